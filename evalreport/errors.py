@@ -1,0 +1,36 @@
+"""An error is a key under `[error]` in the locale files, and the values that its sentence needs."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class EvalReportError(Exception):
+    """A refusal. `str()` gives its sentence once it has left the public API."""
+
+    exit_code = 2
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        super().__init__(key)
+        self.key = key
+        self.values = values
+        self.message = ""
+
+    def __str__(self) -> str:
+        return self.message or self.key
+
+
+class InputError(EvalReportError, ValueError):
+    """The data or an option cannot be used as given."""
+
+
+class MachineError(EvalReportError):
+    """The machine lacks something, such as a system library."""
+
+    exit_code = 3
+
+
+def nearest(word: str, candidates: Iterable[str]) -> str | None:
+    """The candidate that a misspelt word most likely means."""
+    folded = {candidate.casefold(): candidate for candidate in candidates}
+    matches = difflib.get_close_matches(word.casefold(), folded, n=1)
+    return folded[matches[0]] if matches else None

@@ -1,0 +1,59 @@
+"""A figure with its interval, and the ways of building one."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from statistics import NormalDist
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`reason` is a key under `[reason]` in the locale files: why the value, or its interval, is missing."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    reason: str | None = None
+    se: float | None = None
+
+
+def undefined(reason: str) -> Estimate:
+    return Estimate(None, reason=reason)
+
+
+@cache
+def critical(level: float, tests: int = 1) -> float:
+    """The normal quantile for a two-sided interval, widened for several tests at once (Bonferroni)."""
+    return -NormalDist().inv_cdf((1 - level) / 2 / tests)
+
+
+def wilson(share: float, total: float, level: float) -> Estimate:
+    """Score interval for a proportion (Wilson, 1927); unlike Wald's, it has width at 0 and 1."""
+    z = critical(level)
+    pull = z * z / total
+    centre = (share + pull / 2) / (1 + pull)
+    half = math.sqrt(pull * (share * (1 - share) + pull / 4)) / (1 + pull)
+    low = 0.0 if share == 0 else max(0.0, centre - half)
+    high = 1.0 if share == 1 else min(1.0, centre + half)
+    return Estimate(share, low, high)
+
+
+def normal(value: float, se: float | None, level: float) -> Estimate:
+    """The value plus or minus z standard errors."""
+    if not se:
+        return _without_interval(value, se)
+    half = critical(level) * se
+    return Estimate(value, value - half, value + half, se=se)
+
+
+def logit(value: float, se: float | None, level: float) -> Estimate:
+    """A normal interval on the logit scale, which stays within (0, 1) and leans away from the nearer end."""
+    if not se or not 0 < value < 1:
+        return _without_interval(value, se)
+    centre, half = math.log(value / (1 - value)), critical(level) * se / (value * (1 - value))
+    low, high = ((1 + math.tanh(end / 2)) / 2 for end in (centre - half, centre + half))
+    return Estimate(value, low, high, se=se)
+
+
+def _without_interval(value: float, se: float | None) -> Estimate:
+    return Estimate(value, reason="too_few_cases" if se is None else "no_variation", se=se)

@@ -1,0 +1,62 @@
+"""A model at one threshold."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from evalreport.measures import confusion
+from evalreport.measures.confusion import Confusion
+from evalreport.measures.estimate import Estimate
+from evalreport.measures.metrics import METRICS
+from evalreport.measures.tally import Tally, flagged
+from evalreport.measures.variance import Sample
+from evalreport.settings import Settings
+
+
+@dataclass(frozen=True)
+class Point:
+    """Each of `metrics` is also an attribute, as in `point.recall.value`."""
+
+    threshold: float | None
+    tp: float  # whole, unless cases are weighted
+    fp: float
+    fn: float
+    tn: float
+    metrics: Mapping[str, Estimate]
+
+    def __getattr__(self, name: str) -> Estimate:
+        if name == "metrics" or name not in self.metrics:
+            raise AttributeError(name)
+        return self.metrics[name]
+
+    @property
+    def flagged(self) -> float:
+        return self.tp + self.fp
+
+    @property
+    def unflagged(self) -> float:
+        return self.fn + self.tn
+
+    @property
+    def positives(self) -> float:
+        return self.tp + self.fn
+
+    @property
+    def negatives(self) -> float:
+        return self.fp + self.tn
+
+    @property
+    def total(self) -> float:
+        return self.flagged + self.unflagged
+
+
+def confusion_at(threshold: float, tally: Tally, sample: Sample, settings: Settings) -> Confusion:
+    if sample.design.weights is None and sample.design.clusters is None:
+        return confusion.of_counts(tally.cells(tally.cut(threshold, settings.inclusive)))
+    return confusion.of_rows(flagged(tally.model, threshold, settings.inclusive), sample.truth, sample.design)
+
+
+def point_at(threshold: float, tally: Tally, sample: Sample, settings: Settings) -> Point:
+    matrix = confusion_at(threshold, tally, sample, settings)
+    tp, fp, fn, tn = (round(cell) if sample.design.weights is None else cell for cell in matrix.mass.tolist())
+    metrics = {name: matrix.estimate(metric, settings) for name, metric in METRICS.items()}
+    return Point(threshold, tp, fp, fn, tn, metrics)

@@ -1,0 +1,74 @@
+"""How well a score orders the cases, whatever the threshold."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from evalreport.measures.estimate import Estimate, logit, undefined
+from evalreport.measures.tally import Tally
+from evalreport.measures.variance import Sample, effective_size
+from evalreport.predictions import Design, Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    """An AUC, with each row's placement minus the AUC: what paired tests need."""
+
+    auc: Estimate
+    deviations: Floats | None = None
+
+
+def area(tally: Tally, sample: Sample, level: float) -> Area:
+    """The AUC, with ties counting half, and the standard error of DeLong, DeLong and Clarke-Pearson (1988).
+
+    A positive's placement is the share of negatives that it outranks; a negative's, the share of positives
+    that outrank it. The AUC is the mean of either.
+    """
+    if not sample.has_both_classes:
+        return Area(undefined("one_class"))
+    of_positives = 1 - (tally.fp[:-1] + tally.fp[1:]) / (2 * tally.negatives)
+    value = min(1.0, float((np.diff(tally.tp) * of_positives).sum()) / tally.positives)
+    of_negatives = (tally.tp[:-1] + tally.tp[1:]) / (2 * tally.positives)
+    deviations = tally.to_rows(of_positives, of_negatives, sample.truth)
+    del of_positives, of_negatives
+    deviations -= value
+    return Area(logit(value, se_of_placements(deviations, sample), level), deviations)
+
+
+def se_of_placements(deviations: Floats, sample: Sample) -> float | None:
+    se = sample.se_by_class(deviations)
+    return 0.0 if se and max(deviations.max(), -deviations.min()) < 1e-13 else se  # rounding is no variation
+
+
+def gini(auc: Estimate) -> Estimate:
+    value, low, high = (None if end is None else 2 * end - 1 for end in (auc.value, auc.low, auc.high))
+    return Estimate(value, low, high, auc.reason)
+
+
+def average_precision(tally: Tally, sample: Sample, ranked: Area, level: float) -> Estimate:
+    """The step sum of precision over recall, with the logit interval of Boyd, Eng and Page (2013)."""
+    if not sample.has_both_classes:
+        return undefined("one_class")
+    precision = tally.tp[1:] / (tally.tp[1:] + tally.fp[1:])
+    value = min(1.0, float((np.diff(tally.tp) * precision).sum()) / tally.positives)
+    size = effective_size(sample.design, sample.truth) / _cluster_effect(sample, ranked)
+    estimate = logit(value, math.sqrt(value * (1 - value) / size), level)
+    return Estimate(estimate.value, estimate.low, estimate.high, estimate.reason)
+
+
+def ks(tally: Tally) -> float | None:
+    """The widest gap between the two classes' cumulative distributions (Kolmogorov–Smirnov)."""
+    if not (tally.positives and tally.negatives):
+        return None
+    gap = tally.tp / tally.positives
+    gap -= tally.fp / tally.negatives
+    return float(max(gap.max(), -gap.min()))
+
+
+def _cluster_effect(sample: Sample, ranked: Area) -> float:
+    """How many times clustering multiplies the AUC's variance."""
+    if sample.design.clusters is None or ranked.deviations is None or not ranked.auc.se:
+        return 1.0
+    unclustered = Sample(sample.truth, Design(sample.design.counts, sample.design.weights))
+    return max(1.0, (ranked.auc.se / (unclustered.se_by_class(ranked.deviations) or ranked.auc.se)) ** 2)

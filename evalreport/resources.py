@@ -1,0 +1,9 @@
+"""Where the templates and the samples are: inside the package in a wheel, beside it in a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+_ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent
+
+TEMPLATES = _ROOT / "templates"
+SAMPLES = _ROOT / "sample_data"
