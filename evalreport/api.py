@@ -1,0 +1,63 @@
+"""The public functions. Each imports its stages when it is called, so that `import evalreport` is quick."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from evalreport.errors import InputError
+from evalreport.settings import DATA, DOCUMENT, EVALUATION, Settings
+
+if TYPE_CHECKING:
+    from evalreport.documents.report import Report
+    from evalreport.predictions import Predictions
+    from evalreport.results.evaluation import Evaluation
+
+
+def load(*sources: Any, **options: Any) -> "Predictions":
+    """Read predictions from files, or from pandas or polars frames.
+
+    Options are the data flags of `evalreport build`, with underscores: `truth="y"`, `score=["a", "b"]`.
+    """
+    from evalreport.inputs import read
+    from evalreport.language.speaker import worded_errors
+
+    with worded_errors(_language(options)):
+        return read(sources, Settings().updated(options, [DATA]))
+
+
+def evaluate(data: Any, scores: Any = None, **options: Any) -> "Evaluation":
+    """Measure and compare models.
+
+    Give the true classes and the scores (one sequence, or a mapping from model names to sequences), or only
+    `data`: what `load` returned, a frame, or a path. Options are the data and evaluation flags, and `lang`.
+    """
+    from evalreport.inputs import read, read_arrays
+    from evalreport.language.speaker import Speaker, worded_errors
+    from evalreport.predictions import Predictions
+    from evalreport.results.evaluation import Evaluation
+    from evalreport.results.run import run
+
+    with worded_errors(_language(options)):
+        if isinstance(data, Predictions):
+            if scores is not None:
+                raise InputError("scores_beside_predictions")
+            settings = Settings().updated(data.origin.options).updated(options, [EVALUATION])
+        else:
+            settings = Settings().updated(options, [DATA, EVALUATION])
+            data = read([data], settings) if scores is None else read_arrays(data, scores, settings)
+        Speaker(settings.lang)
+        return Evaluation(run(data, settings))
+
+
+def report(evaluation: "Evaluation", **options: Any) -> "Report":
+    """A document of an evaluation, to `save` or to show in a notebook. Options are the document flags."""
+    from evalreport.documents.report import Report
+    from evalreport.language.speaker import worded_errors
+
+    results = evaluation._results
+    with worded_errors(_language(options, results.settings.lang)):
+        return Report(replace(results, settings=results.settings.updated(options, [DOCUMENT])))
+
+
+def _language(options: Mapping[str, object], otherwise: str = "en") -> str:
+    return str(options.get("lang") or otherwise).replace("_", "-").lower()

@@ -1,0 +1,54 @@
+"""Each model's scores: positives above the axis and negatives below, as shares of their own class."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Polygon
+
+from evalreport.charts.canvas import SEMIBOLD, TEXT, Canvas, round_ticks, shorten
+from evalreport.charts.palette import FAINT, MUTED, POSITIVE
+from evalreport.charts.sweep import operating_line
+from evalreport.measures.model import ModelEvaluation
+from evalreport.predictions import Floats
+
+_ROW, _PLOT = 51.0, 34.0
+
+
+def draw(canvas: Canvas, models: Sequence[ModelEvaluation]) -> None:
+    columns = 2 if len(models) == 4 else min(3, len(models))
+    rows = -(-len(models) // columns)
+    canvas.begin(rows * _ROW)
+    step = canvas.width / columns
+    for index, model in enumerate(models):
+        row, column = divmod(index, columns)
+        axes = canvas.axes(column * step + 10, (rows - 1 - row) * _ROW + 10, step - 14, _PLOT)
+        _panel(canvas, axes, model)
+        name, colour = shorten(model.name, step - 14, TEXT, SEMIBOLD), canvas.pens[model.name].colour
+        canvas.label(axes, name, 0, 1, on=axes.transAxes, dy=3.6, color=colour, weight=SEMIBOLD, size=TEXT)
+
+
+def _panel(canvas: Canvas, axes: Axes, model: ModelEvaluation) -> None:
+    histogram = model.sketch.histogram
+    up, down = histogram.positives.max(), histogram.negatives.max()
+    headroom = 0.17 * (up + down)  # for the names of the classes
+    limits = (-down - headroom, up + headroom)
+    ticks = round_ticks(*limits, most=5)
+    span = (float(histogram.edges[0]), float(histogram.edges[-1]))
+    canvas.scale(axes, "y", limits, ticks=ticks, labels=canvas.tick_labels([abs(t) for t in ticks], percent=True))
+    canvas.scale(axes, "x", span, canvas.say("chart.score"), ticks=round_ticks(*span, most=5), grid=False)
+    _bars(axes, histogram.edges, histogram.positives, POSITIVE)
+    _bars(axes, histogram.edges, -histogram.negatives, FAINT)
+    low, high = span
+    across, align = (0.02, "left") if model.choice.threshold > low + 0.35 * (high - low) else (0.98, "right")
+    for height, word, colour in ((0.95, "chart.positives", POSITIVE), (0.06, "chart.negatives", MUTED)):
+        canvas.label(axes, canvas.say(word), across, height, on=axes.transAxes, ha=align, color=colour, weight=SEMIBOLD)
+    operating_line(canvas, axes, model, "chart.threshold_value", 0.95)
+
+
+def _bars(axes: Axes, edges: Floats, heights: Floats, colour: str) -> None:
+    """As one outline, which is far quicker to draw than a rectangle for each bin."""
+    gap = (edges[1] - edges[0]) * 0.06
+    across = np.column_stack([edges[:-1] + gap] * 2 + [edges[1:] - gap] * 2).ravel()
+    up = (heights[:, None] * [0, 1, 1, 0]).ravel()
+    axes.add_artist(Polygon(np.column_stack([across, up]), facecolor=colour, linewidth=0, clip_on=False))

@@ -1,0 +1,44 @@
+"""Estimates with their intervals, one to a row."""
+
+import math
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+
+from evalreport.charts.canvas import SEMIBOLD, SMALL, TEXT, Canvas, round_ticks, shorten, text_width
+from evalreport.charts.palette import INK, MUTED, Pen
+from evalreport.language.numbers import supported_digits
+from evalreport.measures.estimate import Estimate
+
+
+def draw(canvas: Canvas, names: Sequence[str], estimates: Sequence[Estimate], is_auc: bool = True) -> None:
+    """One row for each model. An AUC's axis runs from chance to perfect."""
+    row = 6.0 if len(names) <= 4 else 4.4
+    labels = [shorten(name, canvas.width * 0.4, TEXT) for name in names]
+    left = max(text_width(label, TEXT) for label in labels) + 3
+    bottom = 9.0 if is_auc else 5.5
+    canvas.begin(row * len(names) + bottom + 1)
+    axes = canvas.axes(left, bottom, canvas.width - left - 12, row * len(names))
+    axes.set_ylim(len(names) - 0.4, -0.5)
+    ends = [end for e in estimates for end in (e.low, e.value, e.high) if end is not None]
+    if is_auc:
+        limits = (min(0.5, math.floor(min(ends, default=0.5) * 10) / 10), 1.0)
+        canvas.scale(axes, "x", limits, ticks=round_ticks(*limits, most=round((1 - limits[0]) * 10)))
+        for place, word in ((0.5, "chart.chance"), (1, "chart.perfect")):
+            canvas.label(axes, canvas.say(word), place, 0, on=axes.get_xaxis_transform(), dy=-6.4, ha="center")
+    else:
+        canvas.scale(axes, "x", (0, max(ends) * 1.05 or 1))
+    digits = supported_digits(estimates, fine=is_auc)
+    for place, (name, label, estimate) in enumerate(zip(names, labels, estimates, strict=True)):
+        colour = canvas.pens[name].colour if canvas.pens[name].stands_out else MUTED
+        canvas.label(axes, label, 0, place, on=axes.get_yaxis_transform(), dx=-2, ha="right", color=INK, size=TEXT)
+        if estimate.value is not None:
+            whisker(canvas, axes, estimate, place, colour)
+            text, end = canvas.numbers.figure(estimate.value, digits), estimate.high or estimate.value
+            canvas.label(axes, text, end, place, dx=1.8, color=colour, weight=SEMIBOLD, size=SMALL)
+
+
+def whisker(canvas: Canvas, axes: Axes, estimate: Estimate, place: float, colour: str) -> None:
+    if estimate.low is not None:
+        canvas.line(axes, [estimate.low, estimate.high], [place, place], Pen(colour, (), 1.6))
+    canvas.dots(axes, [estimate.value], [place], colour, size=4.2)

@@ -1,0 +1,20 @@
+"""Precision–recall curves, drawn as the steps whose area is the average precision."""
+
+from collections.abc import Sequence
+
+from evalreport.charts.canvas import Canvas
+from evalreport.charts.square import REFERENCE, mark_thresholds, unit_square
+from evalreport.measures.model import ModelEvaluation
+
+
+def draw(canvas: Canvas, models: Sequence[ModelEvaluation], prevalence: float) -> None:
+    """`models` come with the best first."""
+    axes = unit_square(canvas, "chart.recall", "chart.precision")
+    canvas.line(axes, [0, 1], [prevalence] * 2, REFERENCE, zorder=1)
+    below = prevalence > 0.08
+    canvas.label(axes, canvas.say("chart.chance"), 0, prevalence, dx=1.5, dy=-2.2 if below else 2.2)
+    for model in reversed(models):
+        curve = model.sketch.curve
+        precision = [curve.precision[1], *curve.precision[1:]]
+        canvas.line(axes, curve.recall, precision, canvas.pens[model.name], drawstyle="steps-pre")
+    mark_thresholds(canvas, axes, models[0], "recall", "precision", side=1)

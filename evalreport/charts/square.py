@@ -1,0 +1,85 @@
+"""What the ROC and precision–recall charts share: a unit square, a curve for each model, marked thresholds."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from evalreport.charts.canvas import SEMIBOLD, SMALL, Canvas, shorten, text_width
+from evalreport.charts.palette import AXIS, INK, LEADERS, Pen
+from evalreport.measures.model import ModelEvaluation
+
+REFERENCE = Pen(AXIS, (), 0.7)
+_MOST_MARKS = 11
+_LEFT, _BOTTOM, _SPARE = 12.0, 10.0, 3.0
+_ROW = 4.2
+
+
+def unit_square(canvas: Canvas, across: str, up: str) -> Axes:
+    side = canvas.width - _LEFT - _SPARE
+    canvas.begin(side + _BOTTOM + _SPARE + 1.5)
+    axes = canvas.axes(_LEFT, _BOTTOM, side, side)
+    canvas.scale(axes, "x", (0, 1), canvas.say(across))
+    canvas.scale(axes, "y", (0, 1), canvas.say(up))
+    return axes
+
+
+def mark_thresholds(canvas: Canvas, axes: Axes, model: ModelEvaluation, x: str, y: str, side: int) -> None:
+    """Rings at the listed thresholds and a dot at the operating point, labelled where a label fits.
+
+    `x` and `y` name metrics. Labels go above the curve, to the left (`side` −1) or to the right (1).
+    """
+    listed = model.thresholds[:: -(-len(model.thresholds) // _MOST_MARKS) or 1]
+    colour = canvas.pens[model.name].colour
+    points = [
+        (point, across, up)
+        for point in (
+            model.operating_point,
+            *(p for p in listed if p.threshold != model.operating_point.threshold),
+        )
+        if (across := point.metrics[x].value) is not None and (up := point.metrics[y].value) is not None
+    ]
+    if not points:
+        return
+    taken = [(x - 1, y - 1, x + 1, y + 1) for x, y in canvas.millimetres(axes, *list(zip(*points, strict=True))[1:])]
+    for point, across, up in reversed(points):
+        canvas.dots(axes, [across], [up], colour, filled=point is model.operating_point)
+    for point, across, up in points:
+        text = canvas.write(point.threshold, "threshold")
+        if offset := _free_spot(canvas, canvas.millimetres(axes, [across], [up])[0], text_width(text), side, taken):
+            canvas.label(axes, text, across, up, dx=offset[0], dy=offset[1], color=colour, ha="center")
+
+
+def _free_spot(canvas: Canvas, at: Any, width: float, side: int, taken: list[Any]) -> tuple[float, float] | None:
+    reach = width / 2 + 0.9
+    for dx, dy in ((side * reach, 2.3), (side * (reach + 0.6), 0), (-side * (reach + 0.8), -2.6)):
+        box = (at[0] + dx - width / 2, at[1] + dy - 1.3, at[0] + dx + width / 2, at[1] + dy + 1.3)
+        inside = box[0] > _LEFT - 1 and box[2] < canvas.width and box[1] > _BOTTOM and box[3] < canvas.height
+        if inside and not any(
+            box[0] < b[2] + 0.6 and b[0] - 0.6 < box[2] and box[1] < b[3] and b[1] < box[3] for b in taken
+        ):
+            taken.append(box)
+            return dx, dy
+    return None
+
+
+def key(canvas: Canvas, axes: Axes, title: str, entries: Sequence[tuple[str, str]], corner: tuple[str, str]) -> None:
+    """A small table of the models that stand out, each with its line and a figure."""
+    shown = [(name, value) for name, value in entries if canvas.pens[name].stands_out]
+    if len(shown) < len(entries):
+        shown = [*shown[:LEADERS], ("", "")]
+    side = canvas.width - _LEFT - _SPARE
+    others = canvas.say("chart.other_models", count=len(entries) - len(shown) + 1)
+    names = [shorten(name, side * 0.34, SMALL, SEMIBOLD) if name else others for name, _ in shown]
+    width = 18 + max(text_width(name, SMALL, SEMIBOLD) for name in names)
+    left = side - width - 1.5 if corner[1] == "right" else 2.5
+    top = 2.8 + _ROW * len(shown) if corner[0] == "bottom" else side - 3.5
+    canvas.label(axes, title, (left + width) / side, top / side, ha="right")
+    for row, ((name, value), label) in enumerate(zip(shown, names, strict=True), 1):
+        pen = canvas.pens[name] if name else next(pen for pen in canvas.pens.values() if not pen.stands_out)
+        up = (top - row * _ROW) / side
+        canvas.line(axes, np.array([left, left + 6]) / side, [up, up], pen)
+        style: dict[str, Any] = {"color": pen.colour, "weight": SEMIBOLD} if name else {}
+        canvas.label(axes, label, (left + 7.3) / side, up, **style)
+        canvas.label(axes, value, (left + width) / side, up, ha="right", color=INK)

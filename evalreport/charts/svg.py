@@ -1,0 +1,73 @@
+"""Runs a chart's `draw`, and gives its SVG."""
+
+import io
+import re
+import threading
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+import matplotlib
+from font_source_sans_pro import font_files_ttf
+from matplotlib.font_manager import fontManager
+
+from evalreport.charts.canvas import FONT, Canvas
+from evalreport.charts.palette import Pen
+from evalreport.language.speaker import Speaker
+
+_STYLE: dict[Any, Any] = {
+    "font.family": FONT,
+    "svg.fonttype": "none",
+    "text.parse_math": False,
+    "path.simplify_threshold": 0.08,
+}
+_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings belong to the whole process
+
+
+@dataclass(frozen=True)
+class Drawing:
+    svg: str
+    width: float  # millimetres
+    height: float
+
+
+def render(
+    kind: str,
+    arguments: Mapping[str, Any],
+    speaker: Speaker,
+    pens: Mapping[str, Pen],
+    width: float,
+    salt: str,
+) -> Drawing:
+    """`salt` keeps this chart's ids apart from those of other charts in the same page."""
+    draw = import_module(f"evalreport.charts.{kind}").draw
+    with _ONE_AT_A_TIME, matplotlib.rc_context(), warnings.catch_warnings():
+        # The text stays text, so a glyph that this font lacks is the viewer's to find.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        _register_fonts()
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update({**_STYLE, "svg.hashsalt": salt})
+        canvas = Canvas(speaker, pens, width)
+        draw(canvas, **arguments)
+        text = io.StringIO()
+        canvas.figure.savefig(text, format="svg", metadata=_NO_METADATA, transparent=True)
+    return Drawing(_tidy(text.getvalue()), canvas.width, canvas.height)
+
+
+def _tidy(svg: str) -> str:
+    """Fit to stand inside HTML: no prologue, no style sheet that would reach the page, no ids that repeat."""
+    svg = svg[svg.index("<svg") :].replace("<svg ", '<svg stroke-linejoin="round" ', 1)
+    svg = re.sub(r"<defs>\s*<style.*?</defs>", "", svg, count=1, flags=re.S)
+    svg = re.sub(r'<g id="[^"]*"', "<g", svg).replace(f"'{FONT}'", f"'{FONT}', sans-serif")
+    return _NOT_XML.sub("", svg)
+
+
+@cache
+def _register_fonts() -> None:
+    for face in ("", "It", "Semibold"):
+        fontManager.addfont(font_files_ttf[f"SourceSansPro{face}"])

@@ -1,0 +1,48 @@
+"""The command line: the one place that turns errors into messages and exit codes."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from evalreport.cli.app import application
+from evalreport.cli.terminal import Terminal
+from evalreport.errors import EvalReportError, InputError, nearest
+
+
+def main() -> None:
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: Sequence[str]) -> int:
+    terminal = Terminal(arguments)
+    try:
+        command = typer.main.get_command(application(terminal))
+        status = command.main(list(arguments) or ["--help"], "evalreport", standalone_mode=False)
+        return status if isinstance(status, int) else 0
+    except EvalReportError as error:
+        terminal.refuse(error)
+        return error.exit_code
+    except typer.TyperException as error:
+        terminal.refuse(_usage_error(error, arguments))
+        return 2
+    except (KeyboardInterrupt, typer.Abort):
+        return 130
+    except BrokenPipeError:
+        # Python flushes standard output again as it exits, and would complain there.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+
+
+def _usage_error(error: Exception, arguments: Sequence[str]) -> InputError:
+    """Typer words these in English only."""
+    option, context = getattr(error, "option_name", None), getattr(error, "ctx", None)
+    if option and type(error).__name__ == "NoSuchOption":
+        match = nearest(option, [flag for param in context.command.params for flag in param.opts] if context else [])
+        return InputError("misspelt_option" if match else "unknown_option", flag=option, nearest=match)
+    if option:
+        return InputError("option_usage", flag=option)
+    if context and context.parent is None:
+        return InputError("unknown_command", value=arguments[0], choices=list(context.command.commands))
+    return InputError("command_usage", command=context.command_path if context else "evalreport")

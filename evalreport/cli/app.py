@@ -1,0 +1,70 @@
+"""The commands and their parameters. Every option arrives as text, and `settings` parses it."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import typer
+
+from evalreport.cli.help import command_class, group_class
+from evalreport.cli.terminal import Terminal
+from evalreport.settings import OPTIONS, Option
+from evalreport.settings.declaration import flag
+from evalreport.version import __version__
+
+
+def application(terminal: Terminal) -> typer.Typer:
+    app = typer.Typer(
+        cls=group_class(terminal),
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    command = app.command(cls=command_class(terminal))
+
+    @app.callback(invoke_without_command=True)
+    def root(version: bool = typer.Option(False, "--version")) -> None:
+        if version:
+            print(f"evalreport {__version__}")
+
+    @command
+    @_with_settings
+    def build(
+        files: list[str] | None = typer.Argument(None),
+        output: list[str] | None = typer.Option(None, "-o", "--output", metavar="file"),
+        json: bool = typer.Option(False, "--json"),
+        export: str | None = typer.Option(None, "--export", metavar="folder"),
+        **options: Any,
+    ) -> int:
+        from evalreport.cli.build import build
+
+        return build(files or [], output or [], json, export, options, terminal)
+
+    @command
+    def demo(folder: str = typer.Argument("demo"), lang: str | None = _language()) -> int:
+        from evalreport.cli.demo import demo
+
+        return demo(folder, terminal)
+
+    return app
+
+
+def _language() -> Any:
+    """`Terminal` reads it before Typer does, so that even a usage error is in the user's language."""
+    return typer.Option(None, "--lang", metavar="lang")
+
+
+def _with_settings(function: Callable[..., int]) -> Callable[..., int]:
+    """Put a parameter for each setting in the place of `**options`."""
+    own = list(inspect.signature(function).parameters.values())[:-1]
+    parameters = [*own, *(_parameter(name, option) for name, option in OPTIONS.items())]
+    function.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    function.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return function
+
+
+def _parameter(name: str, option: Option) -> inspect.Parameter:
+    kind = list[str] if option.repeats else str if option.metavar else bool
+    default = typer.Option(None, flag(name), metavar=option.metavar or None)
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind | None)

@@ -1,0 +1,76 @@
+"""Standard error, where the command speaks. Standard output is for results alone."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import pairwise
+
+from evalreport.errors import EvalReportError
+from evalreport.language.catalog import catalog
+from evalreport.settings.values import language_tag
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Users' text cannot move the cursor or recolour the screen."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+class Terminal:
+    def __init__(self, arguments: Sequence[str]) -> None:
+        words = [word for argument in arguments for word in argument.split("=", 1)]
+        self.lang = "en"
+        for name, value in pairwise(words):
+            if name == "--lang":
+                try:
+                    catalog(language_tag(value))
+                except EvalReportError:
+                    continue  # refused, in English, when the options are parsed
+                self.lang = language_tag(value)
+
+    def phrase(self, key: str) -> str:
+        """A text without placeholders, which needs no Babel."""
+        return str(catalog(self.lang)[key])
+
+    def say(self, key: str, /, **values: object) -> None:
+        from evalreport.language.speaker import Speaker
+
+        self.show(Speaker(self.lang).say(key, **values))
+
+    def show(self, text: str = "") -> None:
+        print(printable(text), file=sys.stderr)
+
+    def refuse(self, error: EvalReportError) -> None:
+        from evalreport.language.speaker import explain
+
+        self.say("terminal.error", message=explain(error, self.lang))
+
+    def table(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        """The first column is text, and the others are numbers."""
+        from rich.console import Console
+        from rich.table import Column, Table
+        from rich.text import Text
+
+        columns = [
+            Column(Text(name), justify="right" if i else "left", overflow="fold") for i, name in enumerate(header)
+        ]
+        table = Table(*columns, box=None, pad_edge=False)
+        for row in rows:
+            table.add_row(*(Text(printable(cell)) for cell in row))
+        Console(stderr=True).print(table)
+
+    @contextmanager
+    def progress(self, key: str) -> Iterator[Callable[[int, int], None]]:
+        """A bar that shows on a terminal only. Call what it yields with the steps done and their total."""
+        if not sys.stderr.isatty():
+            yield lambda done, total: None
+            return
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
+        columns = ("{task.description}", BarColumn(), TimeElapsedColumn())
+        with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task(self.phrase(key), total=None)
+            yield lambda done, total: bar.update(task, completed=done, total=total)

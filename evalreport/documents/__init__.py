@@ -1,0 +1,1 @@
+"""Results to pages: Jinja2, WeasyPrint, and saving."""

@@ -1,0 +1,32 @@
+"""The public result of `report`."""
+
+import html
+import os
+from pathlib import Path
+
+from evalreport.documents.outputs import Rendition, write_outputs
+from evalreport.language.speaker import worded_errors
+from evalreport.results.run import Results
+
+
+class Report:
+    """A document of an evaluation."""
+
+    def __init__(self, results: Results) -> None:
+        self._results = results
+        self._title = results.speaker().say("document.title")
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write it in the format that the suffix names, and return the path."""
+        with worded_errors(self._results.settings.lang):
+            write_outputs(self._results, [Path(path)], None, self._results.predictions.origin.paths)
+        return Path(path)
+
+    def _repr_html_(self) -> str:
+        """In a frame, so that its styles and the notebook's stay apart."""
+        with worded_errors(self._results.settings.lang):
+            page = html.escape(Rendition(self._results).html().decode())
+        return (
+            f'<iframe title="{html.escape(self._title)}" sandbox="allow-scripts" srcdoc="{page}"'
+            ' style="width:100%;height:900px;border:0"></iframe>'
+        )

@@ -1,0 +1,117 @@
+"""Tables. A template names the rows and columns; this module reads the values and writes them out."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from evalreport.language.numbers import DASH, decimals, supported_digits
+from evalreport.language.speaker import Speaker
+from evalreport.measures.estimate import Estimate
+
+_MARKS = "abcdefghijklmnop"
+_WIDEST = 118  # characters that fit across the page
+
+
+@dataclass(frozen=True)
+class Column:
+    """`style` is `model`, `text`, `fine`, or a format of `Speaker.write`; left empty, the values decide."""
+
+    name: str  # in an export; its heading is `column.NAME` unless there is a `label`
+    style: str = ""
+    of: str = ""  # the dotted path to the value within a row, if that is not the name
+    label: str | None = None
+
+    def read(self, row: Any) -> Any:
+        for step in (self.of or self.name).split("."):
+            row = row[int(step)] if step.isdigit() else row[step] if isinstance(row, Mapping) else getattr(row, step)
+        return row
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    interval: str = ""
+    mark: str = ""  # of a footnote
+    room: float = 0  # in ems, for the interval, where those of a column differ in length
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    values: tuple[tuple[Any, ...], ...]
+
+
+@dataclass(frozen=True)
+class PrintedTable:
+    headings: tuple[str, ...]
+    styles: tuple[str, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+    footnotes: Mapping[str, str]  # mark to sentence
+    is_crowded: bool  # intervals must go under their values
+
+
+@dataclass(frozen=True)
+class PrintedCells:
+    """Figures that a template places by name."""
+
+    cells: Mapping[str, Cell]
+    footnotes: Mapping[str, str]
+
+
+def printed_cells(figures: Mapping[str, Any], speaker: Speaker) -> PrintedCells:
+    marks: dict[str, str] = {}
+    cells = _cells(list(figures.values()), "", speaker, marks)
+    return PrintedCells(dict(zip(figures, cells, strict=True)), _footnotes(marks, speaker))
+
+
+def table(name: str, rows: Iterable[Any], columns: Sequence[Column]) -> Table:
+    return Table(name, tuple(columns), tuple(tuple(column.read(row) for column in columns) for row in rows))
+
+
+def printed(source: Table, speaker: Speaker) -> PrintedTable:
+    marks: dict[str, str] = {}
+    by_column = [
+        _cells([row[index] for row in source.values], column.style, speaker, marks)
+        for index, column in enumerate(source.columns)
+    ]
+    width = sum(
+        3 + min(24, max((len(cell.text) + 0.9 * len(cell.interval) for cell in cells), default=0))
+        for cells in by_column
+    )
+    return PrintedTable(
+        tuple(speaker.say(f"column.{c.name}") if c.label is None else c.label for c in source.columns),
+        tuple(column.style if column.style in ("model", "text") else "number" for column in source.columns),
+        tuple(zip(*by_column, strict=True)),
+        _footnotes(marks, speaker),
+        width > _WIDEST,
+    )
+
+
+def _footnotes(marks: Mapping[str, str], speaker: Speaker) -> dict[str, str]:
+    return {mark: speaker.say(f"reason.{reason}") for reason, mark in marks.items()}
+
+
+def _cells(values: Sequence[Any], style: str, speaker: Speaker, marks: dict[str, str]) -> list[Cell]:
+    """A column's numbers share their decimals, so that they align."""
+    numbers = speaker.numbers
+    digits = supported_digits([value for value in values if isinstance(value, Estimate)], fine=style == "fine")
+    if style == "threshold":
+        least = min(4, max((decimals(value) for value in values if value is not None), default=0))
+        return [Cell(numbers.exact(value, max(least, 2 if value and abs(value) <= 1 else 0))) for value in values]
+
+    def cell(value: Any) -> Cell:
+        if isinstance(value, Estimate):
+            mark = marks.setdefault(value.reason, _MARKS[len(marks)]) if value.reason else ""
+            return Cell(numbers.figure(value.value, digits), speaker.interval(value, digits), mark)
+        if value is None:
+            return Cell(DASH)
+        if isinstance(value, float) and style in ("", "fine"):
+            return Cell(numbers.figure(value, digits))
+        return Cell(speaker.write(value, "" if style in ("model", "text") else style))
+
+    cells = [cell(value) for value in values]
+    if len({len(cell.interval) for cell in cells}) == 1:
+        return cells
+    room = round(0.47 * max(len(cell.interval) for cell in cells), 1)
+    return [replace(cell, room=room) for cell in cells]

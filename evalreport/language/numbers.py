@@ -1,0 +1,101 @@
+"""Numbers and dates as a locale writes them, with the digits that they deserve."""
+
+import math
+from collections.abc import Iterable
+from datetime import date
+from decimal import ROUND_HALF_UP, Context, Decimal
+from statistics import median
+from typing import Protocol
+
+from babel import Locale
+from babel.dates import format_date
+from babel.numbers import format_decimal, get_decimal_symbol
+
+DASH = "—"
+_MOST_DIGITS = 12
+_ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+class Bounded(Protocol):
+    @property
+    def low(self) -> float | None: ...
+    @property
+    def high(self) -> float | None: ...
+
+
+def supported_digits(estimates: Iterable[Bounded], *, fine: bool = False) -> int:
+    """The decimals that intervals support. `fine` is for figures whose small differences matter, as AUC's do."""
+    halves = [(e.high - e.low) / 2 for e in estimates if e.low is not None and e.high is not None]
+    if not halves:
+        return 3 if fine else 2
+    half = median(halves) / (5 if fine else 1)
+    return 2 if half >= 0.01 else 3 if half >= 0.001 else 4
+
+
+class Numbers:
+    def __init__(self, locale: Locale) -> None:
+        self.locale = locale
+        self.decimal_mark = get_decimal_symbol(locale)
+        self._percent = locale.percent_formats[None]
+
+    def fixed(self, value: float | None, digits: int = 0) -> str:
+        """Rounded half up, as on paper."""
+        if value is None or not math.isfinite(value):
+            return DASH
+        rounded = _round(value, digits)
+        written = format_decimal(abs(rounded), "#,##0" + ("." + "0" * digits if digits else ""), self.locale)
+        if self.decimal_mark == ",":
+            # A point in 1.500 would be read as a decimal point by half the readers; a space misleads nobody.
+            written = written.replace(".", "\N{NO-BREAK SPACE}" if abs(rounded) >= 10_000 else "")
+        return ("−" if rounded < 0 else "") + written
+
+    def figure(self, value: float | None, digits: int = 2) -> str:
+        """With more digits where rounding would claim a 0 or a 1 that is not there."""
+        return self.fixed(value, digits if value is None else _honest_digits(value, digits, 1))
+
+    def percent(self, share: float | None, digits: int | None = None) -> str:
+        if share is None:
+            return DASH
+        value = float(Decimal(repr(float(share))).scaleb(2))
+        if digits is None:
+            digits = int(0 < abs(value) < 9.95 and _round(value, 1) != _round(value, 0))
+        written = self.fixed(value, _honest_digits(value, digits, 100))
+        return f"{self._percent.prefix[0]}{written}{self._percent.suffix[0]}"
+
+    def exact_percent(self, share: float) -> str:
+        """A share that the user chose, such as a level of 97.5%."""
+        return self.percent(share, max(0, decimals(share) - 2))
+
+    def exact(self, value: float | None, digits: int = 0) -> str:
+        """Every digit, so that a threshold typed back gives the same counts; padded to at least `digits`."""
+        if value is None:
+            return DASH
+        if value and not 1e-6 <= abs(value) < 1e15:
+            return repr(float(value)).replace(".", self.decimal_mark)
+        plain = f"{_round(value, max(digits, decimals(value))) + 0:f}"
+        return plain.replace(".", self.decimal_mark).replace("-", "−")
+
+    def p_value(self, p: float | None) -> str:
+        if p is not None and p < 0.001:
+            return "<\N{NO-BREAK SPACE}" + self.fixed(0.001, 3)
+        return self.figure(p, 3)
+
+    def date(self, day: date) -> str:
+        return format_date(day, "long", self.locale)
+
+
+def decimals(value: float) -> int:
+    """How many decimals a number has when written in the shortest way."""
+    return max(0, -int(Decimal(repr(float(value))).normalize().as_tuple().exponent))
+
+
+def _round(value: float, digits: int) -> Decimal:
+    exact = Decimal(value) if isinstance(value, int) else Decimal(repr(float(value)))
+    return exact.quantize(Decimal(1).scaleb(-digits), context=_ROUNDING)
+
+
+def _honest_digits(value: float, digits: int, whole: int) -> int:
+    size = abs(value)
+    while 1e-13 < size < whole * (1 - 1e-13) and _round(size, digits) in (0, whole) and digits < _MOST_DIGITS:
+        digits += 1
+    return digits

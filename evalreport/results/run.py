@@ -1,0 +1,49 @@
+"""Predictions and settings to results."""
+
+from dataclasses import dataclass
+
+from evalreport.findings.checks import find
+from evalreport.findings.statement import Finding
+from evalreport.findings.verdict import Verdict, judge
+from evalreport.language.speaker import Speaker
+from evalreport.measures.curves import Curve, curve
+from evalreport.measures.figures import Figures, measure
+from evalreport.measures.model import ModelEvaluation
+from evalreport.measures.tally import tally
+from evalreport.predictions import Predictions
+from evalreport.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """All that documents, the terminal and the JSON show. `Evaluation` is its public face."""
+
+    predictions: Predictions
+    settings: Settings
+    figures: Figures
+    findings: tuple[Finding, ...]
+    verdict: Verdict
+
+    @property
+    def ranked(self) -> tuple[ModelEvaluation, ...]:
+        """The models, the best first."""
+        return tuple(map(self.figures.model, self.verdict.ranking))
+
+    def speaker(self) -> Speaker:
+        names = self.verdict.ranking
+        return Speaker(
+            self.settings.lang,
+            positive_label=self.figures.data.positive_label,
+            sole_model=names[0] if len(names) == 1 and not self.settings.name else None,
+        )
+
+    def curve(self, name: str) -> Curve:
+        """A model's exact curve. It is as large as the data, so it is worked out on request."""
+        model = {model.name: model for model in self.predictions.models}[name]
+        return curve(tally(model, self.predictions.truth, self.predictions.design), self.settings)
+
+
+def run(predictions: Predictions, settings: Settings) -> Results:
+    figures = measure(predictions, settings)
+    findings = find(figures)
+    return Results(predictions, settings, figures, findings, judge(figures, findings, settings))

@@ -1,0 +1,47 @@
+import json
+import logging
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from evalreport.cli import run
+
+settings.register_profile(
+    "seeded", derandomize=True, max_examples=40, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def nothing_is_logged(caplog):
+    """WeasyPrint reports bad CSS and missing glyphs only in its log."""
+    yield
+    assert [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.WARNING] == []
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status in (0, 1), self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsys):
+    """Runs the command in an empty folder, after writing `files` there."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "300")
+
+    def invoke(*arguments, files=None):
+        for name, content in (files or {}).items():
+            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        status = run([str(argument) for argument in arguments])
+        return Outcome(status, *capsys.readouterr())
+
+    return invoke

@@ -1,0 +1,74 @@
+import csv
+import re
+from decimal import ROUND_HALF_UP, Decimal
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+import evalreport
+from tests.cases import CHURN, HOSTILE, LECTURE, html_text, pdf_pages, pdf_text, simulated
+
+
+@pytest.mark.parametrize("lang, mark", [("en", "."), ("es", ",")])
+def test_the_pdf_prints_the_jsons_numbers(cli, lang, mark):
+    result = cli("build", CHURN, "--thresholds", "0.2,0.35,0.5", "--lang", lang, "-o", "r.pdf", "--json").json
+    text = pdf_text("r.pdf")
+
+    def printed(figure, digits):
+        ends = (
+            Decimal(str(figure[end])).quantize(Decimal(10) ** -digits, ROUND_HALF_UP)
+            for end in ("value", "low", "high")
+        )
+        return "{} {}–{}".format(*ends).replace(".", mark)
+
+    assert result["verdict"]["message"] in text
+    for model in result["models"]:
+        assert f"{model['name']} {printed(model['auc'], 3)} {printed(model['gini'], 2)}" in text
+        for point in model["thresholds"]:
+            counts = " ".join(f"{point[cell]:{',' * (lang == 'en')}d}" for cell in ("tp", "fn", "fp", "tn"))
+            assert f"{counts} {printed(point['recall'], 2)} {printed(point['specificity'], 2)}" in text
+
+
+def test_a_hostile_name_prints_as_exactly_that(cli, tmp_path):
+    outcome = cli("build", LECTURE, "--name", HOSTILE, "-o", "r.pdf", "-o", "r.html", "--export", "out")
+    assert HOSTILE in outcome.err and HOSTILE in pdf_pages("r.pdf")[0] and HOSTILE in html_text(tmp_path / "r.html")
+    assert HOSTILE not in (tmp_path / "r.html").read_text("utf-8")
+    assert HOSTILE in "".join(ElementTree.parse(tmp_path / "out/auc.svg").getroot().itertext())
+
+
+def test_the_html_needs_no_other_file(cli, tmp_path):
+    cli("build", LECTURE, "-o", "r.html")
+    addresses = re.findall(r'(?:src="|href="|url\()([^")]{1,5})', (tmp_path / "r.html").read_text("utf-8"))
+    assert addresses and all(address.startswith(("data:", "#")) for address in addresses)
+
+
+def test_exports_hold_every_digit_and_no_formula(cli, tmp_path):
+    result = cli("build", LECTURE, "--name", "=1+1", "--export", "out", "--json").json
+    rows = list(csv.DictReader((tmp_path / "out/thresholds.csv").read_text().splitlines()))
+    assert [float(row["f1_low"]) for row in rows] == [p["f1"]["low"] for p in result["models"][0]["thresholds"]]
+    assert rows[0]["model"] == "'=1+1"
+    assert len((tmp_path / "out/curve-1-1-1.csv").read_text().splitlines()) == 32
+
+
+AWKWARD = {
+    "one case": ([1], [0.7]),
+    "no positives": ([0, 0, 0], [0.7, 0.2, 0.1]),
+    "no negatives": ([1, 1, 1], {"a": [7, 2, 1], "b": [0.2, 0.2, 0.9]}),
+    "one positive": ([1, 0, 0], {"a": [0.7, 0.2, 0.1], "b": [0.1, 0.2, 0.3]}),
+    "a constant score": ([1, 0, 1, 0], [0.3] * 4),
+    "a constant raw score": ([1, 0, 1, 0], [30] * 4),
+    "tiny scores": ([0, 1, 0, 1], [1e-12, 2e-12, 3e-12, 4e-12]),
+    "huge scores": ([0, 1, 0, 1], [-1e200, 2e12, 3e12, 4e200]),
+    "rare positives": simulated(1, 20_000, (1.5,), 0.002),
+    "twelve models": simulated(1, 300, np.linspace(0, 2, 12)),
+}
+
+
+@pytest.mark.parametrize("lang", ["en", "es"])
+@pytest.mark.parametrize("name", AWKWARD)
+def test_awkward_data_leave_no_hole_in_the_page(tmp_path, name, lang):
+    path = evalreport.report(evalreport.evaluate(*AWKWARD[name]), lang=lang).save(tmp_path / "r.html")
+    text = html_text(path)
+    assert len(text) > 2000
+    assert re.findall(r"\b(?:nan|None|inf)\b|[{}]", text) == []
