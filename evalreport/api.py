@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from evalreport.errors import InputError
 from evalreport.settings import DATA, DOCUMENT, EVALUATION, Settings
+from evalreport.settings.file import with_config
 
 if TYPE_CHECKING:
     from evalreport.documents.report import Report
@@ -21,8 +22,8 @@ def load(*sources: Any, **options: Any) -> "Predictions":
     from evalreport.inputs import read
     from evalreport.language.speaker import worded_errors
 
-    with worded_errors(_language(options)):
-        return read(sources, Settings().updated(options, [DATA]))
+    with worded_errors(options):
+        return read(sources, _updated(Settings(), options, DATA))
 
 
 def evaluate(data: Any, scores: Any = None, **options: Any) -> "Evaluation":
@@ -37,15 +38,15 @@ def evaluate(data: Any, scores: Any = None, **options: Any) -> "Evaluation":
     from evalreport.results.evaluation import Evaluation
     from evalreport.results.run import run
 
-    with worded_errors(_language(options)):
+    with worded_errors(options):
         if isinstance(data, Predictions):
             if scores is not None:
                 raise InputError("scores_beside_predictions")
-            settings = Settings().updated(data.origin.options).updated(options, [EVALUATION])
+            settings = _updated(Settings().updated(data.origin.options), options, EVALUATION)
         else:
-            settings = Settings().updated(options, [DATA, EVALUATION])
+            settings = _updated(Settings(), options, DATA, EVALUATION)
             data = read([data], settings) if scores is None else read_arrays(data, scores, settings)
-        Speaker(settings.lang)
+        Speaker(settings)
         return Evaluation(run(data, settings))
 
 
@@ -55,9 +56,9 @@ def report(evaluation: "Evaluation", **options: Any) -> "Report":
     from evalreport.language.speaker import worded_errors
 
     results = evaluation._results
-    with worded_errors(_language(options, results.settings.lang)):
-        return Report(replace(results, settings=results.settings.updated(options, [DOCUMENT])))
+    with worded_errors({"lang": results.settings.lang, **options}):
+        return Report(replace(results, settings=_updated(results.settings, options, DOCUMENT)))
 
 
-def _language(options: Mapping[str, object], otherwise: str = "en") -> str:
-    return str(options.get("lang") or otherwise).replace("_", "-").lower()
+def _updated(settings: Settings, options: Mapping[str, object], *groups: str) -> Settings:
+    return settings.updated(with_config(options, groups), groups)

@@ -1,6 +1,6 @@
 """The validated arrays that `inputs` hands to `measures`. Every array has one entry for each row."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,8 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 MAX_MODELS = 50
+MAX_CLASSES = 1000
+MAX_LEVELS = 200  # of a group, fold, period or split column
 
 
 @dataclass(frozen=True)
@@ -36,16 +38,21 @@ class Origin:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """One model's output."""
+    """One model's output.
+
+    With two classes, `scores` has one number a row: 1 or 0 when the model gives only labels. With more, it has
+    a column of probabilities for each class, or, when the model gives only labels, the index of a class.
+    """
 
     name: str
     scores: Array  # finite; float32 stays float32, since thresholds are compared in its precision
     column: str = ""
     lower_is_positive: bool = False
+    is_labels: bool = False
 
     @cached_property
     def is_probability(self) -> bool:
-        return bool(self.scores.min() >= 0 and self.scores.max() <= 1)
+        return not self.is_labels and bool(self.scores.min() >= 0 and self.scores.max() <= 1)
 
     def take(self, rows: Array) -> Self:
         part = replace(self, scores=self.scores[rows])
@@ -78,14 +85,56 @@ class Design:
 
 
 @dataclass(frozen=True, eq=False)
+class Factor:
+    """A column that sorts rows into levels: groups, folds or periods."""
+
+    column: str
+    labels: tuple[str, ...]  # in the order in which to show them; "" stands for a missing value, and comes last
+    codes: Array  # into `labels`
+
+    def take(self, rows: Array) -> Self:
+        return replace(self, codes=self.codes[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Split(Factor):
+    """The part that each row played. The three roles are indexes into `labels`."""
+
+    test: int
+    train: int | None = None
+    validation: int | None = None
+    shared_ids: int = 0  # how many ids are in more than one split
+
+
+@dataclass(frozen=True, eq=False)
 class Predictions:
     """The true classes of some cases, and what each model said of the same cases."""
 
-    truth: Array  # True for a positive
-    classes: tuple[str, ...]  # the labels that `truth` indexes: (negative, positive); "" for one never seen
+    truth: Array  # with two classes, True for a positive; with more, a whole number
+    classes: tuple[str, ...]  # the labels that `truth` indexes; two are (negative, positive), "" if never seen
     models: tuple[Model, ...]
     design: Design = field(default_factory=Design)
     origin: Origin = field(default_factory=Origin)
+    groups: tuple[Factor, ...] = ()
+    period: Factor | None = None
+    fold: Factor | None = None
+    split: Split | None = None
+
+    @property
+    def is_multiclass(self) -> bool:
+        return len(self.classes) > 2
+
+    def test_rows(self) -> Self:
+        """The rows that a report is about: those of the test split, or all where there are no splits."""
+        return self.take(self.split.codes == self.split.test) if self.split else self
+
+    def parts(self, factor: Factor) -> Iterator[tuple[str, Self]]:
+        """Each level of one of its own factors that has rows, with those rows."""
+        order = np.argsort(factor.codes, kind="stable")
+        ends = np.cumsum(np.bincount(factor.codes, minlength=len(factor.labels)))
+        for label, rows in zip(factor.labels, np.split(order, ends[:-1]), strict=True):
+            if len(rows):
+                yield label, self.take(rows)
 
     def take(self, rows: Array) -> Self:
         """The same predictions for some rows, given as a mask or as positions."""
@@ -94,4 +143,8 @@ class Predictions:
             truth=self.truth[rows],
             models=tuple(model.take(rows) for model in self.models),
             design=self.design.take(rows),
+            groups=tuple(group.take(rows) for group in self.groups),
+            period=self.period and self.period.take(rows),
+            fold=self.fold and self.fold.take(rows),
+            split=self.split and self.split.take(rows),
         )

@@ -29,3 +29,5 @@ def give_account(results: Results, terminal: Terminal) -> None:
     terminal.show(speaker.say_all(results.verdict.statements))
     for found in results.findings:
         terminal.show(say("terminal.finding", message=found.statement))
+    for outcome in results.requirements:
+        terminal.show(say(outcome.statement))

@@ -35,17 +35,32 @@ def application(terminal: Terminal) -> typer.Typer:
         output: list[str] | None = typer.Option(None, "-o", "--output", metavar="file"),
         json: bool = typer.Option(False, "--json"),
         export: str | None = typer.Option(None, "--export", metavar="folder"),
+        config: str | None = typer.Option(None, "--config", metavar="file"),
         **options: Any,
     ) -> int:
         from evalreport.cli.build import build
 
-        return build(files or [], output or [], json, export, options, terminal)
+        return build(
+            files or [], {"output": output, "json": json, "export": export, "config": config, **options}, terminal
+        )
 
     @command
     def demo(folder: str = typer.Argument("demo"), lang: str | None = _language()) -> int:
         from evalreport.cli.demo import demo
 
         return demo(folder, terminal)
+
+    @command
+    def verify(files: list[str] | None = typer.Argument(None), lang: str | None = _language()) -> int:
+        from evalreport.cli.verify import verify
+
+        return verify(files or [], terminal)
+
+    @command
+    def templates(folder: str, lang: str | None = _language()) -> int:
+        from evalreport.cli.templates import copy_templates
+
+        return copy_templates(folder, terminal)
 
     return app
 

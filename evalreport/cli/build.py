@@ -3,43 +3,43 @@
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from evalreport.cli.account import give_account
 from evalreport.cli.terminal import Terminal
-from evalreport.documents.outputs import check_destinations, write_outputs
+from evalreport.documents.outputs import FORMATS, check_destinations, write_outputs
 from evalreport.language.speaker import Speaker
 from evalreport.results.run import run
 from evalreport.results.serialise import to_json
-from evalreport.settings import Settings
+from evalreport.settings import DATA, DOCUMENT, EVALUATION, Settings
+from evalreport.settings.file import OUTPUT, with_config
 
 DEFAULT_OUTPUT = "report.pdf"
 
 
-def build(
-    files: Sequence[str],
-    outputs: Sequence[str],
-    as_json: bool,
-    export: str | None,
-    options: Mapping[str, object],
-    terminal: Terminal,
-) -> int:
-    settings = Settings().updated({name: value for name, value in options.items() if value not in ([], ())})
-    Speaker(settings.lang)
+def build(files: Sequence[str], flags: Mapping[str, Any], terminal: Terminal) -> int:
+    given = {name: value for name, value in flags.items() if value not in ([], (), False)}
+    options = terminal.wording = with_config(given, (DATA, EVALUATION, DOCUMENT, OUTPUT))
+    outputs, as_json, export = options.pop("output", []), options.pop("json", False), options.pop("export", None)
+    settings = Settings().updated(options)
+    Speaker(settings)
     paths = [Path(output) for output in outputs or ([] if as_json else [DEFAULT_OUTPUT])]
-    sources = [Path(file) for file in files]
-    check_destinations(paths, sources)
+    sources = [Path(path) for path in (*files, flags["config"]) if path]
+    check_destinations(paths, [*sources, *settings.paths])
     with terminal.progress("terminal.measuring"):
         from evalreport.inputs import read
 
         results = run(read(files, settings), settings)
     give_account(results, terminal)
-    with terminal.progress("terminal.writing"):
-        written = write_outputs(results, paths, Path(export) if export else None, sources)
-    for path in paths:
+    folder, sources = Path(str(export)) if export else None, [*sources, *results.predictions.origin.paths]
+    with terminal.progress("terminal.writing") as on_progress:
+        written = write_outputs(results, paths, folder, sources, on_progress)
+    documents = [path for path in written if path.suffix.lower() in FORMATS]
+    for path in documents:
         terminal.say("terminal.wrote", file=str(path))
     if export:
-        terminal.say("terminal.exported", count=len(written) - len(paths), folder=export)
+        terminal.say("terminal.exported", count=len(written) - len(documents), folder=export)
     if as_json:
         sys.stdout.buffer.write(to_json(results).encode())
         sys.stdout.flush()
-    return 0
+    return 0 if all(outcome.passed for outcome in results.requirements) else 1

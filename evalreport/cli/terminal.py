@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from evalreport.errors import EvalReportError
 from evalreport.language.catalog import catalog
+from evalreport.settings.options import WORDING
 from evalreport.settings.values import language_tag
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -21,23 +22,22 @@ def printable(text: str) -> str:
 class Terminal:
     def __init__(self, arguments: Sequence[str]) -> None:
         words = [word for argument in arguments for word in argument.split("=", 1)]
-        self.lang = "en"
-        for name, value in pairwise(words):
-            if name == "--lang":
-                try:
-                    catalog(language_tag(value))
-                except EvalReportError:
-                    continue  # refused, in English, when the options are parsed
-                self.lang = language_tag(value)
+        # Read before Typer parses anything, so that even a usage error is in the user's language.
+        self.wording: dict[str, object] = {
+            name: value for flag, value in pairwise(words) if (name := flag[2:]) in WORDING and flag[:2] == "--"
+        }
 
     def phrase(self, key: str) -> str:
         """A text without placeholders, which needs no Babel."""
-        return str(catalog(self.lang)[key])
+        try:
+            return str(catalog(language_tag(self.wording.get("lang", "en")))[key])
+        except EvalReportError:
+            return str(catalog("en")[key])
 
     def say(self, key: str, /, **values: object) -> None:
-        from evalreport.language.speaker import Speaker
+        from evalreport.language.speaker import speaker_for
 
-        self.show(Speaker(self.lang).say(key, **values))
+        self.show(speaker_for(self.wording).say(key, **values))
 
     def show(self, text: str = "") -> None:
         print(printable(text), file=sys.stderr)
@@ -45,7 +45,7 @@ class Terminal:
     def refuse(self, error: EvalReportError) -> None:
         from evalreport.language.speaker import explain
 
-        self.say("terminal.error", message=explain(error, self.lang))
+        self.say("terminal.error", message=explain(error, self.wording))
 
     def table(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         """The first column is text, and the others are numbers."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import escape
 
+from evalreport.documents.common_context import common_context
 from evalreport.documents.context import context
 from evalreport.documents.environment import environment
 from evalreport.documents.page import CHART_MARK, ChartRequest, Page
@@ -44,17 +45,23 @@ class Composition:
         return CHART_MARK.sub(lambda mark: show(*self.charts[int(mark[1])]), self.markup)
 
 
-def compose(results: Results) -> Composition:
-    return compose_template(f"{results.settings.kind}.html", context(results), results)
+def compose(results: Results, *, for_screen: bool = False) -> Composition:
+    return compose_template(f"{results.settings.kind}.html", {**context(results), "for_screen": for_screen}, results)
 
 
-def compose_template(template: str, values: Mapping[str, Any], results: Results) -> Composition:
-    """`values` are what the templates see; they include `pens`."""
+def compose_template(template: str, own: Mapping[str, Any], results: Results) -> Composition:
+    """`own` is what this kind of document's templates see, beside the common values."""
     from evalreport.charts.svg import render
 
     speaker = results.speaker()
     jinja = environment(speaker)
-    page = Page(speaker, lambda name: jinja.get_template(f"sections/{name}.html").render())
+    values = {"for_screen": False, **common_context(results), **own}
+    folders = ["sections/multiclass", "sections"] if values["multiclass"] else ["sections"]
+
+    def section(name: str) -> str:
+        return jinja.select_template([f"{folder}/{name}.html" for folder in folders]).render()
+
+    page = Page(speaker, section, results.settings.sections)
     jinja.globals.update(values, page=page)
     markup = jinja.get_template(template).render()
     charts = tuple(

@@ -1,6 +1,6 @@
 """The files that a run writes, each in the format that its suffix names."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +13,7 @@ from evalreport.results.serialise import to_json
 if TYPE_CHECKING:
     from evalreport.documents.compose import Composition
 
-FORMATS = (".pdf", ".html", ".json")
+FORMATS = (".pdf", ".html", ".json", ".md")
 
 
 class Rendition:
@@ -31,12 +31,18 @@ class Rendition:
     def pdf(self) -> bytes:
         from evalreport.documents.pdf import to_pdf
 
-        return to_pdf(self.composition.with_images())
+        return to_pdf(self.composition.with_images(), self.results)
 
     def html(self) -> bytes:
+        from evalreport.documents.compose import compose
         from evalreport.documents.fonts import with_embedded_fonts
 
-        return with_embedded_fonts(self.composition.with_inline_charts()).encode()
+        return with_embedded_fonts(compose(self.results, for_screen=True).with_inline_charts()).encode()
+
+    def md(self) -> bytes:
+        from evalreport.documents.markdown import to_markdown
+
+        return to_markdown(self.results).encode()
 
     def json(self) -> bytes:
         return to_json(self.results).encode()
@@ -59,7 +65,13 @@ def check_destinations(paths: Sequence[Path], inputs: Collection[Path]) -> None:
 
 
 def write_outputs(
-    results: Results, paths: Sequence[Path], export_folder: Path | None, inputs: Collection[Path]
+    results: Results,
+    paths: Sequence[Path],
+    export_folder: Path | None,
+    inputs: Collection[Path],
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Path]:
+    """Returns the files that it wrote."""
+    inputs = [*inputs, *results.settings.paths]
     check_destinations(paths, inputs)
     return save_all(Rendition(results).files(paths, export_folder), inputs)

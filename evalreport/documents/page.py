@@ -41,7 +41,8 @@ class Heading:
 
 
 class Page:
-    def __init__(self, speaker: Speaker, render_section: Callable[[str], str]) -> None:
+    def __init__(self, speaker: Speaker, render_section: Callable[[str], str], wanted: Sequence[str]) -> None:
+        self._wanted = wanted
         self._speaker = speaker
         self._render_section = render_section
         self.charts: list[ChartRequest] = []

@@ -8,6 +8,7 @@ from typing import Any
 
 from evalreport.documents.fonts import font_bytes, with_fonts
 from evalreport.errors import MachineError
+from evalreport.results.run import Results
 
 _INSTALL = {
     "darwin": "brew install pango",
@@ -16,9 +17,17 @@ _INSTALL = {
 }
 
 
-def to_pdf(html: str) -> bytes:
+def to_pdf(html: str, results: Results) -> bytes:
+    return write(lay_out(html), results)
+
+
+def lay_out(html: str) -> Any:
+    """A WeasyPrint document."""
     weasyprint = load_weasyprint()
-    document = weasyprint.HTML(string=with_fonts(html, "font:{}".format), url_fetcher=_fetcher(weasyprint))
+    return weasyprint.HTML(string=with_fonts(html, "font:{}".format), url_fetcher=_fetcher(weasyprint)).render()
+
+
+def write(document: Any, results: Results) -> bytes:
     return bytes(document.write_pdf())
 
 

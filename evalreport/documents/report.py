@@ -18,13 +18,13 @@ class Report:
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write it in the format that the suffix names, and return the path."""
-        with worded_errors(self._results.settings.lang):
+        with worded_errors(vars(self._results.settings)):
             write_outputs(self._results, [Path(path)], None, self._results.predictions.origin.paths)
         return Path(path)
 
     def _repr_html_(self) -> str:
         """In a frame, so that its styles and the notebook's stay apart."""
-        with worded_errors(self._results.settings.lang):
+        with worded_errors(vars(self._results.settings)):
             page = html.escape(Rendition(self._results).html().decode())
         return (
             f'<iframe title="{html.escape(self._title)}" sandbox="allow-scripts" srcdoc="{page}"'

@@ -15,13 +15,14 @@ Pattern = str | Mapping[str, str]  # a sentence, or its plural forms
 
 
 @cache
-def catalog(tag: str) -> Mapping[str, Pattern]:
+def catalog(tag: str, templates: str | None = None) -> Mapping[str, Pattern]:
     """The sentences of a language such as `es-MX`, which are those of `es`."""
     folder = TEMPLATES / "locales"
     path = folder / f"{tag.partition('-')[0]}.toml"
     if not path.is_file():
         raise InputError("unknown_language", value=tag, choices=sorted(file.stem for file in folder.glob("*.toml")))
-    return read_locale(path)
+    parts = [read_locale(part) for part in sorted(folder.glob(f"parts/*.{path.name}"))]  # to be folded in
+    return read_locale(path) | {key: pattern for part in parts for key, pattern in part.items()}
 
 
 def read_locale(path: Path) -> dict[str, Pattern]:

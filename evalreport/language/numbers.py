@@ -9,7 +9,7 @@ from typing import Protocol
 
 from babel import Locale
 from babel.dates import format_date
-from babel.numbers import format_decimal, get_decimal_symbol
+from babel.numbers import format_decimal, get_currency_symbol, get_decimal_symbol
 
 DASH = "—"
 _MOST_DIGITS = 12
@@ -79,6 +79,19 @@ class Numbers:
         if p is not None and p < 0.001:
             return "<\N{NO-BREAK SPACE}" + self.fixed(0.001, 3)
         return self.figure(p, 3)
+
+    def money(self, value: float | None, currency: str | None) -> str:
+        """To the unit, or to three digits when small. `currency` is an ISO code, or a symbol or word as given."""
+        if value is None:
+            return DASH
+        size = abs(value)
+        digits = 0 if size >= 100 or size == int(size) else max(2, 2 - math.floor(math.log10(size)))
+        written, sign = self.fixed(size, min(digits, _MOST_DIGITS)), "−" * (value < 0)
+        if not currency:
+            return sign + written
+        symbol = get_currency_symbol(currency, self.locale)
+        leads = self.locale.currency_formats["standard"].pattern.startswith("¤") and (len(symbol) < 3 or "$" in symbol)
+        return f"{sign}{symbol}{written}" if leads else f"{sign}{written}\N{NO-BREAK SPACE}{symbol}"
 
     def date(self, day: date) -> str:
         return format_date(day, "long", self.locale)

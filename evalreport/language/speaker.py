@@ -7,7 +7,8 @@ A pattern with plural forms takes the one that fits the value named `count`.
 import html
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import date
 from string import Formatter
 from typing import Any
@@ -20,6 +21,7 @@ from evalreport.findings.statement import Statement
 from evalreport.language.catalog import catalog
 from evalreport.language.nouns import Noun, noun
 from evalreport.language.numbers import DASH, Numbers, supported_digits
+from evalreport.settings import Settings
 
 _LONGEST_LIST = {"list": 12, "quoted": 12, "or": 50, "some": 3}
 
@@ -27,10 +29,11 @@ _LONGEST_LIST = {"list": 12, "quoted": 12, "or": 50, "some": 3}
 class Speaker:
     """One language, with the nouns of one report. It holds no state that threads could share."""
 
-    def __init__(self, tag: str = "en", *, positive_label: str = "", sole_model: str | None = None) -> None:
+    def __init__(self, settings: Settings, *, positive_label: str = "", sole_model: str | None = None) -> None:
         """A sole model is "the model" in sentences, since its name is often just a column's: `score`."""
-        self.tag = tag
-        self._patterns = catalog(tag)
+        self.tag = tag = settings.lang
+        self._patterns = catalog(tag, settings.templates)
+        self._currency = settings.currency
         try:
             self.locale = Locale.parse(tag, sep="-", resolve_likely_subtags=True)
         except (UnknownLocaleError, ValueError):
@@ -38,7 +41,9 @@ class Speaker:
         self.numbers = Numbers(self.locale)
         self._sole_model = sole_model
         self._nouns: dict[str, Noun] = {}
-        self._nouns = {"case": self._noun(self.say("noun.case")), "positive": self._positive(positive_label)}
+        self._nouns = {"case": self._noun(settings.case_name or self.say("noun.case"))}
+        named = settings.positive_name
+        self._nouns["positive"] = self._noun(named) if named else self._positive(positive_label)
 
     def say(self, what: str | Statement, /, **values: object) -> str:
         """As plain text."""
@@ -90,6 +95,8 @@ class Speaker:
                 return numbers.figure(value.value, supported_digits([value], fine=form == "fine"))
             case "interval" | "fine_interval":
                 return self.interval(value, supported_digits([value], fine=form != "interval")) or DASH
+            case "money":
+                return numbers.money(value, self._currency)
             case "plain":
                 return str(value)
         if isinstance(value, date):
@@ -142,28 +149,29 @@ class Speaker:
         return noun(written, self.say("noun.articles").split(), self.say("noun.plural_articles").split())
 
     def _positive(self, label: str) -> Noun:
-        """Named for its label where that is a word of the user's, and not just 1 or yes."""
-        usual = self._noun(self.say("noun.positive"))
-        if not re.search(r"[^\W\d]{2}", label) or label.casefold() in self.say("noun.plain_labels").split():
-            return usual
-        one, other = (self.say("noun.labelled", count=count, label=label) for count in (1, 2))
-        return Noun(one, other, usual.article, usual.gender)
+        """Built on the word for a case, and named for its label where that is more than 1 or yes."""
+        is_word = re.search(r"[^\W\d]{2}", label) and label.casefold() not in self.say("noun.plain_labels").split()
+        one, other = (self.say("noun.labelled" if is_word else "noun.positive", count=n, label=label) for n in (1, 2))
+        return replace(self._nouns["case"], one=one, other=other)
 
 
-def explain(error: EvalReportError, tag: str) -> str:
-    """An error's sentence; in English when the language itself is the trouble."""
-    try:
-        speaker = Speaker(tag)
-    except EvalReportError:
-        speaker = Speaker()
-    return speaker.say(f"error.{error.key}", **error.values)
+def speaker_for(options: Mapping[str, object]) -> Speaker:
+    """For messages about options that may be faulty; English when the language itself is the trouble."""
+    for names in (("lang", "templates"), ("lang",)):
+        with suppress(EvalReportError):
+            return Speaker(Settings().updated({name: options.get(name) for name in names}))
+    return Speaker(Settings())
+
+
+def explain(error: EvalReportError, options: Mapping[str, object]) -> str:
+    return speaker_for(options).say(f"error.{error.key}", **error.values)
 
 
 @contextmanager
-def worded_errors(tag: str) -> Iterator[None]:
-    """Give errors that leave the public API their sentence."""
+def worded_errors(options: Mapping[str, object]) -> Iterator[None]:
+    """Give errors that leave the public API their sentence, in the language that the options name."""
     try:
         yield
     except EvalReportError as error:
-        error.message = error.message or explain(error, tag)
+        error.message = error.message or explain(error, options)
         raise

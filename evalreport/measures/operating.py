@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evalreport.errors import InputError
+from evalreport.measures.lesson import lesson_thresholds
 from evalreport.measures.tally import JUST_OUTSIDE, Tally
 from evalreport.predictions import Floats, Model
 from evalreport.settings import Rule, Settings
@@ -41,6 +42,8 @@ def listed_thresholds(tally: Tally, models: Sequence[Model], settings: Settings)
     if len({model.is_probability for model in models}) > 1:
         ends = (0, 1) if tally.model.is_probability else sorted((tally.scores[0], tally.scores[-1]))
         listed = tuple(threshold for threshold in listed if ends[0] <= threshold <= ends[1])
+    if not listed and settings.kind == "handout":
+        return lesson_thresholds(tally, settings)
     if listed or tally.model.is_probability:
         return listed or _TENTHS
     cuts = {top_cut(tally, share) for share in _TENTHS}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from evalreport.findings.checks import find
+from evalreport.findings.requirements import Outcome, check_requirements
 from evalreport.findings.statement import Finding
 from evalreport.findings.verdict import Verdict, judge
 from evalreport.language.speaker import Speaker
@@ -23,6 +24,7 @@ class Results:
     figures: Figures
     findings: tuple[Finding, ...]
     verdict: Verdict
+    requirements: tuple[Outcome, ...]
 
     @property
     def ranked(self) -> tuple[ModelEvaluation, ...]:
@@ -32,18 +34,20 @@ class Results:
     def speaker(self) -> Speaker:
         names = self.verdict.ranking
         return Speaker(
-            self.settings.lang,
+            self.settings,
             positive_label=self.figures.data.positive_label,
             sole_model=names[0] if len(names) == 1 and not self.settings.name else None,
         )
 
     def curve(self, name: str) -> Curve:
         """A model's exact curve. It is as large as the data, so it is worked out on request."""
-        model = {model.name: model for model in self.predictions.models}[name]
-        return curve(tally(model, self.predictions.truth, self.predictions.design), self.settings)
+        rows = self.predictions.test_rows()
+        model = {model.name: model for model in rows.models}[name]
+        return curve(tally(model, rows.truth, rows.design), self.settings)
 
 
 def run(predictions: Predictions, settings: Settings) -> Results:
     figures = measure(predictions, settings)
     findings = find(figures)
-    return Results(predictions, settings, figures, findings, judge(figures, findings, settings))
+    verdict = judge(figures, findings, settings)
+    return Results(predictions, settings, figures, findings, verdict, check_requirements(figures, settings))

@@ -1,13 +1,35 @@
 """The options. A field here is a flag, a keyword of the API and a key of the stored settings."""
 
+import datetime
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
+from pathlib import Path
 from typing import Any, Self
 
 from evalreport.errors import InputError, nearest
 from evalreport.settings.declaration import DATA, DOCUMENT, EVALUATION, Option, option
+from evalreport.settings.look import colour
+from evalreport.settings.requirements import Requirement, requirement
 from evalreport.settings.thresholds import Rule, rule, threshold_list
-from evalreport.settings.values import between, choice, language_tag, switch, text
+from evalreport.settings.values import (
+    amount,
+    between,
+    choice,
+    day,
+    encoding,
+    language_tag,
+    names,
+    noun_forms,
+    pdf_variant,
+    separator,
+    source,
+    switch,
+    text,
+    whole,
+)
+
+MAX_VARIANTS = 500
+WORDING = ("lang", "templates")  # they word errors too, so every stage takes them
 
 
 @dataclass(frozen=True)
@@ -16,17 +38,60 @@ class Settings:
     score: tuple[str, ...] = option(DATA, text, "column", repeats=True)
     name: tuple[str, ...] = option(DATA, text, "text", repeats=True)
     positive: str | None = option(DATA, text, "label")
+    predicted: tuple[str, ...] = option(DATA, text, "column", repeats=True)
+    confidence: tuple[str, ...] = option(DATA, text, "column", repeats=True)
     lower_is_positive: bool = option(DATA, switch, default=False)
+    lower_is_positive_for: tuple[str, ...] = option(DATA, text, "model", repeats=True)
+    model_column: str | None = option(DATA, text, "column")
+    id: str | None = option(DATA, text, "column")
+    labels: Any = option(DATA, source, "file")  # a path or, from Python, a frame
+    group: tuple[str, ...] = option(DATA, text, "column", repeats=True)
+    period: str | None = option(DATA, text, "column")
+    fold: str | None = option(DATA, text, "column")
+    split: str | None = option(DATA, text, "column")
+    test: str | None = option(DATA, text, "label")
+    count: str | None = option(DATA, text, "column")
+    weight: str | None = option(DATA, text, "column")
+    cluster: str | None = option(DATA, text, "column")
+    encoding: str | None = option(DATA, encoding, "text")
+    separator: str | None = option(DATA, separator, "character")
+    decimal: str | None = option(DATA, choice(".", ","), "character")
+    sheet: str | None = option(DATA, text, "text")
 
     thresholds: tuple[float, ...] = option(EVALUATION, threshold_list, "list", ())
     at: tuple[Rule, ...] = option(EVALUATION, rule, "rule", repeats=True)
     inclusive: bool = option(EVALUATION, switch, default=False)
     beta: float = option(EVALUATION, between(0, 1000), "number", 2.0)
     level: float = option(EVALUATION, between(0.5, 0.9999, ends=True), "number", 0.95)
+    cost_fp: float | None = option(EVALUATION, amount, "number")
+    cost_fn: float | None = option(EVALUATION, amount, "number")
+    prevalence: float | None = option(EVALUATION, between(0, 1), "number")
+    baseline: str | None = option(EVALUATION, text, "model")
     margin: float = option(EVALUATION, between(0, 0.5, ends=True), "number", 0.01)
+    require: tuple[Requirement, ...] = option(EVALUATION, requirement, "text", repeats=True)
 
-    kind: str = option(DOCUMENT, choice("review"), "kind", "review")
+    kind: str = option(DOCUMENT, choice("review", "summary", "handout"), "kind", "review")
     lang: str = option(DOCUMENT, language_tag, "lang", "en")
+    title: str | None = option(DOCUMENT, text, "text")
+    author: str | None = option(DOCUMENT, text, "text")
+    date: datetime.date | None = option(DOCUMENT, day, "date")
+    paper: str = option(DOCUMENT, choice("a4", "letter"), "paper", "a4")
+    logo: str | None = option(DOCUMENT, text, "file")
+    accent: str | None = option(DOCUMENT, colour, "colour")
+    notes: str | None = option(DOCUMENT, text, "file")
+    templates: str | None = option(DOCUMENT, text, "folder")
+    pdf_variant: str = option(DOCUMENT, pdf_variant, "text", "a-3a")
+    case_name: str | None = option(DOCUMENT, noun_forms, "noun")
+    positive_name: str | None = option(DOCUMENT, noun_forms, "noun")
+    currency: str | None = option(DOCUMENT, text, "text")
+    sections: tuple[str, ...] = option(DOCUMENT, names, "list", ())
+    answers: bool = option(DOCUMENT, switch, default=False)
+    variants: int | None = option(DOCUMENT, whole(1, MAX_VARIANTS), "number")
+    seed: int = option(DOCUMENT, whole(0, 2**63), "number", 0)
+
+    @property
+    def has_costs(self) -> bool:
+        return self.cost_fp is not None and self.cost_fn is not None
 
     def updated(self, given: Mapping[str, object], groups: Collection[str] = (DATA, EVALUATION, DOCUMENT)) -> Self:
         """These settings with some options parsed and replaced. `None` means not given."""
@@ -35,7 +100,7 @@ class Settings:
             if name not in OPTIONS:
                 match = nearest(name, OPTIONS)
                 raise InputError("misspelt_setting" if match else "unknown_setting", name=name, nearest=match)
-            if OPTIONS[name].group not in groups and name != "lang":
+            if OPTIONS[name].group not in groups and name not in WORDING:
                 raise InputError(f"setting_belongs_to_{OPTIONS[name].group}", name=name)
             if value is not None:
                 changes[name] = OPTIONS[name].read(name, value)
@@ -44,7 +109,14 @@ class Settings:
     def stored(self, *groups: str) -> dict[str, object]:
         """The options of some groups that have a value, as plain data that `updated` reads back."""
         values = {name: getattr(self, name) for name, option in OPTIONS.items() if option.group in groups}
+        if "labels" in values:  # by its name alone: results hold no local path, and no rows
+            values["labels"] = Path(self.labels).name if isinstance(self.labels, str) else None
         return {name: _plain(value) for name, value in values.items() if value not in (None, ())}
+
+    @property
+    def paths(self) -> list[Path]:
+        """The files that the options name, which no output may replace."""
+        return [Path(path) for path in (self.labels, self.logo, self.notes) if isinstance(path, str)]
 
 
 def _plain(value: object) -> object:

@@ -1,10 +1,12 @@
 """Parsers for plain values. Each takes text as typed, or the value itself."""
 
+import codecs
+import datetime
 import math
 import numbers
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 
 from evalreport.errors import InputError
@@ -62,3 +64,62 @@ def language_tag(value: object) -> str:
     if not match:
         raise InputError("not_a_language", value=str(value))
     return f"{match[1]}-{match[2].upper()}" if match[2] else match[1]
+
+
+def amount(value: object) -> float:
+    """Zero or more. `1,000` and `1.000` are a thousand to some readers and one to others."""
+    if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", value.strip()):
+        raise InputError("ambiguous_amount", value=value)
+    return between(0, 1e15, ends=True)(value)
+
+
+def whole(low: int, high: int) -> Callable[[object], int]:
+    def parse(value: object) -> int:
+        if not re.fullmatch(r"\d{1,20}", str(value).strip()) or not low <= int(str(value)) <= high:
+            raise InputError("not_whole", value=str(value), low=low, high=high)
+        return int(str(value))
+
+    return parse
+
+
+def day(value: object) -> datetime.date:
+    """Year first: 01/02/2026 is two different days."""
+    try:
+        return datetime.datetime.fromisoformat(str(value).strip()).date()
+    except ValueError:
+        raise InputError("not_a_date", value=str(value)) from None
+
+
+def names(value: object) -> tuple[str, ...]:
+    parts = value if isinstance(value, Iterable) and not isinstance(value, str) else text(value).split(",")
+    return tuple(text(part).lower() for part in parts if str(part).strip())
+
+
+def noun_forms(value: object) -> str:
+    forms = [form.strip() for form in text(value).split("/")]
+    if len(forms) != 2 or not all(forms):
+        raise InputError("not_a_noun", value=str(value))
+    return "/".join(forms)
+
+
+def source(value: object) -> object:
+    return text(value) if isinstance(value, str | os.PathLike) else value
+
+
+def encoding(value: object) -> str:
+    try:
+        "".encode(name := codecs.lookup(text(value)).name)  # this also refuses codecs that are not for text
+    except (LookupError, ValueError):
+        raise InputError("unknown_encoding", value=str(value)) from None
+    return name
+
+
+def separator(value: object) -> str:
+    character = "\t" if str(value).lower() in ("tab", "\\t") else str(value)
+    if len(character) != 1 or not character.isascii() or character in '"\r\n':
+        raise InputError("not_a_separator", value=str(value))
+    return character
+
+
+def pdf_variant(value: object) -> str:
+    return choice("a-3a", "ua-1")(str(value).lower().removeprefix("pdf/"))

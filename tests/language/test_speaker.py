@@ -1,6 +1,7 @@
 import pytest
 
 from evalreport.language.speaker import Speaker
+from evalreport.settings import Settings
 
 
 @pytest.mark.parametrize(
@@ -24,14 +25,14 @@ from evalreport.language.speaker import Speaker
     ],
 )
 def test_values_are_written_as_the_locale_does(lang, value, form, written):
-    assert Speaker(lang).write(value, form) == written
+    assert Speaker(Settings(lang=lang)).write(value, form) == written
 
 
 def test_values_stay_text_in_html():
-    assert "&lt;b&gt;**x**" in Speaker().say_html("terminal.wrote", file="<b>**x**")
+    assert "&lt;b&gt;**x**" in Speaker(Settings()).say_html("terminal.wrote", file="<b>**x**")
 
 
 def test_a_sole_model_is_the_model_with_a_capital_where_it_opens_a_sentence():
-    speaker = Speaker("es", sole_model="score")
+    speaker = Speaker(Settings(lang="es"), sole_model="score")
     assert speaker.say("verdict.heading.single_model", model="score") == "El modelo supera al azar"
     assert ", el modelo " in speaker.say("confusion.heading.flawless", model="score")

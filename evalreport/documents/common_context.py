@@ -1,0 +1,42 @@
+"""The values that the templates of every document see."""
+
+import shlex
+from datetime import date
+from typing import Any
+
+from evalreport.charts.palette import pens
+from evalreport.results.run import Results
+from evalreport.settings import DATA, EVALUATION, OPTIONS, Settings
+from evalreport.settings.declaration import flag
+from evalreport.version import __version__
+
+
+def common_context(results: Results) -> dict[str, Any]:
+    figures, settings = results.figures, results.settings
+    return {
+        "settings": settings,
+        "multiclass": results.predictions.is_multiclass,
+        "data": figures.data,
+        "pens": pens([model.name for model in figures.models], results.verdict.ranking),
+        "verdict": results.verdict,
+        "findings": results.findings,
+        "requirements": results.requirements,
+        "command": command(results),
+        "date": settings.date or date.today(),
+        "version": __version__,
+    }
+
+
+def command(results: Results) -> list[str]:
+    """The command that gives these figures again, as pieces that should not break across lines."""
+    usual = Settings().stored(DATA, EVALUATION)
+    files = [file.name for file in results.figures.data.files if file.role == "predictions"]
+    pieces = ["evalreport build", *map(shlex.quote, files)]
+    for name, value in results.settings.stored(DATA, EVALUATION).items():
+        if value == usual.get(name):
+            continue
+        if isinstance(value, list) and not OPTIONS[name].repeats:
+            value = ",".join(map(str, value))
+        for item in value if isinstance(value, list) else [value]:
+            pieces.append(flag(name) if item is True else f"{flag(name)} {shlex.quote(str(item))}")
+    return pieces
