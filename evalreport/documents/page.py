@@ -16,6 +16,7 @@ from evalreport.documents.tables import (
     printed_cells,
     table,
 )
+from evalreport.errors import InputError
 from evalreport.findings.statement import Statement
 from evalreport.language.speaker import Speaker
 
@@ -50,9 +51,15 @@ class Page:
         self.headings: list[Heading] = []
 
     def sections(self, *names: str) -> Markup:
-        """Each `sections/NAME.html`. The contents are rendered last, when the headings are known."""
-        rendered = {name: self._render_section(name) for name in sorted(names, key=lambda name: name == "contents")}
-        return Markup("\n".join(rendered[name] for name in names))
+        """Each `sections/NAME.html` that `--sections` keeps. A document names all its sections in one call."""
+        if unknown := [name for name in self._wanted if name not in names]:
+            raise InputError("unknown_section", name=unknown[0], choices=names)
+        kept = [name for name in names if name in self._wanted or not self._wanted]
+        # The contents are rendered last, when the headings are known.
+        rendered = {name: self._render_section(name) for name in sorted(kept, key=lambda name: name == "contents")}
+        if not any(markup.strip() for markup in rendered.values()):
+            raise InputError("empty_sections", names=kept)
+        return Markup("\n".join(rendered[name] for name in kept))
 
     def heading(self, anchor: str, topic: str, title: str | Statement) -> Heading:
         """Number a section, and list it in the contents."""
