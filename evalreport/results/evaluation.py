@@ -4,10 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from evalreport.measures.comparison import Comparison
+from evalreport.language.speaker import worded_errors
 from evalreport.measures.curves import Curve
-from evalreport.measures.figures import DataSummary
-from evalreport.measures.model import ModelEvaluation
 from evalreport.results.run import Results
 from evalreport.results.serialise import to_dict
 
@@ -28,17 +26,22 @@ class Evaluation:
         self._results = results
 
     @property
-    def data(self) -> DataSummary:
+    def task(self) -> str:
+        """`binary` or `multiclass`, which decides the attributes of the data, the models and the comparisons."""
+        return "multiclass" if self._results.predictions.is_multiclass else "binary"
+
+    @property
+    def data(self) -> Any:
         return self._results.figures.data
 
     @property
-    def models(self) -> Mapping[str, ModelEvaluation]:
+    def models(self) -> Mapping[str, Any]:
         """By name, in input order."""
         return {model.name: model for model in self._results.figures.models}
 
     @property
-    def comparisons(self) -> tuple[Comparison, ...]:
-        return self._results.figures.comparisons
+    def comparisons(self) -> tuple[Any, ...]:
+        return tuple(self._results.figures.comparisons)
 
     @property
     def findings(self) -> tuple[Remark, ...]:
@@ -50,9 +53,13 @@ class Evaluation:
         verdict = self._results.verdict
         return Remark(verdict.code, verdict.model, self._results.speaker().say_all(verdict.statements))
 
-    def curve(self, model: str) -> Curve:
-        """The exact ROC and precision–recall curves: arrays `threshold`, `fpr`, `recall` and `precision`."""
-        return self._results.curve(model)
+    def curve(self, model: str, label: object = None) -> Curve:
+        """The exact ROC and precision–recall curves: arrays `threshold`, `fpr`, `recall` and `precision`.
+
+        With more than two classes, `label` names the one to set against the rest.
+        """
+        with worded_errors(vars(self._results.settings)):
+            return self._results.curve(model, None if label is None else str(label))
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""

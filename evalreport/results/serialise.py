@@ -3,6 +3,7 @@
 import json
 
 from evalreport.results.binary_json import Json, binary_figures
+from evalreport.results.multiclass_json import multiclass_figures
 from evalreport.results.run import Results
 from evalreport.settings import DATA, EVALUATION
 from evalreport.version import __version__
@@ -15,18 +16,18 @@ def to_json(results: Results) -> str:
 
 
 def to_dict(results: Results) -> Json:
-    speaker, verdict, figures = results.speaker(), results.verdict, results.figures
+    speaker, verdict, is_multiclass = results.speaker(), results.verdict, results.predictions.is_multiclass
     return {
         "format": FORMAT,
         "version": __version__,
-        "task": "binary",
+        "task": "multiclass" if is_multiclass else "binary",
         "settings": results.settings.stored(DATA, EVALUATION),
         "verdict": {
             "code": verdict.code,
             "model": verdict.model,
             "message": speaker.say_all(verdict.statements),
         },
-        **binary_figures(figures),
+        **(multiclass_figures(results.figures) if is_multiclass else binary_figures(results.figures)),
         "findings": [
             {"code": found.code, "message": speaker.say(found.statement)}
             | ({} if found.model is None else {"model": found.model})

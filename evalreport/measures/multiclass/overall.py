@@ -61,7 +61,7 @@ def _mcc(hits: Floats, actual: Floats, predicted: Floats) -> Tangent:
 class Overall:
     formula: Callable[[Floats, Floats, Floats], Tangent]
     lowest: float = 0
-    is_defined: Callable[[Floats, Floats], bool] = lambda actual, predicted: True
+    is_defined: Callable[[Floats, Floats], Any] = lambda actual, predicted: True
 
     def at(self, mass: Floats) -> tuple[float, Floats]:
         """The value, and the influence that one unit of mass in each cell has on it."""
@@ -78,7 +78,7 @@ OVERALL: Mapping[str, Overall] = {
     "macro_f1": Overall(_macro_f1),
     "weighted_f1": Overall(_weighted_f1),
     "mcc": Overall(_mcc, -1, lambda actual, predicted: min(map(np.count_nonzero, (actual, predicted))) > 1),
-    "kappa": Overall(_kappa, -1, lambda actual, predicted: bool(np.count_nonzero(actual + predicted) > 1)),
+    "kappa": Overall(_kappa, -1, lambda actual, predicted: np.count_nonzero(actual + predicted) > 1),
 }
 
 

@@ -47,7 +47,7 @@ def areas(model: Model, truth: Array, design: Design, size: int, level: float) -
 
     All of them are measured on the same cases, so a row's influence on the mean is summed before it is squared.
     """
-    present = np.flatnonzero(np.bincount(truth))
+    present = np.flatnonzero(np.bincount(truth)).tolist()
     if model.is_labels or len(present) < 2:
         missing = undefined("only_labels" if model.is_labels else "single_class")
         return Areas(missing, (missing,) * size, (None,) * size)
