@@ -3,13 +3,17 @@
 import contextlib
 import io
 import sys
+from collections.abc import Iterator
+from datetime import date
 from types import ModuleType
 from typing import Any
 
 from evalreport.documents.fonts import font_bytes, with_fonts
-from evalreport.errors import MachineError
+from evalreport.errors import InputError, MachineError
 from evalreport.results.run import Results
 
+_BASE = "file:///evalreport/"
+_LONGEST_ADDRESS = 120
 _INSTALL = {
     "darwin": "brew install pango",
     "win32": "pacman -S mingw-w64-ucrt-x86_64-pango",
@@ -24,11 +28,27 @@ def to_pdf(html: str, results: Results) -> bytes:
 def lay_out(html: str) -> Any:
     """A WeasyPrint document."""
     weasyprint = load_weasyprint()
-    return weasyprint.HTML(string=with_fonts(html, "font:{}".format), url_fetcher=_fetcher(weasyprint)).render()
+    fetcher = _fetcher(weasyprint)
+    # Without a base, a relative address would be passed over in silence; with one, it is refused like any other.
+    source = weasyprint.HTML(string=with_fonts(html, "font:{}".format), url_fetcher=fetcher, base_url=_BASE)
+    with _refusals(fetcher):
+        return source.render()
 
 
 def write(document: Any, results: Results) -> bytes:
-    return bytes(document.write_pdf())
+    """Tagged, and dated by the settings rather than by the clock, so that the same inputs give the same bytes."""
+    from evalreport.documents.evidence.attaching import attach_evidence
+
+    settings = results.settings
+    day = settings.date or date.today()
+    document.metadata.created = document.metadata.modified = day.isoformat()
+
+    def finish(document: Any, pdf: Any) -> None:
+        if settings.kind != "handout":  # its evidence would hold the answers
+            attach_evidence(pdf, results, day)
+
+    with _refusals(document.url_fetcher):
+        return bytes(document.write_pdf(pdf_variant=f"pdf/{settings.pdf_variant}", finisher=finish))
 
 
 def load_weasyprint() -> ModuleType:
@@ -45,9 +65,24 @@ def _fetcher(weasyprint: Any) -> Any:
     """It serves our fonts and `data:` addresses, so that a page can reach no file and no network."""
 
     class Fetcher(weasyprint.URLFetcher):  # type: ignore[misc]
+        refused: str | None = None
+
         def fetch(self, url: str, headers: Any = None) -> Any:
-            if url.startswith("font:"):
-                return weasyprint.urls.URLFetcherResponse(url, font_bytes(url.removeprefix("font:")))
-            return super().fetch(url, headers)
+            try:
+                if url.startswith("font:"):
+                    return weasyprint.urls.URLFetcherResponse(url, font_bytes(url.removeprefix("font:")))
+                return super().fetch(url, headers)
+            except Exception:
+                self.refused = self.refused or url
+                raise
 
     return Fetcher(allowed_protocols={"data"}, fail_on_errors=True)
+
+
+@contextlib.contextmanager
+def _refusals(fetcher: Any) -> Iterator[None]:
+    """The fetcher is asked afterwards, since WeasyPrint swallows the error when an SVG image names the address."""
+    with contextlib.suppress(load_weasyprint().urls.FatalURLFetchingError):
+        yield
+    if fetcher.refused:
+        raise InputError("refused_address", address=fetcher.refused.removeprefix(_BASE)[:_LONGEST_ADDRESS])

@@ -81,7 +81,8 @@ def _figure(required: Requirement, model: Any) -> Estimate:
     if point := getattr(model, "operating_point", None):
         known["ks"] = undefined(model.auc.reason) if model.ks is None else Estimate(model.ks)
         known |= point.metrics
-        known |= {name: getattr(model.calibration, name, undefined("needs_probabilities")) for name in _CALIBRATION}
+        calibration = getattr(model, "calibration", None)
+        known |= {name: getattr(calibration, name, undefined("needs_probabilities")) for name in _CALIBRATION}
     if required.figure in known:
         return known[required.figure]
     if point and required.figure == "cost":
