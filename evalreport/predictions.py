@@ -54,6 +54,10 @@ class Model:
     def is_probability(self) -> bool:
         return not self.is_labels and bool(self.scores.min() >= 0 and self.scores.max() <= 1)
 
+    def probabilities(self, scores: Array) -> Floats:
+        """Some of its scores as probabilities of the positive class."""
+        return np.subtract(1, scores, dtype=float) if self.lower_is_positive else np.asarray(scores, dtype=float)
+
     def take(self, rows: Array) -> Self:
         part = replace(self, scores=self.scores[rows])
         # A few rows of a raw score may all lie within [0, 1]; that does not make them probabilities.
@@ -104,6 +108,12 @@ class Split(Factor):
     train: int | None = None
     validation: int | None = None
     shared_ids: int = 0  # how many ids are in more than one split
+
+    @property
+    def roles(self) -> dict[str, str]:
+        """By label."""
+        places = {"train": self.train, "validation": self.validation, "test": self.test}
+        return {self.labels[place]: role for role, place in places.items() if place is not None}
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,8 +37,8 @@ def _panel(canvas: Canvas, axes: Axes, model: ModelEvaluation) -> None:
     span = (float(histogram.edges[0]), float(histogram.edges[-1]))
     canvas.scale(axes, "y", limits, ticks=ticks, labels=canvas.tick_labels([abs(t) for t in ticks], percent=True))
     canvas.scale(axes, "x", span, canvas.say("chart.score"), ticks=round_ticks(*span, most=5), grid=False)
-    _bars(axes, histogram.edges, histogram.positives, POSITIVE)
-    _bars(axes, histogram.edges, -histogram.negatives, FAINT)
+    bars(axes, histogram.edges, histogram.positives, POSITIVE)
+    bars(axes, histogram.edges, -histogram.negatives, FAINT)
     low, high = span
     across, align = (0.02, "left") if model.choice.threshold > low + 0.35 * (high - low) else (0.98, "right")
     for height, word, colour in ((0.95, "chart.positives", POSITIVE), (0.06, "chart.negatives", MUTED)):
@@ -46,7 +46,7 @@ def _panel(canvas: Canvas, axes: Axes, model: ModelEvaluation) -> None:
     operating_line(canvas, axes, model, "chart.threshold_value", 0.95)
 
 
-def _bars(axes: Axes, edges: Floats, heights: Floats, colour: str) -> None:
+def bars(axes: Axes, edges: Floats, heights: Floats, colour: str) -> None:
     """As one outline, which is far quicker to draw than a rectangle for each bin."""
     gap = (edges[1] - edges[0]) * 0.06
     across = np.column_stack([edges[:-1] + gap] * 2 + [edges[1:] - gap] * 2).ravel()

@@ -11,7 +11,9 @@ from evalreport.language.numbers import supported_digits
 from evalreport.measures.estimate import Estimate
 
 
-def draw(canvas: Canvas, names: Sequence[str], estimates: Sequence[Estimate], is_auc: bool = True) -> None:
+def draw(
+    canvas: Canvas, names: Sequence[str], estimates: Sequence[Estimate], is_auc: bool = True, is_share: bool = False
+) -> None:
     """One row for each model. An AUC's axis runs from chance to perfect."""
     row = 6.0 if len(names) <= 4 else 4.4
     labels = [shorten(name, canvas.width * 0.4, TEXT) for name in names]
@@ -26,6 +28,8 @@ def draw(canvas: Canvas, names: Sequence[str], estimates: Sequence[Estimate], is
         canvas.scale(axes, "x", limits, ticks=round_ticks(*limits, most=round((1 - limits[0]) * 10)))
         for place, word in ((0.5, "chart.chance"), (1, "chart.perfect")):
             canvas.label(axes, canvas.say(word), place, 0, on=axes.get_xaxis_transform(), dy=-6.4, ha="center")
+    elif is_share:
+        canvas.scale(axes, "x", (max(0, math.floor(min(ends) * 10 - 1) / 10), 1), percent=True)
     else:
         canvas.scale(axes, "x", (0, max(ends) * 1.05 or 1))
     digits = supported_digits(estimates, fine=is_auc)
@@ -34,7 +38,8 @@ def draw(canvas: Canvas, names: Sequence[str], estimates: Sequence[Estimate], is
         canvas.label(axes, label, 0, place, on=axes.get_yaxis_transform(), dx=-2, ha="right", color=INK, size=TEXT)
         if estimate.value is not None:
             whisker(canvas, axes, estimate, place, colour)
-            text, end = canvas.numbers.figure(estimate.value, digits), estimate.high or estimate.value
+            end, numbers = estimate.high or estimate.value, canvas.numbers
+            text = numbers.percent(estimate.value, digits - 2) if is_share else numbers.figure(estimate.value, digits)
             canvas.label(axes, text, end, place, dx=1.8, color=colour, weight=SEMIBOLD, size=SMALL)
 
 

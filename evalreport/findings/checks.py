@@ -1,8 +1,10 @@
 """Warnings about the data and about each model. To add one, write it here and list it in `find`."""
 
+from evalreport.findings.beyond_noise import drift, group_gap, miscalibrated, overfit
 from evalreport.findings.statement import Finding, finding
 from evalreport.measures.figures import DataSummary, Figures
 from evalreport.measures.model import ModelEvaluation
+from evalreport.settings import Settings
 
 FEW_CASES = 30
 NEAR_PERFECT = 0.995
@@ -10,14 +12,16 @@ _IMBALANCED = 0.7  # the larger class's share
 _ABOUT_AS_ACCURATE = 0.01
 
 
-def find(figures: Figures) -> tuple[Finding, ...]:
+def find(figures: Figures, settings: Settings | None = None) -> tuple[Finding, ...]:
     """The gravest kinds first."""
     data = figures.data
     found = [one_class(data)]
     for check in (worse_than_chance, no_better_than_chance, near_perfect, no_positive_predictions):
         found += [check(model, data) for model in figures.models]
-    found += [few_cases(data), rows_dropped(data), curves_cross(figures)]
-    for check in (threshold_tuned_on_test, accuracy_misleads, not_probabilities):
+    found += [ids_in_two_splits(data), few_cases(data), rows_dropped(data), curves_cross(figures)]
+    for test in (overfit, drift, group_gap, miscalibrated):
+        found += [test(model, len(figures.models), (settings or Settings()).level) for model in figures.models]
+    for check in (threshold_tuned_on_test, accuracy_misleads, hard_labels, not_probabilities):
         found += [check(model, data) for model in figures.models]
     return tuple(filter(None, found))
 
@@ -39,6 +43,10 @@ def rows_dropped(data: DataSummary) -> Finding | None:
     if not data.dropped:
         return None
     return finding("rows_dropped", count=data.dropped, total=data.n + data.dropped)
+
+
+def ids_in_two_splits(data: DataSummary) -> Finding | None:
+    return finding("ids_in_two_splits", count=data.shared_ids) if data.shared_ids else None
 
 
 def curves_cross(figures: Figures) -> Finding | None:
@@ -70,7 +78,8 @@ def near_perfect(model: ModelEvaluation, data: DataSummary) -> Finding | None:
 def no_positive_predictions(model: ModelEvaluation, data: DataSummary) -> Finding | None:
     if model.operating_point.flagged:
         return None
-    return finding("no_positive_predictions", model.name, threshold=model.operating_point.threshold)
+    wording = "labels" if model.is_labels else ""
+    return finding("no_positive_predictions", model.name, wording=wording, threshold=model.operating_point.threshold)
 
 
 def threshold_tuned_on_test(model: ModelEvaluation, data: DataSummary) -> Finding | None:
@@ -90,4 +99,8 @@ def accuracy_misleads(model: ModelEvaluation, data: DataSummary) -> Finding | No
 
 
 def not_probabilities(model: ModelEvaluation, data: DataSummary) -> Finding | None:
-    return None if model.is_probability else finding("not_probabilities", model.name)
+    return None if model.is_probability or model.is_labels else finding("not_probabilities", model.name)
+
+
+def hard_labels(model: ModelEvaluation, data: DataSummary) -> Finding | None:
+    return finding("hard_labels", model.name) if model.is_labels else None

@@ -1,11 +1,14 @@
 """Which model is best, and whether the data show it."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from evalreport.findings.statement import Finding, Statement, statement
 from evalreport.measures.figures import Figures
+from evalreport.measures.model import ModelEvaluation
 from evalreport.settings import Settings
+
+_FAILURES = ("one_class", "worse_than_chance", "no_better_than_chance")
 
 
 @dataclass(frozen=True)
@@ -26,24 +29,45 @@ class Verdict:
     heading: Statement
     statements: tuple[Statement, ...]
     basis: str = "auc"
+    places: Mapping[str, Sequence[str]] = field(default_factory=dict)  # rivals "unresolved", "tied" and "behind"
 
 
 def judge(figures: Figures, findings: Collection[Finding], settings: Settings) -> Verdict:
-    standing = _by_auc(figures, settings)
+    standing = _standing(figures, settings)
     ranking = tuple(sorted(standing.merits, key=lambda name: -standing.merits[name]))
     leader = figures.model(ranking[0])
-    codes = {found.code for found in findings if found.model in (None, leader.name)}
-    failures: list[str] = [
-        code for code in ("one_class", "worse_than_chance", "no_better_than_chance") if code in codes
-    ]
-    if leader.auc.reason == "too_few_cases":
-        failures = ["too_few_cases"]
-    if len(ranking) > 1 and not failures:
+    failure = _failure(leader, {found.code for found in findings if found.model in (None, leader.name)})
+    if failure and standing.basis != "auc":
+        # The cheapest or most accurate choice may be to flag nobody, which says nothing of the other models.
+        others = (
+            _failure(model, {f.code for f in findings if f.model in (None, model.name)}) for model in figures.models
+        )
+        failure = failure if all(others) else None
+    if len(ranking) > 1 and not failure:
         return among_rivals(standing, settings.level)
-    code = failures[0] if failures else "single_model"
-    values = {"model": leader.name, "auc": leader.auc, "count": len(ranking)}
-    heading, sentence = Statement(f"verdict.heading.{code}", values), Statement(f"verdict.{code}", values)
-    return Verdict(code, None if failures else leader.name, ranking, heading, (sentence,))
+    code = failure or "single_model"
+    values = {
+        "model": leader.name,
+        "auc": leader.auc,
+        "accuracy": leader.operating_point.accuracy.value,
+        "count": len(ranking),
+    }
+    sentence = Statement(f"verdict.{code}" + "_labels" * (leader.is_labels and not failure), values)
+    heading = Statement(f"verdict.heading.{code}", values)
+    return Verdict(code, None if failure else leader.name, ranking, heading, (sentence,), standing.basis)
+
+
+def _failure(model: ModelEvaluation, codes: Collection[str]) -> str | None:
+    """Why a model cannot be recommended."""
+    if model.auc.reason == "too_few_cases":
+        return "too_few_cases"
+    found = next((code for code in _FAILURES if code in codes), None)
+    if found or not model.is_labels:
+        return found
+    skill = model.operating_point.balanced_accuracy  # for labels, this is the AUC
+    if skill.low is None or skill.high is None or skill.low > 0.5:
+        return None
+    return "worse_than_chance" if skill.high < 0.5 else "no_better_than_chance"
 
 
 def among_rivals(standing: Standing, level: float) -> Verdict:
@@ -66,13 +90,17 @@ def among_rivals(standing: Standing, level: float) -> Verdict:
         if names
     ]
     title = statement(heading, model=leader, models=[leader, *nearest])
-    return Verdict(code, leader, (leader, *rivals), title, tuple(sentences), standing.basis)
+    return Verdict(code, leader, (leader, *rivals), title, tuple(sentences), standing.basis, places)
 
 
-def _by_auc(figures: Figures, settings: Settings) -> Standing:
-    return Standing(
-        "auc",
-        {model.name: model.auc.value or 0 for model in figures.models},
-        {frozenset((pair.a, pair.b)): pair.p_holm for pair in figures.comparisons},
-        settings.margin,
-    )
+def _standing(figures: Figures, settings: Settings) -> Standing:
+    """By cost when costs are given; else by AUC, or by accuracy when a model has no AUC to compare."""
+    models, pairs = figures.models, {frozenset((pair.a, pair.b)): pair for pair in figures.comparisons}
+    if settings.has_costs:
+        merits = {model.name: -(model.operating_point.cost.value or 0) for model in models}
+        return Standing("cost", merits, {names: pair.cost_p_holm for names, pair in pairs.items()}, 0)
+    if any(model.is_labels for model in models):
+        merits = {model.name: model.operating_point.accuracy.value or 0 for model in models}
+        return Standing("accuracy", merits, {names: pair.mcnemar_p_holm for names, pair in pairs.items()}, 0)
+    merits = {model.name: model.auc.value or 0 for model in models}
+    return Standing("auc", merits, {names: pair.p_holm for names, pair in pairs.items()}, settings.margin)

@@ -12,6 +12,7 @@ from evalreport.measures.variance import Sample
 from evalreport.predictions import Floats
 
 LEAD = 0.03  # in recall
+_FEWEST = 20  # cases of each class; with fewer, a curve is a few steps and the normal test misleads
 _RATES = np.array([0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9])
 
 
@@ -27,7 +28,7 @@ class Crossing:
 
 def crossing(a: tuple[ModelEvaluation, Area], b: tuple[ModelEvaluation, Area], sample: Sample) -> Crossing | None:
     """Each model's widest lead must reach `LEAD`, and differ from zero allowing for the rates that were tried."""
-    if a[1].deviations is None or b[1].deviations is None:
+    if a[1].deviations is None or b[1].deviations is None or min(sample.positives, sample.negatives) < _FEWEST:
         return None
     gaps = _recall(a[0].sketch.curve, _RATES) - _recall(b[0].sketch.curve, _RATES)
     if gaps.max() < LEAD or gaps.min() > -LEAD:

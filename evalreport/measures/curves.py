@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalreport.measures.metrics import METRICS, Cells
+from evalreport.measures.metrics import METRICS
+from evalreport.measures.prevalence import in_use
 from evalreport.measures.tally import Tally
 from evalreport.predictions import Array, Floats
 from evalreport.settings import Settings
@@ -29,17 +30,18 @@ class Curve:
     share_flagged: Floats
 
 
-def curve(tally: Tally, settings: Settings, cuts: Array | None = None) -> Curve:
-    """The exact curve, or its points at some cuts."""
+def curve(tally: Tally, settings: Settings, cuts: Array | None = None, *, restate: bool = False) -> Curve:
+    """The exact curve, or its points at some cuts. `restate` puts its shares at the prevalence in use."""
     last = len(tally.scores)
     cuts = np.arange(last + 1) if cuts is None else cuts
     places = cuts - 1 if settings.inclusive else cuts
     threshold = tally.scores[np.clip(places, 0, last - 1)].astype(float)
     most_positive = -np.inf if tally.model.lower_is_positive else np.inf
     threshold[places < 0], threshold[places == last] = most_positive, -most_positive
-    cells: Cells = tally.cells(cuts)
+    cells = tally.cells(cuts)
+    shares = in_use(cells, settings) if restate else cells
     names = ("recall", "fpr", "precision", "f1", "share_flagged")
-    return Curve(threshold, cells.tp, cells.fp, *(METRICS[name].of(cells, settings) for name in names))
+    return Curve(threshold, cells.tp, cells.fp, *(METRICS[name].of(shares, settings) for name in names))
 
 
 def visible_cuts(tally: Tally) -> Array:
@@ -73,6 +75,7 @@ class Histogram:
     edges: Floats
     positives: Floats
     negatives: Floats
+    cases: Floats  # of both classes together
 
 
 def histogram(tally: Tally, cases: int, inclusive: bool) -> Histogram:
@@ -84,4 +87,10 @@ def histogram(tally: Tally, cases: int, inclusive: bool) -> Histogram:
     cuts = np.array([0, *inner, len(tally.scores)])
     direction = 1 if tally.model.lower_is_positive else -1
     positives, negatives = (np.diff(mass[cuts])[::direction] / (mass[-1] or 1) for mass in (tally.tp, tally.fp))
-    return Histogram(edges, positives, negatives)
+    together = (positives * tally.positives + negatives * tally.negatives) / (tally.positives + tally.negatives)
+    return Histogram(edges, positives, negatives, together)
+
+
+def as_probabilities(shown: Histogram) -> Histogram:
+    """For scores that are probabilities of the negative class."""
+    return Histogram(1 - shown.edges[::-1], shown.positives[::-1], shown.negatives[::-1], shown.cases[::-1])

@@ -55,5 +55,13 @@ def logit(value: float, se: float | None, level: float) -> Estimate:
     return Estimate(value, low, high, se=se)
 
 
+def logarithmic(value: float, se: float | None, level: float) -> Estimate:
+    """A normal interval on the log scale, for a figure that cannot be negative."""
+    if not se or value <= 0:
+        return _without_interval(value, se)
+    factor = math.exp(critical(level) * se / value)
+    return Estimate(value, value / factor, value * factor, se=se)
+
+
 def _without_interval(value: float, se: float | None) -> Estimate:
     return Estimate(value, reason="too_few_cases" if se is None else "no_variation", se=se)

@@ -1,12 +1,14 @@
 """A model at one threshold."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from evalreport.measures import confusion
 from evalreport.measures.confusion import Confusion
+from evalreport.measures.costs import COST
 from evalreport.measures.estimate import Estimate
-from evalreport.measures.metrics import METRICS
+from evalreport.measures.metrics import METRICS, Cells
+from evalreport.measures.prevalence import RESTATED
 from evalreport.measures.tally import Tally, flagged
 from evalreport.measures.variance import Sample
 from evalreport.settings import Settings
@@ -22,11 +24,21 @@ class Point:
     fn: float
     tn: float
     metrics: Mapping[str, Estimate]
+    restated: Mapping[str, Estimate] = field(default_factory=dict)  # at `--prevalence`
 
     def __getattr__(self, name: str) -> Estimate:
         if name == "metrics" or name not in self.metrics:
             raise AttributeError(name)
         return self.metrics[name]
+
+    @property
+    def in_use(self) -> Mapping[str, Estimate]:
+        """The metrics at the prevalence in use."""
+        return {**self.metrics, **self.restated}
+
+    @property
+    def cells(self) -> Cells:
+        return Cells(self.tp, self.fp, self.fn, self.tn)
 
     @property
     def flagged(self) -> float:
@@ -50,7 +62,7 @@ class Point:
 
 
 def confusion_at(threshold: float, tally: Tally, sample: Sample, settings: Settings) -> Confusion:
-    if sample.design.weights is None and sample.design.clusters is None:
+    if sample.is_simple:
         return confusion.of_counts(tally.cells(tally.cut(threshold, settings.inclusive)))
     return confusion.of_rows(flagged(tally.model, threshold, settings.inclusive), sample.truth, sample.design)
 
@@ -58,5 +70,9 @@ def confusion_at(threshold: float, tally: Tally, sample: Sample, settings: Setti
 def point_at(threshold: float, tally: Tally, sample: Sample, settings: Settings) -> Point:
     matrix = confusion_at(threshold, tally, sample, settings)
     tp, fp, fn, tn = (round(cell) if sample.design.weights is None else cell for cell in matrix.mass.tolist())
-    metrics = {name: matrix.estimate(metric, settings) for name, metric in METRICS.items()}
-    return Point(threshold, tp, fp, fn, tn, metrics)
+    wanted = {**METRICS, "cost": COST} if settings.has_costs else METRICS
+    metrics, restated = (
+        {name: matrix.estimate(metric, settings) for name, metric in declared.items()}
+        for declared in (wanted, RESTATED if settings.prevalence else {})
+    )
+    return Point(None if tally.model.is_labels else threshold, tp, fp, fn, tn, metrics, restated)

@@ -25,6 +25,8 @@ def area(tally: Tally, sample: Sample, level: float) -> Area:
     A positive's placement is the share of negatives that it outranks; a negative's, the share of positives
     that outrank it. The AUC is the mean of either.
     """
+    if tally.model.is_labels:
+        return Area(undefined("labels_only"))
     if not sample.has_both_classes:
         return Area(undefined("one_class"))
     of_positives = 1 - (tally.fp[:-1] + tally.fp[1:]) / (2 * tally.negatives)
@@ -48,8 +50,8 @@ def gini(auc: Estimate) -> Estimate:
 
 def average_precision(tally: Tally, sample: Sample, ranked: Area, level: float) -> Estimate:
     """The step sum of precision over recall, with the logit interval of Boyd, Eng and Page (2013)."""
-    if not sample.has_both_classes:
-        return undefined("one_class")
+    if ranked.auc.value is None:
+        return ranked.auc
     precision = tally.tp[1:] / (tally.tp[1:] + tally.fp[1:])
     value = min(1.0, float((np.diff(tally.tp) * precision).sum()) / tally.positives)
     size = effective_size(sample.design, sample.truth) / _cluster_effect(sample, ranked)
@@ -59,7 +61,7 @@ def average_precision(tally: Tally, sample: Sample, ranked: Area, level: float) 
 
 def ks(tally: Tally) -> float | None:
     """The widest gap between the two classes' cumulative distributions (Kolmogorov–Smirnov)."""
-    if not (tally.positives and tally.negatives):
+    if tally.model.is_labels or not (tally.positives and tally.negatives):
         return None
     gap = tally.tp / tally.positives
     gap -= tally.fp / tally.negatives

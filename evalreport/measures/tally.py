@@ -3,6 +3,8 @@
 It deals with ties, counts and weights once. Curves, thresholds and areas are all reads of it.
 """
 
+from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -14,6 +16,7 @@ from evalreport.predictions import Array, Design, Flags, Floats, Model
 
 # How far outside [0, 1] a chosen threshold lies, when nothing inside flags a score of exactly 0 or 1.
 JUST_OUTSIDE = (-0.001, 1.001)
+_BLOCK = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,22 +38,23 @@ class Tally:
     def negatives(self) -> float:
         return float(self.fp[-1])
 
-    def cells(self, cuts: Any = slice(None)) -> Cells:
+    def cells(self, cuts: Any) -> Cells:
         """The confusion matrix at one cut or many."""
         tp, fp = self.tp[cuts], self.fp[cuts]
         return Cells(tp, fp, self.positives - tp, self.negatives - fp)
 
+    def at_every_cut(self, figure: Callable[[Cells], Any]) -> Floats:
+        """A block at a time, so that the figure's temporaries stay small."""
+        values = np.empty(len(self.tp))
+        for start in range(0, len(values), _BLOCK):
+            values[start : start + _BLOCK] = figure(self.cells(slice(start, start + _BLOCK)))
+        return values
+
     def cut(self, threshold: float, inclusive: bool) -> int:
         """The cut that a threshold makes."""
         own = in_precision(threshold, self.scores)
-        low, high = 0, len(self.scores)
-        while low < high:
-            middle = (low + high) // 2
-            if _beyond(self.scores[middle], own, self.model.lower_is_positive, inclusive):
-                low = middle + 1
-            else:
-                high = middle
-        return low
+        lower = self.model.lower_is_positive
+        return bisect_left(self.scores, True, key=lambda score: not _beyond(score, own, lower, inclusive))
 
     def threshold(self, cut: int, inclusive: bool) -> float:
         """The number with the fewest digits that makes this cut, between two scores where there is room."""
@@ -104,6 +108,12 @@ def tally(model: Model, truth: Flags, design: Design) -> Tally:
         return Tally(model, scores, tp, fp, order, None)
     ends = np.flatnonzero(is_end)
     return Tally(model, scores[ends[:-1]] + 0, tp[ends], fp[ends], order, ends)
+
+
+def first_best(merit: Floats) -> int:
+    """Among cuts that are equally good, but for rounding, the one that flags the fewest cases."""
+    best = merit.max()
+    return int(np.argmax(merit >= best - 1e-14 * abs(best)))
 
 
 def flagged(model: Model, threshold: float, inclusive: bool) -> Flags:

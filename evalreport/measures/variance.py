@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from evalreport.predictions import Array, Design, Flags, Floats
+from evalreport.settings import Settings
 
 
 class Sample:
@@ -21,6 +22,22 @@ class Sample:
     @property
     def has_both_classes(self) -> bool:
         return self.positives > 0 and self.negatives > 0
+
+    @property
+    def is_simple(self) -> bool:
+        """Whether cases are independent and weigh the same."""
+        return self.design.weights is None and self.design.clusters is None
+
+    def prevalence(self, settings: Settings) -> float:
+        """The share of positives in use: `--prevalence`, else the sample's."""
+        return settings.prevalence or self.positive_mass / (self.positive_mass + self.negative_mass)
+
+    def se_of_mean(self, deviations: Floats, settings: Settings) -> float | None:
+        """Of a mean at the prevalence in use. One that the user gave is fixed; the sample's own varies."""
+        if settings.prevalence is None:
+            return standard_error_of_mean(deviations, self.design)
+        centred = deviations - np.where(self.truth, *self.by_class(deviations))
+        return self.se_by_class(centred, settings.prevalence, 1 - settings.prevalence)
 
     def by_class(self, values: Array) -> tuple[float, float]:
         """The mean of some values among the positives and among the negatives; 0 for an absent class."""

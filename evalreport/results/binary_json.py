@@ -1,5 +1,6 @@
 """The JSON of a binary evaluation's figures."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -8,8 +9,17 @@ from evalreport.measures.estimate import Estimate
 from evalreport.measures.figures import DataSummary, Figures
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.point import Point
+from evalreport.measures.slices import Slice
 
 Json = dict[str, Any]
+
+_CALIBRATION = ("brier", "log_loss", "observed_expected", "intercept", "slope")
+_SLICES = {
+    "groups": ("column", "label", "n", "positives", "auc", "operating_point"),
+    "folds": ("label", "n", "auc"),
+    "splits": ("label", "n", "auc", "operating_point", "psi"),
+    "periods": ("label", "n", "auc", "ks", "observed_expected", "psi"),
+}
 
 
 def binary_figures(figures: Figures) -> Json:
@@ -36,10 +46,12 @@ def _point(point: Point) -> Json:
 
 def _data(data: DataSummary) -> Json:
     counts = {name: getattr(data, name) for name in ("n", "positives", "negatives", "positive_label", "dropped")}
-    return counts | {"files": [asdict(file) for file in data.files]}
+    design = {name: value for name in ("effective_size", "clusters") if (value := getattr(data, name)) is not None}
+    return counts | design | {"files": [asdict(file) for file in data.files]}
 
 
 def _model(model: ModelEvaluation) -> Json:
+    restated = model.at_prevalence
     return {
         "name": model.name,
         "auc": _auc(model.auc),
@@ -48,8 +60,18 @@ def _model(model: ModelEvaluation) -> Json:
         "ks": model.ks,
         "thresholds": [_point(point) for point in model.thresholds],
         "operating_point": _point(model.operating_point),
+        "calibration": model.calibration
+        and {name: estimate(getattr(model.calibration, name)) for name in _CALIBRATION},
+        **{kind: [_slice(part, keys) for part in getattr(model, kind)] for kind, keys in _SLICES.items()},
+        **({"at_prevalence": {name: estimate(figure) for name, figure in restated.items()}} if restated else {}),
     }
 
 
+def _slice(part: Slice, keys: tuple[str, ...]) -> Json:
+    writers: dict[str, Callable[[Any], Any]] = {"auc": _auc, "operating_point": _point, "observed_expected": estimate}
+    return {key: writers[key](getattr(part, key)) if key in writers else getattr(part, key) for key in keys}
+
+
 def _comparison(pair: Comparison) -> Json:
-    return {name: estimate(value) if isinstance(value, Estimate) else value for name, value in vars(pair).items()}
+    shown = {name: value for name, value in vars(pair).items() if pair.cost_difference or not name.startswith("cost_")}
+    return {name: estimate(value) if isinstance(value, Estimate) else value for name, value in shown.items()}

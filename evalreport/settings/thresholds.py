@@ -10,7 +10,13 @@ from evalreport.errors import InputError
 from evalreport.settings.values import decimal, number
 
 MAX_THRESHOLDS = 1001
-RULES = ("youden",)
+RULES = ("youden", "f1", "fbeta", "cost")
+TARGET_RULES = {
+    "recall": "recall:0.9",
+    "precision": "precision:0.8",
+    "specificity": "specificity:0.95",
+    "top": "top:10%",
+}
 
 
 @dataclass(frozen=True)
@@ -22,19 +28,24 @@ class Rule:
     model: str | None = None  # None: for every model
 
     def __str__(self) -> str:
-        rule = repr(self.target) if self.name == "number" else self.name
+        rule = self.name if self.target is None else f"{self.name}:{self.target!r}".removeprefix("number:")
         return f"{self.model}={rule}" if self.model else rule
 
 
 def rule(value: object) -> Rule:
     model, _, written = str(value).rpartition("=")
-    name = written.strip().lower()
-    if name in RULES:
-        return Rule(name, None, model.strip() or None)
+    name, colon, target = (part.strip() for part in written.lower().partition(":"))
+    owner = model.strip() or None
+    if name in RULES and not colon:
+        return Rule(name, None, owner)
+    if name in TARGET_RULES and colon:
+        if not 0 < (share := number(target)) <= 1:
+            raise InputError("target_not_a_share", value=written, example=TARGET_RULES[name])
+        return Rule(name, share, owner)
     try:
-        return Rule("number", number(written), model.strip() or None)
+        return Rule("number", number(written), owner)
     except InputError:
-        raise InputError("unknown_rule", value=written, rules=RULES) from None
+        raise InputError("unknown_rule", value=str(value), rules=[*RULES, *TARGET_RULES.values()]) from None
 
 
 def threshold_list(value: object) -> tuple[float, ...]:
