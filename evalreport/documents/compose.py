@@ -1,8 +1,9 @@
 """Results to a composed document: its markup, charts and tables, ready for any output format."""
 
 import base64
+import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import escape
@@ -10,8 +11,11 @@ from markupsafe import escape
 from evalreport.documents.common_context import common_context
 from evalreport.documents.context import context
 from evalreport.documents.environment import environment
+from evalreport.documents.look import look
 from evalreport.documents.page import CHART_MARK, ChartRequest, Page
+from evalreport.documents.references import with_security_policy
 from evalreport.documents.tables import Table
+from evalreport.documents.template_errors import check_self_contained, located_errors
 from evalreport.results.run import Results
 
 if TYPE_CHECKING:
@@ -39,7 +43,7 @@ class Composition:
         def inline(request: ChartRequest, drawing: "Drawing") -> str:
             return drawing.svg.replace("<svg ", f'<svg class="chart" role="img" aria-label="{escape(request.alt)}" ', 1)
 
-        return self._filled(inline)
+        return with_security_policy(self._filled(inline))
 
     def _filled(self, show: Callable[[ChartRequest, "Drawing"], str]) -> str:
         return CHART_MARK.sub(lambda mark: show(*self.charts[int(mark[1])]), self.markup)
@@ -53,19 +57,31 @@ def compose_template(template: str, own: Mapping[str, Any], results: Results) ->
     """`own` is what this kind of document's templates see, beside the common values."""
     from evalreport.charts.svg import render
 
-    speaker = results.speaker()
-    jinja = environment(speaker)
-    values = {"for_screen": False, **common_context(results), **own}
+    speaker, settings = results.speaker(), results.settings
+    jinja = environment(speaker, settings.templates)
+    values = {"for_screen": False, "look": look(settings, speaker), **common_context(results), **own}
     folders = ["sections/multiclass", "sections"] if values["multiclass"] else ["sections"]
 
     def section(name: str) -> str:
         return jinja.select_template([f"{folder}/{name}.html" for folder in folders]).render()
 
-    page = Page(speaker, section, results.settings.sections)
+    def drawn(index: int, request: ChartRequest) -> tuple[ChartRequest, "Drawing"]:
+        with located_errors(settings.templates, clue=f'"{request.kind}"'):
+            if not request.kind.isidentifier():
+                raise LookupError(request.kind)
+            drawing = render(request.kind, request.arguments, speaker, values["pens"], request.width, str(index))
+        return replace(request, name=_file_name(request.name)), drawing
+
+    page = Page(speaker, section, settings.sections)
     jinja.globals.update(values, page=page)
-    markup = jinja.get_template(template).render()
-    charts = tuple(
-        (request, render(request.kind, request.arguments, speaker, values["pens"], request.width, str(index)))
-        for index, request in enumerate(page.charts)
-    )
-    return Composition(markup, charts, tuple(page.tables))
+    with located_errors(settings.templates):
+        markup = jinja.get_template(template).render()
+    if settings.templates:
+        check_self_contained(markup, settings.templates)
+    charts = tuple(drawn(index, request) for index, request in enumerate(page.charts))
+    return Composition(markup, charts, tuple(replace(table, name=_file_name(table.name)) for table in page.tables))
+
+
+def _file_name(name: str) -> str:
+    """`--export` names files after charts and tables, and none may land outside its folder."""
+    return re.sub(r"[^\w-]+", "-", str(name))

@@ -2,10 +2,16 @@
 
 import base64
 import io
+import unicodedata
+import warnings
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from font_source_sans_pro import font_files_ttf
+
+from evalreport.documents.warning import DocumentWarning
+from evalreport.language.speaker import Speaker
 
 _FACES = {
     "SourceSansPro": (400, "normal"),
@@ -13,6 +19,8 @@ _FACES = {
     "SourceSansProSemibold": (600, "normal"),
 }
 _ALWAYS = "".join(map(chr, range(32, 127))) + "\N{NO-BREAK SPACE}−–—"
+_EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "BOPOMOFO", "IDEOGRAPHIC", "FULLWIDTH", "HALFWIDTH")
+_SHOWN = 8  # of the characters that a warning is about
 
 
 def font_bytes(face: str) -> bytes:
@@ -44,3 +52,25 @@ def with_embedded_fonts(html: str) -> str:
         return "data:font/woff;base64," + base64.b64encode(packed.getvalue()).decode()
 
     return with_fonts(html, address)
+
+
+def warn_of_missing_fonts(document: Any, speaker: Speaker) -> None:
+    """For a WeasyPrint document once written. Other scripts come from the machine's fonts, which may lack them."""
+    lacking: dict[tuple[str, str], str] = {}
+    for code in sorted({code for font in document.fonts.values() for code in font.missing}):
+        remedy = _font_for(chr(code))
+        lacking[remedy] = lacking.get(remedy, "") + chr(code)
+    for (font, package), characters in lacking.items():
+        shown = " ".join(characters[:_SHOWN]) + "…" * (len(characters) > _SHOWN)
+        warnings.warn(speaker.say("fonts.missing", characters=shown, font=font, package=package), DocumentWarning, 1)
+
+
+def _font_for(character: str) -> tuple[str, str]:
+    """A free font that has it, and Debian's package. A letter's Unicode name opens with its script."""
+    name, category = unicodedata.name(character, ""), unicodedata.category(character)
+    if category == "So" and ord(character) >= 0x1F300:
+        return "Noto Color Emoji", "fonts-noto-color-emoji"
+    if name.startswith(_EAST_ASIAN):
+        return "Noto Sans CJK", "fonts-noto-cjk"
+    script = name.partition(" ")[0].title() if category in ("Lo", "Mc") else ""
+    return f"Noto Sans {script}".strip(), "fonts-noto-core"

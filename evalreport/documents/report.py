@@ -14,7 +14,7 @@ class Report:
 
     def __init__(self, results: Results) -> None:
         self._results = results
-        self._title = results.speaker().say("document.title")
+        self._title = results.settings.title or results.speaker().say("document.title")
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write it in the format that the suffix names, and return the path."""

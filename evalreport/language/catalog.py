@@ -1,37 +1,48 @@
 """The locale files, as flat tables of dotted keys."""
 
-import tomllib
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
 
 from evalreport.errors import InputError
+from evalreport.language.locale_file import Pattern, checked_patterns, patterns
 from evalreport.resources import TEMPLATES
+from evalreport.settings.overrides import Override, override
 
-PLURAL_FORMS = {"zero", "one", "two", "few", "many", "other"}
+_LOCALES = TEMPLATES / "locales"
 
-Pattern = str | Mapping[str, str]  # a sentence, or its plural forms
+
+def catalog(tag: str, templates: str | None = None) -> Mapping[str, Pattern]:
+    """The sentences of a language such as `es-MX`: the user's for `es-MX` and for `es`, over the built-in ones.
+
+    A language that is not built in falls back to English.
+    """
+    language = tag.partition("-")[0]
+    names = dict.fromkeys((language, tag))
+    own = [file for name in names if templates and (file := override(templates, f"locales/{name}.toml"))]
+    if (_LOCALES / f"{language}.toml").is_file():
+        return _overridden(language, *own)
+    if not own:
+        folders = [_LOCALES, Path(templates, "locales")] if templates else [_LOCALES]
+        choices = sorted({file.stem for folder in folders for file in folder.glob("*.toml")})
+        raise InputError("unknown_language", value=tag, choices=choices)
+    return _overridden("en", *own)
+
+
+@lru_cache(maxsize=16)  # by the files' text, so an edit is never missed
+def _overridden(language: str, *files: Override) -> Mapping[str, Pattern]:
+    sentences = built_in = _built_in(language)
+    for file in files:
+        sentences = {**sentences, **checked_patterns(file, built_in)}
+    return sentences
 
 
 @cache
-def catalog(tag: str, templates: str | None = None) -> Mapping[str, Pattern]:
-    """The sentences of a language such as `es-MX`, which are those of `es`."""
-    folder = TEMPLATES / "locales"
-    path = folder / f"{tag.partition('-')[0]}.toml"
-    if not path.is_file():
-        raise InputError("unknown_language", value=tag, choices=sorted(file.stem for file in folder.glob("*.toml")))
-    parts = [read_locale(part) for part in sorted(folder.glob(f"parts/*.{path.name}"))]  # to be folded in
+def _built_in(language: str) -> Mapping[str, Pattern]:
+    path = _LOCALES / f"{language}.toml"
+    parts = [read_locale(part) for part in sorted(_LOCALES.glob(f"parts/*.{path.name}"))]  # to be folded in
     return read_locale(path) | {key: pattern for part in parts for key, pattern in part.items()}
 
 
 def read_locale(path: Path) -> dict[str, Pattern]:
-    return dict(_flatten(tomllib.loads(path.read_text("utf-8"))))
-
-
-def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Pattern]]:
-    for key, value in table.items():
-        if isinstance(value, dict) and not value.keys() <= PLURAL_FORMS:
-            yield from _flatten(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value
+    return patterns(path.read_text("utf-8"))
