@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.datasets import load_breast_cancer
+from sklearn.datasets import load_breast_cancer, load_digits
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
@@ -26,13 +26,13 @@ def lecture():
     return cases.sample(frac=1, random_state=SEED)
 
 
-def customers(count, rng):
-    """Simulated subscribers, and whether each one left."""
+def customers(count, rng, strain=0):
+    """Simulated subscribers, and whether each one left. `strain` adds complaints and lowers usage."""
     tenure = rng.gamma(2, 14, count)
     monthly = rng.random(count) < 0.5
     charge = rng.normal(60, 20, count).clip(15)
-    complaints = rng.poisson(0.9, count)
-    usage = rng.normal(0, 1, count)
+    complaints = rng.poisson(0.9 + strain, count)
+    usage = rng.normal(-strain, 1, count)
     late = rng.poisson(0.4 + 0.3 * complaints)
     risk = (
         -2.7
@@ -61,6 +61,44 @@ def churn():
     return pd.DataFrame({"churned": test[1], **scores, "region": rng.choice(REGIONS, 2000)})
 
 
+def churn_workflow():
+    """Training, validation and test rows. The test months drift, and the West has no record of behaviour."""
+    rng = np.random.default_rng(SEED + 1)
+    split = np.repeat(["train", "validation", "test"], [2400, 800, 2400])
+    month = np.concatenate([rng.integers(0, 9, 2400), rng.integers(9, 12, 800), rng.integers(12, 18, 2400)])
+    features, left = customers(len(split), rng, strain=0.3 * (month - 14).clip(0))
+    region = rng.choice(REGIONS, len(split))
+    features[region == "West", 3:6] = 1, 0, 0
+    models = {
+        "Boosting": GradientBoostingClassifier(max_depth=2, random_state=SEED),
+        "Forest": RandomForestClassifier(200, min_samples_leaf=3, random_state=SEED),
+    }
+    train = split == "train"
+    scores = {
+        name: model.fit(features[train], left[train]).predict_proba(features)[:, 1].round(4)
+        for name, model in models.items()
+    }
+    columns = {"split": split, "month": np.datetime64("2025-01") + month, "region": region}
+    cases = pd.DataFrame({"id": np.arange(len(split)) + 1, "churned": left, **scores, **columns})
+    return cases.assign(month=cases["month"].dt.strftime("%Y-%m"), fold=rng.integers(1, 6, len(split)))
+
+
+def digits():
+    """Each image is scored by models trained on the other four fifths."""
+    features, digit = load_digits(return_X_y=True)
+    folds = StratifiedKFold(5, shuffle=True, random_state=SEED)
+    models = {
+        "Logistic": make_pipeline(StandardScaler(), LogisticRegression(C=0.1, max_iter=1000)),
+        "Bayes": GaussianNB(var_smoothing=0.01),
+    }
+    scores = {
+        f"{name}_{label}": column.round(4)
+        for name, model in models.items()
+        for label, column in enumerate(cross_val_predict(model, features, digit, cv=folds, method="predict_proba").T)
+    }
+    return pd.DataFrame({"digit": digit, **scores})
+
+
 def breast_cancer():
     """Each case is scored by models trained on the other nine tenths."""
     features, benign = load_breast_cancer(return_X_y=True)
@@ -78,5 +116,5 @@ def breast_cancer():
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent
-    for sample in (lecture, churn, breast_cancer):
+    for sample in (lecture, churn, churn_workflow, digits, breast_cancer):
         sample().to_csv(folder / f"{sample.__name__}.csv", index=False, lineterminator="\n")

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from evalreport.measures.comparison import _rate_difference as rate_difference
+from evalreport.measures.comparison import rate_difference
 from evalreport.measures.estimate import Estimate, undefined
 from evalreport.measures.significance import holm, mcnemar
 from evalreport.measures.variance import Sample
