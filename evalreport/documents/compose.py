@@ -4,6 +4,7 @@ import base64
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import escape
@@ -11,6 +12,7 @@ from markupsafe import escape
 from evalreport.documents.common_context import common_context
 from evalreport.documents.context import context
 from evalreport.documents.environment import environment
+from evalreport.documents.explorer import explorer
 from evalreport.documents.look import look
 from evalreport.documents.page import CHART_MARK, ChartRequest, Page
 from evalreport.documents.references import with_security_policy
@@ -20,6 +22,8 @@ from evalreport.results.run import Results
 
 if TYPE_CHECKING:
     from evalreport.charts.svg import Drawing
+
+_PHONE_WIDTH = 140  # millimetres: a wider chart is illegible when shrunk to fit a phone
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +45,8 @@ class Composition:
         """For a browser, where an image could not use the page's font."""
 
         def inline(request: ChartRequest, drawing: "Drawing") -> str:
-            return drawing.svg.replace("<svg ", f'<svg class="chart" role="img" aria-label="{escape(request.alt)}" ', 1)
+            svg = drawing.svg.replace("<svg ", f'<svg class="chart" role="img" aria-label="{escape(request.alt)}" ', 1)
+            return f'<div class="wide">{svg}</div>' if drawing.width > _PHONE_WIDTH else svg
 
         return with_security_policy(self._filled(inline))
 
@@ -50,7 +55,9 @@ class Composition:
 
 
 def compose(results: Results, *, for_screen: bool = False) -> Composition:
-    return compose_template(f"{results.settings.kind}.html", {**context(results), "for_screen": for_screen}, results)
+    # The explorer sorts every model's scores again, so it waits for a template to ask for it.
+    own = {**context(results), "for_screen": for_screen, "explorer": partial(explorer, results)}
+    return compose_template(f"{results.settings.kind}.html", own, results)
 
 
 def compose_template(template: str, own: Mapping[str, Any], results: Results) -> Composition:
