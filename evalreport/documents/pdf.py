@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from evalreport.documents.fonts import font_bytes, with_fonts
+from evalreport.documents.tags import mend_tags
 from evalreport.errors import InputError, MachineError
 from evalreport.results.run import Results
 
@@ -44,6 +45,7 @@ def write(document: Any, results: Results) -> bytes:
     document.metadata.created = document.metadata.modified = day.isoformat()
 
     def finish(document: Any, pdf: Any) -> None:
+        mend_tags(pdf)
         if settings.kind != "handout":  # its evidence would hold the answers
             attach_evidence(pdf, results, day)
 

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-_INSTRUCTION = re.compile(rb"/([^\s/]+) (?:(Do)|\S+ Tf)|(\[[^\[\]]*\]|<[0-9a-fA-F]*>|\([^()]*\)) ?T[Jj]")
+# The drawing of a named object, the choice of a font, the showing of strings, or the end of a run of text.
+_INSTRUCTION = re.compile(rb"/([^\s/]+) (?:(Do)|\S+ Tf)|(\[[^\[\]]*\]|<[0-9a-fA-F]*>|\([^()]*\)) ?T[Jj]| ET\b")
 _STRING = re.compile(rb"<([0-9a-fA-F]*)>|\(([^()]*)\)")
 _CHARACTER = re.compile(rb"<([0-9a-fA-F]{4})>\s*<((?:[0-9a-fA-F]{4})*)>")
 
@@ -50,9 +51,13 @@ def record(page: Any, objects: Objects) -> PageRecord:
         instructions = b" ".join(objects.data(stream).split())
         digest.update(instructions)
         font: dict[bytes, str] = {}
+        run = ""
         for name, draws, strings in _INSTRUCTION.findall(instructions):
             if strings:
-                yield _decoded(strings, font)
+                run += _decoded(strings, font)
+            elif not name:
+                yield run
+                run = ""
             elif not draws:
                 font = characters(objects.entry(resources, "Font", name.decode("latin-1")))
             else:
