@@ -14,8 +14,9 @@ _SPECIAL = re.compile(r"[\\`*_\[\]<>|&~$#]|:(?=[\w/+-])|(?<=www)\.|^[-+=]", re.I
 _BINARY = (
     Column("auc", "fine"),
     Column("threshold", "threshold", of="operating_point.threshold"),
-    *(Column(name, of=f"operating_point.{name}") for name in ("recall", "precision", "share_flagged")),
+    *(Column(name, of=f"operating_point.in_use.{name}") for name in ("recall", "precision", "share_flagged")),
 )
+_COST = (Column("cost", of="operating_point.cost"),)
 _MULTICLASS = tuple(map(Column, ("accuracy", "balanced_accuracy", "macro_f1", "mcc")))
 
 
@@ -33,11 +34,12 @@ def _blocks(results: Results, speaker: Speaker) -> Iterator[str]:
         yield "### " + _text(say("requirements.topic"))
         yield _requirements(results, speaker)
     yield "### " + _text(say("markdown.models"))
-    columns = _MULTICLASS if results.predictions.is_multiclass else _BINARY
+    columns = _MULTICLASS if results.predictions.is_multiclass else _BINARY + _COST * settings.has_costs
     models = printed(table("models", results.ranked, [Column("model", "model", of="name"), *columns]), speaker)
     yield _table(models.headings, "l" + "r" * len(columns), [map(_figure, row) for row in models.rows])
     footnotes = [f"({mark}) {sentence}" for mark, sentence in models.footnotes.items()]
-    yield _text(" ".join([say("markdown.caption", level=settings.level), *footnotes]))
+    restated = [say("requirements.restated", share=settings.prevalence)] if settings.prevalence else []
+    yield _text(" ".join([say("markdown.caption", level=settings.level), *restated, *footnotes]))
     if results.findings:
         yield "### " + _text(say("markdown.cautions"))
         yield "\n".join("- " + _text(say(found.statement)) for found in results.findings)

@@ -4,11 +4,10 @@ import contextlib
 import io
 import sys
 from collections.abc import Iterator
-from datetime import date
 from types import ModuleType
 from typing import Any
 
-from evalreport.documents.fonts import font_bytes, with_fonts
+from evalreport.documents.fonts import font_bytes, warn_of_missing_fonts, with_fonts
 from evalreport.documents.tags import mend_tags
 from evalreport.errors import InputError, MachineError
 from evalreport.results.run import Results
@@ -37,20 +36,20 @@ def lay_out(html: str) -> Any:
 
 
 def write(document: Any, results: Results) -> bytes:
-    """Tagged, and dated by the settings rather than by the clock, so that the same inputs give the same bytes."""
+    """Tagged, in the standard that the settings name, and with its evidence."""
     from evalreport.documents.evidence.attaching import attach_evidence
 
     settings = results.settings
-    day = settings.date or date.today()
-    document.metadata.created = document.metadata.modified = day.isoformat()
 
     def finish(document: Any, pdf: Any) -> None:
         mend_tags(pdf)
         if settings.kind != "handout":  # its evidence would hold the answers
-            attach_evidence(pdf, results, day)
+            attach_evidence(pdf, results)
 
     with _refusals(document.url_fetcher):
-        return bytes(document.write_pdf(pdf_variant=f"pdf/{settings.pdf_variant}", finisher=finish))
+        content = document.write_pdf(pdf_variant=f"pdf/{settings.pdf_variant}", finisher=finish)
+    warn_of_missing_fonts(document, results.speaker())
+    return bytes(content)
 
 
 def load_weasyprint() -> ModuleType:

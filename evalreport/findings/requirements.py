@@ -80,9 +80,9 @@ def _figure(required: Requirement, model: Any) -> Estimate:
     known = {name: value for name, value in vars(model).items() if isinstance(value, Estimate)}
     if point := getattr(model, "operating_point", None):
         known["ks"] = undefined(model.auc.reason) if model.ks is None else Estimate(model.ks)
-        known |= point.metrics
-        calibration = getattr(model, "calibration", None)
-        known |= {name: getattr(calibration, name, undefined("needs_probabilities")) for name in _CALIBRATION}
+        known |= point.in_use
+        uncalibrated = undefined("one_class" if model.is_probability else "needs_probabilities")
+        known |= {name: getattr(model.calibration, name, uncalibrated) for name in _CALIBRATION}
     if required.figure in known:
         return known[required.figure]
     if point and required.figure == "cost":

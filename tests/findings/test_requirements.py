@@ -1,5 +1,6 @@
 import operator
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -102,7 +103,18 @@ def test_a_requirement_applies_to_each_model_unless_it_names_one():
     assert shortfall(checked).values["models"] == ["Bayes", "Forest"] and shortfall(checked[:2]) is None
 
 
-@pytest.mark.parametrize("at, text", [("youden", "balanced_accuracy>0.5")])
+TUNED = {
+    "youden": "balanced_accuracy>0.5",
+    "recall:0.9": "recall.low>=0.7",
+    "precision:0.8": "precision>=0.8",
+    "specificity:0.9": "fpr<=0.1",
+    "top:20%": "share_flagged<=20%",
+    "f1": "f1>0.5",
+    "cost": "cost<1",
+}
+
+
+@pytest.mark.parametrize("at, text", TUNED.items())
 def test_a_figure_that_the_threshold_was_tuned_for_is_refused(at, text):
     costs = {"cost_fp": 1, "cost_fn": 3}
     with pytest.raises(InputError, match="--at"):
@@ -111,6 +123,21 @@ def test_a_figure_that_the_threshold_was_tuned_for_is_refused(at, text):
         len(outcomes(LECTURE, at=at, require="npv>0.5", **costs) + outcomes(LECTURE, at=0.5, require=text, **costs))
         == 2
     )
+
+
+def test_a_threshold_tuned_on_validation_rows_leaves_the_requirement_a_test():
+    truth, scores = simulated(2, 400, (1.5,))
+    table = pd.DataFrame({"y": truth, "score": scores["m0"], "part": ["validation", "test"] * 200})
+    evaluation = evalreport.evaluate(table, split="part", at="recall:0.8", require="recall>=0.8")
+    test = table[1::2]
+    recall = metrics.recall_score(test["y"], test["score"] > evaluation.models["score"].operating_point.threshold)
+    assert evaluation.to_dict()["requirements"][0]["passed"] == (recall >= 0.8)
+
+
+def test_precision_is_required_at_the_prevalence_in_production():
+    """Recall is 1 and FPR 5/19, so at 1% of positives precision is 0.01 / (0.01 + 0.99 · 5/19)."""
+    (outcome,) = outcomes(LECTURE, prevalence=0.01, require="precision>0.5")
+    assert (outcome.passed, outcome.measured) == (False, 0.037)
 
 
 def test_multiclass_models_have_their_own_figures(cli):

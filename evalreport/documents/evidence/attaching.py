@@ -18,9 +18,10 @@ _LOCAL_PATHS = ("logo", "notes", "templates")
 _TYPES = {"json": "/application#2Fjson", "toml": "/application#2Ftoml"}
 
 
-def attach_evidence(pdf: Any, results: Results, day: date) -> None:
+def attach_evidence(pdf: Any, results: Results) -> None:
     """The record of the pages holds the other two files' digests, so that none of the three fits another report."""
     settings, say = results.settings, results.speaker().say
+    day = settings.date or date.today()  # never the time, so that the same inputs give the same bytes
     files = {RESULTS: to_json(results).encode(), SETTINGS: _settings_file(settings, day).encode()}
     objects = _Unwritten(pdf)
     pages = {
