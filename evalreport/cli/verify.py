@@ -6,6 +6,7 @@ from pathlib import Path
 from evalreport.cli.terminal import Terminal
 from evalreport.documents.evidence.figure_differences import Audit, audit_figures
 from evalreport.documents.evidence.opening import OpenedReport, open_report
+from evalreport.documents.evidence.own_figures import own_figures
 from evalreport.documents.evidence.page_differences import page_differences
 from evalreport.documents.evidence.recomputing import digests, file_differences, paired, recompute, stored_settings
 from evalreport.errors import InputError
@@ -55,14 +56,15 @@ def _audit(report: OpenedReport, pdf: str, data: Sequence[str]) -> tuple[list[St
     sources = [path for file, path in pairs if file.role != "labels"] or data
     labels = next((path for file, path in pairs if file.role == "labels"), None)
     try:
-        audit = audit_figures(report.results, to_dict(recompute(report, settings, sources, labels)))
+        results = recompute(report, settings, sources, labels)
     except InputError as error:
         if not (of_files or report.replaced):
             raise
         cause = Statement(f"error.{error.key}", error.values)
-        audit = Audit([statement("verify.cannot_recompute", cause=cause)])
+        return of_files, Audit([statement("verify.cannot_recompute", cause=cause)])
+    audit = audit_figures(report.results, to_dict(results))
     if not report.files:
         audit.remarks.append(statement("verify.no_digests"))
     if report.has_own_words:
-        audit.remarks.append(statement("verify.own_words"))
+        audit.remarks += [statement("verify.own_words"), *([] if audit.differences else own_figures(report, results))]
     return of_files, audit

@@ -9,6 +9,7 @@ from typing import Any
 
 from evalreport.documents.fonts import font_bytes, warn_of_missing_fonts, with_fonts
 from evalreport.documents.tags import mend_tags
+from evalreport.documents.template_errors import located_errors
 from evalreport.errors import InputError, MachineError
 from evalreport.results.run import Results
 
@@ -46,7 +47,7 @@ def write(document: Any, results: Results) -> bytes:
         if settings.kind != "handout":  # its evidence would hold the answers
             attach_evidence(pdf, results)
 
-    with _refusals(document.url_fetcher):
+    with _refusals(document.url_fetcher), located_errors(settings.templates):  # some markup cannot be tagged
         content = document.write_pdf(pdf_variant=f"pdf/{settings.pdf_variant}", finisher=finish)
     warn_of_missing_fonts(document, results.speaker())
     return bytes(content)

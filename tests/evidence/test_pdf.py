@@ -137,3 +137,9 @@ def test_a_template_that_names_a_file_is_refused(cli, tmp_path, markup):
     files = {"own/masthead.html": markup.replace("FOLDER", tmp_path.as_uri())}
     outcome = cli("build", LECTURE, "--kind", "summary", "--templates", "own", files=files)
     assert outcome.status == 2 and "secret.png" in outcome.err and not (tmp_path / "report.pdf").exists()
+
+
+def test_a_template_that_cannot_be_tagged_is_refused(cli, tmp_path):
+    (tmp_path / "own").mkdir()
+    files = {"own/masthead.html": '<p style="transform: scale(0)">Unseen</p>'}
+    assert cli("build", LECTURE, "--kind", "summary", "--templates", "own", files=files).status == 2

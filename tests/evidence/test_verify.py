@@ -180,14 +180,15 @@ def test_a_report_made_from_arrays_is_verified_against_a_file_of_them(cli):
     assert cli("verify", "r.pdf", "p.csv", files={"p.csv": table[1:].to_csv(index=False)}).status == 1
 
 
-def test_notes_and_templates_raise_no_alarm_and_are_not_vouched_for(cli, tmp_path):
+def test_notes_and_templates_raise_no_alarm_and_their_own_figures_are_quoted(cli, tmp_path):
     (tmp_path / "own").mkdir()
-    files = {"notes.md": "Last year’s AUC was 0.71 (0.69–0.73).", "own/masthead.html": "<p>Policy 4.2</p>"}
-    options = "--notes notes.md --templates own --sections summary,notes --lang es-MX --pdf-variant ua-1"
+    files = {"notes.md": "Last year’s AUC was 0.71 (0.69–0.73).", "own/masthead.html": "<p>AUC: 0.99</p>"}
+    options = "--notes notes.md --templates own --lang es --pdf-variant ua-1"
     assert cli("build", LECTURE, *options.split(), files=files).status == 0
     shutil.rmtree("own")
     outcome = cli("verify", "report.pdf", LECTURE)
     assert outcome.status == 0 and "own notes or templates" in outcome.err
+    assert re.findall("“(.*?)”", outcome.err) == ["AUC: 0.99", files["notes.md"]]
 
 
 def test_no_path_that_the_pdf_names_is_read(cli, pdf, verify, tmp_path):

@@ -35,4 +35,6 @@ if __name__ == "__main__":
     lines = ["y,forest,logistic,region", *(f"{y:d},{a:.3f},{b:.3f},{region}" for y, a, b, region in rows)]
     Path("predictions.csv").write_bytes("\n".join([*lines, ""]).encode())
     Path("settings.toml").write_text(SETTINGS)
-    raise SystemExit(run("build predictions.csv --config settings.toml -o report.pdf -o results.json".split()))
+    raise SystemExit(
+        run(["build", "predictions.csv", "--config=settings.toml", "-o", "report.pdf", "-o", "results.json"])
+    )

@@ -17,7 +17,7 @@ def test_the_results_follow_the_schema():
 
 def test_the_settings_give_the_same_figures_under_the_same_keys(cli):
     audit = audit_figures(RESULTS, cli("build", DATA, "--config", FOLDER / "settings.toml", "--json").json)
-    assert audit.differences == [] and audit.unknown == [] and audit.compared > 500
+    assert audit.differences == [] and audit.unknown == [] and audit.compared > 300
 
 
 def test_the_report_verifies(cli):

@@ -26,6 +26,7 @@ _HARMLESS = ("/Link", "/Text", "/Popup", "/Highlight", "/Underline", "/Squiggly"
 class OpenedReport:
     results: Mapping[str, Any]  # as `--json` prints them
     files: tuple[InputFile, ...]
+    settings_file: bytes
     replaced: tuple[str, ...]  # the attachments that the pages were not written with
     has_own_words: bool  # notes or templates
     written: tuple[PageRecord, ...]
@@ -70,7 +71,8 @@ def _read(reader: PdfReader) -> OpenedReport:
     objects = _Read()
     shown = tuple(record(page, objects) for page in reader.pages)
     covers = tuple(_covers(page, objects) for page in reader.pages)
-    return OpenedReport(results, files, replaced, bool(pages.get("own_words")), written, shown, covers)
+    has_own_words = bool(pages.get("own_words"))
+    return OpenedReport(results, files, attached[SETTINGS], replaced, has_own_words, written, shown, covers)
 
 
 def _of_known_format(content: bytes) -> Any:
