@@ -115,9 +115,11 @@ class Canvas:
         }
         axes.add_line(Line2D(x, y, **style))
 
-    def dots(self, axes: Axes, x: Any, y: Any, colour: str, *, filled: bool = True, size: float = 4.6) -> None:
+    def dots(
+        self, axes: Axes, x: Any, y: Any, colour: str, *, filled: bool = True, size: float = 4.6, marker: str = "o"
+    ) -> None:
         face = colour if filled else "white"
-        marks = {"marker": "o", "markersize": size, "markerfacecolor": face, "markeredgewidth": 1.0}
+        marks = {"marker": marker, "markersize": size, "markerfacecolor": face, "markeredgewidth": 1.0}
         self.line(axes, x, y, Pen(colour), linestyle="none", zorder=5, **marks)
 
 

@@ -12,9 +12,15 @@ from evalreport.measures.estimate import Estimate
 
 
 def draw(
-    canvas: Canvas, names: Sequence[str], estimates: Sequence[Estimate], is_auc: bool = True, is_share: bool = False
+    canvas: Canvas,
+    names: Sequence[str],
+    estimates: Sequence[Estimate],
+    is_auc: bool = True,
+    is_share: bool = False,
+    times: int = 1,
 ) -> None:
-    """One row for each model. An AUC's axis runs from chance to perfect."""
+    """One row for each model. An AUC's axis runs from chance to perfect; a cost is shown `times` over."""
+    estimates = [estimate.times(times) for estimate in estimates]
     row = 6.0 if len(names) <= 4 else 4.4
     labels = [shorten(name, canvas.width * 0.4, TEXT) for name in names]
     left = max(text_width(label, TEXT) for label in labels) + 3
@@ -31,7 +37,7 @@ def draw(
     elif is_share:
         canvas.scale(axes, "x", (max(0, math.floor(min(ends) * 10 - 1) / 10), 1), percent=True)
     else:
-        canvas.scale(axes, "x", (0, max(ends) * 1.05 or 1))
+        canvas.scale(axes, "x", (0, max(ends) * 1.15 or 1))
     digits = supported_digits(estimates, fine=is_auc)
     for place, (name, label, estimate) in enumerate(zip(names, labels, estimates, strict=True)):
         colour = canvas.pens[name].colour if canvas.pens[name].stands_out else MUTED
@@ -40,10 +46,13 @@ def draw(
             whisker(canvas, axes, estimate, place, colour)
             end, numbers = estimate.high or estimate.value, canvas.numbers
             text = numbers.percent(estimate.value, digits - 2) if is_share else numbers.figure(estimate.value, digits)
+            text = text if is_auc or is_share else canvas.write(estimate.value, "money")
             canvas.label(axes, text, end, place, dx=1.8, color=colour, weight=SEMIBOLD, size=SMALL)
 
 
-def whisker(canvas: Canvas, axes: Axes, estimate: Estimate, place: float, colour: str) -> None:
+def whisker(
+    canvas: Canvas, axes: Axes, estimate: Estimate, place: float, colour: str, marker: str = "o", size: float = 4.2
+) -> None:
     if estimate.low is not None:
-        canvas.line(axes, [estimate.low, estimate.high], [place, place], Pen(colour, (), 1.6))
-    canvas.dots(axes, [estimate.value], [place], colour, size=4.2)
+        canvas.line(axes, [estimate.low, estimate.high], [place, place], Pen(colour, (), size * 0.38))
+    canvas.dots(axes, [estimate.value], [place], colour, size=size, marker=marker)

@@ -38,7 +38,7 @@ def mark_thresholds(canvas: Canvas, axes: Axes, model: ModelEvaluation, x: str, 
             model.operating_point,
             *(p for p in listed if p.threshold != model.operating_point.threshold),
         )
-        if (across := point.metrics[x].value) is not None and (up := point.metrics[y].value) is not None
+        if (across := point.in_use[x].value) is not None and (up := point.in_use[y].value) is not None
     ]
     if not points:
         return

@@ -32,7 +32,7 @@ def build(files: Sequence[str], flags: Mapping[str, Any], terminal: Terminal) ->
         results = run(read(files, settings), settings)
     give_account(results, terminal)
     folder, sources = Path(str(export)) if export else None, [*sources, *results.predictions.origin.paths]
-    with terminal.progress("terminal.writing") as on_progress:
+    with terminal.showing_warnings(), terminal.progress("terminal.writing") as on_progress:
         written = write_outputs(results, paths, folder, sources, on_progress)
     documents = [path for path in written if path.suffix.lower() in FORMATS]
     for path in documents:

@@ -2,10 +2,13 @@
 
 import re
 import sys
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
+from typing import Any
 
+from evalreport.documents.warning import DocumentWarning
 from evalreport.errors import EvalReportError
 from evalreport.language.catalog import catalog
 from evalreport.settings.options import WORDING
@@ -29,8 +32,9 @@ class Terminal:
 
     def phrase(self, key: str) -> str:
         """A text without placeholders, which needs no Babel."""
+        templates: Any = self.wording.get("templates")
         try:
-            return str(catalog(language_tag(self.wording.get("lang", "en")))[key])
+            return str(catalog(language_tag(self.wording.get("lang", "en")), templates and str(templates))[key])
         except EvalReportError:
             return str(catalog("en")[key])
 
@@ -60,6 +64,15 @@ class Terminal:
         for row in rows:
             table.add_row(*(Text(printable(cell)) for cell in row))
         Console(stderr=True).print(table)
+
+    @contextmanager
+    def showing_warnings(self) -> Iterator[None]:
+        """Each of the documents' warnings once, as a note. Libraries' warnings are no business of the user's."""
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", DocumentWarning)
+            yield
+        for message in dict.fromkeys(str(entry.message) for entry in caught if entry.category is DocumentWarning):
+            self.say("terminal.finding", message=message)
 
     @contextmanager
     def progress(self, key: str) -> Iterator[Callable[[int, int], None]]:

@@ -1,10 +1,13 @@
 """The values that the templates of every document see."""
 
 import shlex
+from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
-from evalreport.charts.palette import pens
+from evalreport.charts.palette import Pen, pens
+from evalreport.findings.requirements import shortfall
+from evalreport.findings.statement import condensed
 from evalreport.results.run import Results
 from evalreport.settings import DATA, EVALUATION, OPTIONS, Settings
 from evalreport.settings.declaration import flag
@@ -17,14 +20,23 @@ def common_context(results: Results) -> dict[str, Any]:
         "settings": settings,
         "multiclass": results.predictions.is_multiclass,
         "data": figures.data,
-        "pens": pens([model.name for model in figures.models], results.verdict.ranking),
+        "pens": model_pens(results),
         "verdict": results.verdict,
         "findings": results.findings,
+        "cautions": condensed(results.findings),
+        "shortfall": shortfall(results.requirements),
         "requirements": results.requirements,
         "command": command(results),
         "date": settings.date or date.today(),
         "version": __version__,
     }
+
+
+def model_pens(results: Results) -> Mapping[str, Pen]:
+    """Among many models, the baseline stands out beside the leader, wherever it ranks."""
+    leader, *others = results.verdict.ranking
+    others.sort(key=lambda name: name != results.settings.baseline)
+    return pens([model.name for model in results.figures.models], [leader, *others])
 
 
 def command(results: Results) -> list[str]:

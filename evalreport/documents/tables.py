@@ -9,6 +9,7 @@ from evalreport.language.speaker import Speaker
 from evalreport.measures.estimate import Estimate
 
 _MARKS = "abcdefghijklmnop"
+_ALIGNMENTS = {"model": "model", "text": "text", "label": "text"}
 _WIDEST = 118  # characters that fit across the page
 
 
@@ -20,11 +21,12 @@ class Column:
     style: str = ""
     of: str = ""  # the dotted path to the value within a row, if that is not the name
     label: str | None = None
+    times: int = 1  # to show an estimate per so many cases
 
     def read(self, row: Any) -> Any:
         for step in (self.of or self.name).split("."):
             row = row[int(step)] if step.isdigit() else row[step] if isinstance(row, Mapping) else getattr(row, step)
-        return row
+        return row.times(self.times) if self.times != 1 else row
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ def printed(source: Table, speaker: Speaker) -> PrintedTable:
     )
     return PrintedTable(
         tuple(speaker.say(f"column.{c.name}") if c.label is None else c.label for c in source.columns),
-        tuple(column.style if column.style in ("model", "text") else "number" for column in source.columns),
+        tuple(_ALIGNMENTS.get(column.style, "number") for column in source.columns),
         tuple(zip(*by_column, strict=True)),
         _footnotes(marks, speaker),
         width > _WIDEST,
@@ -103,6 +105,11 @@ def _cells(values: Sequence[Any], style: str, speaker: Speaker, marks: dict[str,
     def cell(value: Any) -> Cell:
         if isinstance(value, Estimate):
             mark = marks.setdefault(value.reason, _MARKS[len(marks)]) if value.reason else ""
+            if style == "money":
+                ends = {end: speaker.write(getattr(value, end), style) for end in ("value", "low", "high")}
+                return Cell(
+                    ends["value"], "" if value.low is None else speaker.say("format.signed_interval", **ends), mark
+                )
             return Cell(numbers.figure(value.value, digits), speaker.interval(value, digits), mark)
         if value is None:
             return Cell(DASH)

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from evalreport.findings.statement import Finding, Statement, finding, statement
+from evalreport.findings.statement import Finding, finding
 from evalreport.measures.gaps import ALARM_LEVEL, exceeds, is_outside, widest_gap
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.slices import Slice
@@ -52,19 +52,14 @@ def group_gap(model: ModelEvaluation, models: int, level: float) -> Finding | No
                 if _is_testable(part, name)
             }
             if gap := widest_gap(figures, margin, level, models * len(columns) * len(GROUP_GAPS)):
-                labels = {"higher": shown_label(gap.higher), "lower": shown_label(gap.lower)}
-                return finding("group_gap", model.name, wording=name, column=column, **vars(gap) | labels)
+                return finding("group_gap", model.name, wording=name, column=column, **vars(gap))
     return None
-
-
-def shown_label(label: str) -> str | Statement:
-    return label or statement("slices.missing")
 
 
 def _is_testable(part: Slice, figure: str) -> bool:
     if figure == "auc":
         return _has_testable_auc(part)
-    return (part.positives if figure == "recall" else part.n - part.positives) >= TINY_GROUP
+    return (part.positives if figure == "recall" else part.negatives) >= TINY_GROUP
 
 
 def _has_testable_auc(part: Slice) -> bool:

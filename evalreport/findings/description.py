@@ -18,10 +18,13 @@ class Description:
 def describe(model: ModelEvaluation, settings: Settings) -> Description:
     choice = model.choice
     sign = "><≥≤"[model.lower_is_positive + 2 * settings.inclusive]
-    is_usual = choice.is_default and choice.rule.name == "number"
+    rule = statement("rule.default" if choice.is_arbitrary else f"rule.{choice.rule.name}", target=choice.rule.target)
+    scale = "labels" if model.is_labels else "probability" if model.is_probability else "raw"
     return Description(
         model.name,
-        statement("data.scale.probability" if model.is_probability else "data.scale.raw"),
-        statement("data.flagged_when", sign=sign, threshold=choice.threshold),
-        statement("rule.default" if is_usual else f"rule.{choice.rule.name}", target=choice.rule.target),
+        statement(f"data.scale.{scale}"),
+        statement(
+            "data.flagged_by_label" if model.is_labels else "data.flagged_when", sign=sign, threshold=choice.threshold
+        ),
+        statement("rule.on_validation", rule=rule) if choice.tuned_on == "validation" else rule,
     )

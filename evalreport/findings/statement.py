@@ -1,6 +1,6 @@
 """Something to say, before it is put into a language."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 
@@ -25,3 +25,15 @@ def finding(code: str, model: str | None = None, /, *, wording: str = "", **valu
     """Its sentence is `finding.CODE`, or `finding.CODE_WORDING` where one code has several."""
     key = f"finding.{code}_{wording}" if wording else f"finding.{code}"
     return Finding(code, Statement(key, {"model": model, **values}), model)
+
+
+def condensed(findings: Sequence[Finding]) -> list[Statement]:
+    """Where many models share a finding, the first one's sentence, and then who else has it."""
+    lines: list[Statement] = []
+    for key in dict.fromkeys(found.statement.key for found in findings):
+        first, *others = (found for found in findings if found.statement.key == key)
+        if len(others) > 1:
+            lines.append(statement("data.likewise", first=first.statement, models=[found.model for found in others]))
+        else:
+            lines += [found.statement for found in (first, *others)]
+    return lines

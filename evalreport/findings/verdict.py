@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import gt
 
 from evalreport.findings.statement import Finding, Statement, statement
 from evalreport.measures.figures import Figures
@@ -91,6 +92,23 @@ def among_rivals(standing: Standing, level: float) -> Verdict:
     ]
     title = statement(heading, model=leader, models=[leader, *nearest])
     return Verdict(code, leader, (leader, *rivals), title, tuple(sentences), standing.basis, places)
+
+
+def better_at_operating_point(figures: Figures, verdict: Verdict, settings: Settings) -> ModelEvaluation | None:
+    """A rival that, at the thresholds in use, is right more often beyond noise, and not just by flagging less."""
+    if verdict.model is None or verdict.basis != "auc":
+        return None
+
+    def merits(model: ModelEvaluation) -> tuple[float, float]:
+        return model.operating_point.accuracy.value or 0, model.operating_point.balanced_accuracy.value or 0
+
+    def is_shown(rival: ModelEvaluation) -> bool:
+        p = figures.comparison(leader.name, rival.name).mcnemar_p_holm
+        return p is not None and p < 1 - settings.level
+
+    leader = figures.model(verdict.model)
+    ahead = [m for m in figures.models if all(map(gt, merits(m), merits(leader))) and is_shown(m)]
+    return max(ahead, key=merits, default=None)
 
 
 def _standing(figures: Figures, settings: Settings) -> Standing:

@@ -21,8 +21,8 @@ def noun(written: str, singular_articles: list[str], plural_articles: list[str])
     """From `customer/customers` or `la paciente/las pacientes`."""
     one, _, other = (part.strip() for part in written.partition("/"))
     (_, one), (article, other) = _split(one, singular_articles), _split(other or one, plural_articles)
-    article = article or plural_articles[0]
-    return Noun(one, other, article, plural_articles.index(article))
+    gender = plural_articles.index(article) if article else 0
+    return Noun(one, other, plural_articles[gender] if plural_articles else "", gender)
 
 
 def _split(phrase: str, articles: list[str]) -> tuple[str, str]:

@@ -16,6 +16,11 @@ class Estimate:
     reason: str | None = None
     se: float | None = None
 
+    def times(self, factor: float) -> "Estimate":
+        """In other units, such as per thousand cases."""
+        value, low, high = (None if end is None else end * factor for end in (self.value, self.low, self.high))
+        return Estimate(value, *((low, high) if factor >= 0 else (high, low)), self.reason)
+
 
 def undefined(reason: str) -> Estimate:
     return Estimate(None, reason=reason)

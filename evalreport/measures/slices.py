@@ -30,12 +30,16 @@ class Slice:
     role: str = ""  # of a split: "train", "validation" or "test"
 
     @property
+    def negatives(self) -> int:
+        return self.n - self.positives
+
+    @property
     def psi(self) -> float | None:
         return self.shift.psi if self.shift else None
 
     @property
     def rarer_class(self) -> int:
-        return min(self.positives, self.n - self.positives)
+        return min(self.positives, self.negatives)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,69 @@
+"""What a model is worth, and what it would change from today, per thousand cases."""
+
+from dataclasses import dataclass
+
+from evalreport.findings.statement import Statement, statement
+from evalreport.findings.verdict import Verdict
+from evalreport.measures.estimate import Estimate
+from evalreport.measures.figures import Figures
+from evalreport.measures.model import ModelEvaluation
+from evalreport.settings import Settings
+
+PER = 1000
+
+
+@dataclass(frozen=True)
+class Block:
+    heading: Statement
+    lines: tuple[Statement, ...]
+
+
+def worth(model: ModelEvaluation, settings: Settings) -> Block | None:
+    """Against the cheaper of flagging nobody and flagging everybody."""
+    costs = model.sketch.costs
+    if costs is None:
+        return None
+    alternative = costs.best_without_model
+    saving = costs.savings[alternative].times(PER)
+    wording = "none" if (saving.value or 0) <= 0 else "shown" if (saving.low or 0) > 0 else "unsure"
+    values = {
+        "per": PER,
+        "model": model.name,
+        "alternative": statement(f"worth.{alternative}"),
+        "saving": saving.value,
+        "low": saving.low,
+        "high": saving.high,
+        "cost": model.operating_point.cost.times(PER).value,
+        "without": costs.without_model[alternative] * PER,
+        "cost_fp": settings.cost_fp,
+        "cost_fn": settings.cost_fn,
+    }
+    keys = ("worth.costs", *([] if wording == "none" else ["worth.range"]))
+    return Block(Statement(f"worth.heading.{wording}", values), tuple(Statement(key, values) for key in keys))
+
+
+def against_baseline(model: ModelEvaluation, figures: Figures, verdict: Verdict, settings: Settings) -> Block | None:
+    """When the baseline itself leads, this is what its nearest rival would change."""
+    if settings.baseline is None:
+        return None
+    challenger = next(name for name in (model.name, *verdict.ranking) if name != settings.baseline)
+    pair, rate = figures.comparison(challenger, settings.baseline), figures.data.prevalence_in_use
+    scale = PER if pair.a == challenger else -PER
+    changes = {
+        "found": pair.recall_difference.times(scale * rate),
+        "alarms": pair.fpr_difference.times(scale * (1 - rate)),
+        **({"cost": pair.cost_difference.times(scale)} if pair.cost_difference else {}),
+    }
+    return Block(
+        statement("change.heading", model=challenger, baseline=settings.baseline, per=PER),
+        tuple(_change(name, change) for name, change in changes.items() if change.low is not None),
+    )
+
+
+def _change(name: str, change: Estimate) -> Statement:
+    """A direction is named only when the interval rules out the other."""
+    low, high = change.low or 0, change.high or 0
+    if low <= 0 <= high:
+        return statement(f"change.{name}.unclear", fewer=-low, more=high)
+    size = change.times(1 if low > 0 else -1)
+    return statement(f"change.{name}.{'more' if low > 0 else 'fewer'}", size=size.value, low=size.low, high=size.high)
