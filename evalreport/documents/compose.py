@@ -13,6 +13,7 @@ from evalreport.documents.common_context import common_context
 from evalreport.documents.context import context
 from evalreport.documents.environment import environment
 from evalreport.documents.explorer import explorer
+from evalreport.documents.inline_charts import PHONE_WIDTH, has_phone_version, inline_chart
 from evalreport.documents.look import look
 from evalreport.documents.page import CHART_MARK, ChartRequest, Page
 from evalreport.documents.references import with_security_policy
@@ -23,14 +24,13 @@ from evalreport.results.run import Results
 if TYPE_CHECKING:
     from evalreport.charts.svg import Drawing
 
-_PHONE_WIDTH = 140  # millimetres: a wider chart is illegible when shrunk to fit a phone
-
 
 @dataclass(frozen=True, eq=False)
 class Composition:
     markup: str  # HTML, with a mark in the place of each chart
     charts: tuple[tuple[ChartRequest, "Drawing"], ...]
     tables: tuple[Table, ...]
+    for_phone: Mapping[ChartRequest, "Drawing"]
 
     def with_images(self) -> str:
         """For paper: as an image, a chart is tagged as one figure with its alternative text."""
@@ -43,12 +43,8 @@ class Composition:
 
     def with_inline_charts(self) -> str:
         """For a browser, where an image could not use the page's font."""
-
-        def inline(request: ChartRequest, drawing: "Drawing") -> str:
-            svg = drawing.svg.replace("<svg ", f'<svg class="chart" role="img" aria-label="{escape(request.alt)}" ', 1)
-            return f'<div class="wide">{svg}</div>' if drawing.width > _PHONE_WIDTH else svg
-
-        return with_security_policy(self._filled(inline))
+        page = self._filled(lambda request, drawing: inline_chart(request, drawing, self.for_phone.get(request)))
+        return with_security_policy(page)
 
     def _filled(self, show: Callable[[ChartRequest, "Drawing"], str]) -> str:
         return CHART_MARK.sub(lambda mark: show(*self.charts[int(mark[1])]), self.markup)
@@ -72,12 +68,11 @@ def compose_template(template: str, own: Mapping[str, Any], results: Results) ->
     def section(name: str) -> str:
         return jinja.select_template([f"{folder}/{name}.html" for folder in folders]).render()
 
-    def drawn(index: int, request: ChartRequest) -> tuple[ChartRequest, "Drawing"]:
+    def drawn(request: ChartRequest, width: float, salt: str) -> "Drawing":
         with located_errors(settings.templates, clue=f'"{request.kind}"'):
-            if not request.kind.isidentifier():
+            if not request.kind.isidentifier():  # it names a module, which must be one of the charts
                 raise LookupError(request.kind)
-            drawing = render(request.kind, request.arguments, speaker, values["pens"], request.width, str(index))
-        return replace(request, name=_file_name(request.name)), drawing
+            return render(request.kind, request.arguments, speaker, values["pens"], width, salt)
 
     page = Page(speaker, section, settings.sections)
     jinja.globals.update(values, page=page)
@@ -85,8 +80,14 @@ def compose_template(template: str, own: Mapping[str, Any], results: Results) ->
         markup = jinja.get_template(template).render()
     if settings.templates:
         check_self_contained(markup, settings.templates)
-    charts = tuple(drawn(index, request) for index, request in enumerate(page.charts))
-    return Composition(markup, charts, tuple(replace(table, name=_file_name(table.name)) for table in page.tables))
+    requests = [replace(request, name=_file_name(request.name)) for request in page.charts]
+    narrow = [request for request in requests if values["for_screen"] and has_phone_version(request)]
+    return Composition(
+        markup,
+        tuple((request, drawn(request, request.width, str(index))) for index, request in enumerate(requests)),
+        tuple(replace(table, name=_file_name(table.name)) for table in page.tables),
+        {request: drawn(request, PHONE_WIDTH, f"phone {index}") for index, request in enumerate(narrow)},
+    )
 
 
 def _file_name(name: str) -> str:

@@ -1,0 +1,165 @@
+"""The HTML report in Chromium."""
+
+import csv
+import shutil
+
+import numpy as np
+import pytest
+from playwright.sync_api import sync_playwright
+
+import evalreport
+from tests.cases import CHURN, HOSTILE, LECTURE, simulated
+
+CELLS = ("tp", "fn", "fp", "tn")
+SHOWN = """() => Object.fromEntries(
+    [...document.querySelectorAll("[data-figure]")].map((element) => [element.dataset.figure, element.textContent]))"""
+EVERY_STOP = f"""(slider) => Array.from({{length: Number(slider.max) + 1}}, (_, stop) => {{
+    slider.value = stop;
+    slider.dispatchEvent(new Event("input"));
+    return ({SHOWN})();
+}})"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a file, and afterwards checks that it logged nothing and asked for nothing else."""
+    pages, messages, requests = [], [], []
+
+    def open_page(name="r.html", width=1100, **options):
+        pages.append(page := browser.new_page(viewport={"width": width, "height": 800}, offline=True, **options))
+        address = (tmp_path / name).as_uri()
+        page.on("console", lambda message: messages.append(message.text))
+        page.on("pageerror", lambda error: messages.append(error))
+        page.on("request", lambda request: request.url == address or requests.append(request.url))
+        page.goto(address)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert (messages, requests) == ([], [])
+
+
+def counts(shown):
+    return [int(shown[cell].replace(",", "")) for cell in CELLS]
+
+
+@pytest.mark.parametrize("flags, beyond", [((), np.greater), (("--lower-is-positive", "--inclusive"), np.less_equal)])
+def test_every_stop_shows_the_counts_of_the_threshold_that_it_prints(cli, visit, flags, beyond):
+    result = cli("build", CHURN, "--kind", "summary", "--at", "0.3137", *flags, "-o", "r.html", "--json").json
+    rows = list(csv.DictReader(CHURN.read_text().splitlines()))
+    truth = np.array([row["churned"] == "1" for row in rows])
+    page = visit()
+    for model in result["models"]:
+        page.select_option("select", label=model["name"])
+        start = page.evaluate(SHOWN)
+        assert start["threshold"] == "0.3137" and counts(start) == [model["operating_point"][cell] for cell in CELLS]
+        scores = np.array([float(row[model["name"]]) for row in rows])
+        every_stop = page.locator("input").evaluate(EVERY_STOP)
+        assert 200 < len(every_stop) <= 500
+        for shown in every_stop:
+            flag = beyond(scores, float(shown["threshold"].replace("−", "-")))
+            assert counts(shown) == [(cell).sum() for cell in (flag & truth, ~flag & truth, flag & ~truth, ~flag & ~truth)]
+            assert float(shown["recall"][:-1]) == pytest.approx(100 * flag[truth].mean(), abs=0.5001)
+
+
+def test_the_keyboard_moves_the_figures_the_sentence_the_cost_and_the_dot(cli, visit):
+    options = ("--lang", "es", "--at", "0.5", "--cost-fp", "3", "--cost-fn", "60", "--currency", "EUR")
+    cli("build", LECTURE, *options, "--case-name", "la paciente/las pacientes", "-o", "r.html")
+    page = visit()
+
+    def state():
+        shown, dot = page.evaluate(SHOWN), page.locator(".here")
+        figures = [" ".join(shown[name].split()) for name in ("precision", "cost")]
+        return [*counts(shown), *figures, *(round(float(dot.get_attribute(axis))) for axis in ("cx", "cy"))]
+
+    assert state() == (start := [11, 0, 5, 14, "69 %", "500 €", 26, 0])
+    assert " ".join(page.inner_text(".sentence").split()).startswith(
+        "Con el umbral en 0,50, el modelo señala el 53 % de las pacientes y detecta el 100 %"
+    )
+    page.keyboard.press("Tab")
+    page.keyboard.press("Tab")
+    page.keyboard.press("ArrowLeft")
+    assert state()[:4] == [11, 0, 6, 13]
+    page.keyboard.press("End")
+    assert state() == [0, 11, 0, 19, "—", "22 000 €", 0, 100] and "señala el 0" in page.inner_text(".sentence")
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.press("Enter")
+    assert state() == start
+
+
+def test_dragging_moves_the_threshold(cli, visit):
+    cli("build", LECTURE, "--kind", "summary", "-o", "r.html")
+    page = visit()
+    page.locator("input").hover()
+    page.mouse.down()
+    page.mouse.move(0, 400, steps=3)
+    assert counts(page.evaluate(SHOWN)) == [11, 0, 19, 0]
+
+
+def test_it_counts_the_weight_of_the_test_rows_alone(cli, visit):
+    rows = "y,score,w,part\n1,0.9,10,test\n0,0.8,20,test\n1,0.3,30,test\n0,0.2,40,test\n1,0.7,5,train\n0,0.1,5,train\n"
+    cli("build", "p.csv", "--weight", "w", "--split", "part", "--kind", "summary", "-o", "r.html", files={"p.csv": rows})
+    assert counts(visit().evaluate(SHOWN)) == [10, 30, 20, 40]
+
+
+@pytest.mark.parametrize("lang", ["en", "es"])
+def test_nothing_overflows_a_phone_and_names_stay_text(cli, visit, lang):
+    names = (HOSTILE + "</script><!--", "a_long_name_" * 8, "Лес")
+    flags = [word for name in names for word in ("--name", name)]
+    costs = ("--cost-fp", "1000000", "--cost-fn", "8000000")
+    cli("build", CHURN, *flags, *costs, "--group", "region", "--title", "word" * 30, "--lang", lang, "-o", "r.html")
+    page = visit(width=340)
+    assert page.evaluate("document.documentElement.scrollWidth") == 340
+    assert sorted(page.locator("option").all_text_contents()) == sorted(names)
+    assert page.locator("input").is_visible()
+
+
+def test_without_scripts_and_on_paper_it_is_a_plain_document(cli, visit):
+    cli("build", LECTURE, "--kind", "summary", "-o", "r.html")
+    printed = visit()
+    printed.emulate_media(media="print")
+    for page in (visit(java_script_enabled=False), printed):
+        assert page.locator("h1").is_visible() and page.locator("#explore").count() == 1
+        assert not page.locator("#explore").is_visible()
+
+
+def test_in_a_notebook_it_works_and_restyles_nothing(visit, tmp_path):
+    cell = evalreport.report(evalreport.evaluate(LECTURE), kind="summary")._repr_html_()
+    (tmp_path / "notebook.html").write_text(f'<meta charset="utf-8"><h1>Notebook</h1>{cell}', "utf-8")
+    page = visit("notebook.html")
+    assert page.locator("h1").evaluate("(heading) => getComputedStyle(heading).fontSize") == "32px"
+    assert page.frame_locator("iframe").locator('[data-figure="tp"]').inner_text() == "11"
+
+
+def test_the_browser_loads_no_other_file_even_when_a_script_asks(cli, browser, tmp_path):
+    (tmp_path / "own").mkdir()
+    files = {
+        "own/summary.html": '<script>document.write(`<script src="../other.js"><\\/script>`)</script><p>Mine</p>',
+        "other.js": 'document.title = "loaded"',
+    }
+    cli("build", LECTURE, "--kind", "summary", "--templates", "own", "-o", "out/r.html", files=files)
+    page = browser.new_page()
+    page.goto((tmp_path / "out/r.html").as_uri())
+    assert page.locator("script[src]").count() == 1 and page.title() == ""
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ["y,score\n1,0.9\n1,0.2\n", "y,predicted\nyes,yes\nno,yes\nno,no\nyes,no\n", "y,predicted\na,a\nb,b\nc,a\nc,c\n"],
+)
+def test_there_is_no_slider_for_one_class_for_labels_or_for_many_classes(cli, tmp_path, rows):
+    assert cli("build", "p.csv", "--kind", "summary", "-o", "r.html", files={"p.csv": rows}).status == 0
+    assert "<script" not in (tmp_path / "r.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("rows, models", [(1_000_000, 1), (3000, 50)])
+def test_the_page_stays_under_two_megabytes(tmp_path, rows, models):
+    evaluation = evalreport.evaluate(*simulated(0, rows, np.linspace(1, 2, models)), cost_fp=1, cost_fn=5)
+    assert evalreport.report(evaluation, lang="es").save(tmp_path / "r.html").stat().st_size < 2_000_000
