@@ -47,7 +47,9 @@ def _picture(content: bytes, file: str) -> tuple[str, bytes]:
     """Saved afresh: upright, small, in RGB as PDF/A needs, and without the camera's metadata."""
     try:
         with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
-            source = Image.open(io.BytesIO(content), formats=("PNG", "JPEG"))
+            # Checked apart, since WeasyPrint tells Pillow to fill in a file that is cut short.
+            Image.open(io.BytesIO(content), formats=("PNG", "JPEG")).verify()
+        source = Image.open(io.BytesIO(content))
         kind, mode = ("png", "RGBA") if source.format == "PNG" else ("jpeg", "RGB")
         picture = ImageOps.exif_transpose(source).convert(mode)
     except (Image.DecompressionBombWarning, Image.DecompressionBombError):

@@ -65,7 +65,9 @@ def test_every_stop_shows_the_counts_of_the_threshold_that_it_prints(cli, visit,
         assert 200 < len(every_stop) <= 500
         for shown in every_stop:
             flag = beyond(scores, float(shown["threshold"].replace("−", "-")))
-            assert counts(shown) == [(cell).sum() for cell in (flag & truth, ~flag & truth, flag & ~truth, ~flag & ~truth)]
+            assert counts(shown) == [
+                (cell).sum() for cell in (flag & truth, ~flag & truth, flag & ~truth, ~flag & ~truth)
+            ]
             assert float(shown["recall"][:-1]) == pytest.approx(100 * flag[truth].mean(), abs=0.5001)
 
 
@@ -105,7 +107,9 @@ def test_dragging_moves_the_threshold(cli, visit):
 
 def test_it_counts_the_weight_of_the_test_rows_alone(cli, visit):
     rows = "y,score,w,part\n1,0.9,10,test\n0,0.8,20,test\n1,0.3,30,test\n0,0.2,40,test\n1,0.7,5,train\n0,0.1,5,train\n"
-    cli("build", "p.csv", "--weight", "w", "--split", "part", "--kind", "summary", "-o", "r.html", files={"p.csv": rows})
+    cli(
+        "build", "p.csv", "--weight", "w", "--split", "part", "--kind", "summary", "-o", "r.html", files={"p.csv": rows}
+    )
     assert counts(visit().evaluate(SHOWN)) == [10, 30, 20, 40]
 
 
