@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from evalreport.cli import run
+from tests.schema import check_results
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=40, deadline=None, suppress_health_check=list(HealthCheck)
@@ -29,7 +30,9 @@ class Outcome:
     @property
     def json(self):
         assert self.status in (0, 1), self.err
-        return json.loads(self.out)
+        results = json.loads(self.out)
+        check_results(results)
+        return results
 
 
 @pytest.fixture

@@ -42,23 +42,44 @@ def mark_thresholds(canvas: Canvas, axes: Axes, model: ModelEvaluation, x: str, 
     ]
     if not points:
         return
-    taken = [(x - 1, y - 1, x + 1, y + 1) for x, y in canvas.millimetres(axes, *list(zip(*points, strict=True))[1:])]
+    places = canvas.millimetres(axes, [across for _, across, _ in points], [up for *_, up in points])
+    taken = [(across - 1, up - 1, across + 1, up + 1) for across, up in places]
+    drawn = _drawn_points(canvas, axes)
     for point, across, up in reversed(points):
         canvas.dots(axes, [across], [up], colour, filled=point is model.operating_point)
-    for point, across, up in points:
+    for (point, across, up), place in zip(points, places, strict=True):
         text = canvas.write(point.threshold, "threshold")
-        if offset := _free_spot(canvas, canvas.millimetres(axes, [across], [up])[0], text_width(text), side, taken):
+        if offset := _free_spot(canvas, place, text_width(text), side, taken, drawn):
             canvas.label(axes, text, across, up, dx=offset[0], dy=offset[1], color=colour, ha="center")
 
 
-def _free_spot(canvas: Canvas, at: Any, width: float, side: int, taken: list[Any]) -> tuple[float, float] | None:
+def _drawn_points(canvas: Canvas, axes: Axes) -> Any:
+    """Places all along the bold lines, which a label must not cover."""
+    places = []
+    for line in axes.lines:
+        if line.get_linewidth() > 1:
+            corners = np.asarray(line.get_path().vertices)
+            along = np.linspace(0, len(corners) - 1, 8 * len(corners))
+            places.append(canvas.millimetres(axes, *(np.interp(along, range(len(corners)), c) for c in corners.T)))
+    return np.concatenate(places)
+
+
+def _free_spot(
+    canvas: Canvas, at: Any, width: float, side: int, taken: list[Any], drawn: Any
+) -> tuple[float, float] | None:
+    """The nearest offset at which a label touches no line, mark or other label."""
     reach = width / 2 + 0.9
-    for dx, dy in ((side * reach, 2.3), (side * (reach + 0.6), 0), (-side * (reach + 0.8), -2.6)):
-        box = (at[0] + dx - width / 2, at[1] + dy - 1.3, at[0] + dx + width / 2, at[1] + dy + 1.3)
-        inside = box[0] > _LEFT - 1 and box[2] < canvas.width and box[1] > _BOTTOM and box[3] < canvas.height
-        if inside and not any(
-            box[0] < b[2] + 0.6 and b[0] - 0.6 < box[2] and box[1] < b[3] and b[1] < box[3] for b in taken
-        ):
+    near = [(side * reach, 2.3), (side * (reach + 0.6), 0), (0, 2.7), (-side * reach, -2.5), (-side * (reach + 0.8), 0)]
+    for dx, dy in (*near, (0, -2.9), (-side * (reach + 2.2), -1), (-side * (reach + 1.2), -3.6)):
+        left, bottom, right, top = box = (
+            at[0] + dx - width / 2,
+            at[1] + dy - 1.3,
+            at[0] + dx + width / 2,
+            at[1] + dy + 1.3,
+        )
+        inside = left > _LEFT - 1 and right < canvas.width and bottom > _BOTTOM and top < canvas.height
+        on_label = any(left < b[2] + 0.6 and b[0] - 0.6 < right and bottom < b[3] and b[1] < top for b in taken)
+        if inside and not on_label and not ((drawn > (left, bottom)) & (drawn < (right, top))).all(axis=1).any():
             taken.append(box)
             return dx, dy
     return None

@@ -48,7 +48,11 @@ def command(results: Results) -> list[str]:
         if value == usual.get(name):
             continue
         if isinstance(value, list) and not OPTIONS[name].repeats:
-            value = ",".join(map(str, value))
+            value = ";".join(map(_typed, value))
         for item in value if isinstance(value, list) else [value]:
-            pieces.append(flag(name) if item is True else f"{flag(name)} {shlex.quote(str(item))}")
+            pieces.append(flag(name) if item is True else f"{flag(name)} {shlex.quote(_typed(item))}")
     return pieces
+
+
+def _typed(value: object) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

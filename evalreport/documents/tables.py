@@ -26,7 +26,7 @@ class Column:
     def read(self, row: Any) -> Any:
         for step in (self.of or self.name).split("."):
             row = row[int(step)] if step.isdigit() else row[step] if isinstance(row, Mapping) else getattr(row, step)
-        return row.times(self.times) if self.times != 1 else row
+        return row
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,10 @@ def printed_cells(figures: Mapping[str, Any], speaker: Speaker) -> PrintedCells:
 
 
 def table(name: str, rows: Iterable[Any], columns: Sequence[Column]) -> Table:
-    return Table(name, tuple(columns), tuple(tuple(column.read(row) for column in columns) for row in rows))
+    def value(column: Column, row: Any) -> Any:
+        return column.read(row) if column.times == 1 else column.read(row).times(column.times)
+
+    return Table(name, tuple(columns), tuple(tuple(value(column, row) for column in columns) for row in rows))
 
 
 def printed(source: Table, speaker: Speaker) -> PrintedTable:

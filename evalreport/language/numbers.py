@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from datetime import date
 from decimal import ROUND_HALF_UP, Context, Decimal
-from statistics import median
+from statistics import fmean
 from typing import Protocol
 
 from babel import Locale
@@ -28,7 +28,7 @@ def supported_digits(estimates: Iterable[Bounded], *, fine: bool = False) -> int
     halves = [(e.high - e.low) / 2 for e in estimates if e.low is not None and e.high is not None]
     if not halves:
         return 3 if fine else 2
-    half = median(halves) / (5 if fine else 1)
+    half = fmean(halves) / (5 if fine else 1)
     return 2 if half >= 0.01 else 3 if half >= 0.001 else 4
 
 

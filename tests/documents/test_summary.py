@@ -1,0 +1,80 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import evalreport
+from evalreport.resources import SAMPLES
+from tests.cases import CHURN, LECTURE, html_text, pdf_pages, pdf_text, simulated
+
+TRUTH, SCORES = simulated(1, 3000, (2, 1.5))
+LABELS = {name: (scores > 0.5).astype(int) for name, scores in SCORES.items()}
+NOUNS = {"case_name": "la paciente/las pacientes", "positive_name": "la paciente enferma/las pacientes enfermas"}
+
+
+def page(tmp_path, evaluation, **options):
+    return html_text(
+        evalreport.report(evaluation, kind="summary", sections="summary", **options).save(tmp_path / "s.html")
+    )
+
+
+@pytest.mark.parametrize(
+    "data, options, words",
+    [
+        ((TRUTH, SCORES), {}, ["m0 finds", "m1 trails", "only the usual default"]),
+        ((TRUTH, SCORES), {"margin": 0.2}, ["m1 does practically as well"]),
+        ((TRUTH, {"a": SCORES["m0"], "b": SCORES["m0"]}), {}, ["cannot tell it from b"]),
+        (simulated(1, 20_000, [1.5], 0.01), {}, ["By flagging just 10% of cases", "1,000 cases", "--at top:10%"]),
+        ((TRUTH, SCORES["m0"]), {}, ["The model finds"]),
+        ((TRUTH, np.roll(SCORES["m0"], 5)), {}, ["do not show that the model beats chance"]),
+        ((TRUTH * 0, SCORES["m0"]), {}, ["only one class"]),
+        ((pd.DataFrame({"y": TRUTH, **LABELS}),), {"predicted": ["m0", "m1"]}, ["m0 is right most often"]),
+        ((TRUTH, SCORES), {"at": {"m0": 0.95, "m1": 0.4}}, ["m0 has the best scores, but m1 does better"]),
+    ],
+)
+def test_the_headline_fits_the_case(tmp_path, data, options, words):
+    text = page(tmp_path, evalreport.evaluate(*data, **options))
+    assert [word for word in words if word not in text] == []
+
+
+def test_spanish_agrees_with_the_users_nouns(tmp_path):
+    text = page(tmp_path, evalreport.evaluate(LECTURE), lang="es", **NOUNS)
+    for words in ("detecta las 11 pacientes enfermas", "de las pacientes", "otras pacientes como estas", "detectadas"):
+        assert words in text
+
+
+@pytest.mark.parametrize("order", [("m0", "m1"), ("m1", "m0")])
+def test_changes_from_the_baseline_are_per_thousand_cases(tmp_path, order):
+    evaluation = evalreport.evaluate(TRUTH, {name: SCORES[name] for name in order}, baseline="m1")
+    gained = ((LABELS["m0"] - LABELS["m1"]) * TRUTH).mean() * 1000
+    assert f"Replacing m1 with m0: what changes for every 1,000 cases It finds {gained:.0f} more" in page(
+        tmp_path, evaluation
+    )
+
+
+def test_costs_are_printed_per_thousand_cases(tmp_path):
+    evaluation = evalreport.evaluate(TRUTH, SCORES, at=0.5, cost_fp=10, cost_fn=60)
+    cost = np.where(TRUTH, 60 * (1 - LABELS["m0"]), 10 * LABELS["m0"]).mean() * 1000
+    path = evalreport.report(evaluation, currency="USD", sections="summary,decisions").save(tmp_path / "r.pdf")
+    assert f"its errors cost ${cost:,.0f} for" in pdf_text(path) and f"m0 ${cost:,.0f} $" in pdf_pages(path)[1]
+
+
+@pytest.mark.parametrize("lang", ["en", "es"])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [LECTURE],
+        [CHURN, "--baseline", "Bayes", "--cost-fp", 10, "--cost-fn", 80, "--paper", "letter"],
+        [SAMPLES / "breast_cancer.csv", "--positive", "malignant"],
+    ],
+)
+def test_the_samples_fit_one_page(cli, arguments, lang):
+    assert cli("build", *arguments, "--kind", "summary", "--lang", lang).status == 0
+    assert len(pdf_pages("report.pdf")) == 1
+
+
+@pytest.mark.parametrize("lang", ["en", "es"])
+def test_twelve_long_names_fit_two_pages(tmp_path, lang):
+    truth, scores = simulated(1, 500, np.linspace(0.5, 2, 12))
+    named = {f"Gradient boosted trees, deep, slow learning rate, every feature ({n})": s for n, s in scores.items()}
+    evaluation = evalreport.evaluate(truth, named, baseline=next(iter(named)), cost_fp=1, cost_fn=5)
+    assert len(pdf_pages(evalreport.report(evaluation, kind="summary", lang=lang).save(tmp_path / "s.pdf"))) <= 2
