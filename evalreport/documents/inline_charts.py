@@ -1,5 +1,6 @@
 """Charts inside a web page, which may be as narrow as a phone."""
 
+import re
 from typing import TYPE_CHECKING
 
 from markupsafe import escape
@@ -22,8 +23,14 @@ def inline_chart(request: ChartRequest, drawing: "Drawing", for_phone: "Drawing 
     """On a phone, a wide chart gives way to its narrow version, or else scrolls sideways."""
 
     def svg(version: "Drawing", classes: str = "chart") -> str:
-        return version.svg.replace("<svg ", f'<svg class="{classes}" role="img" aria-label="{escape(request.alt)}" ', 1)
+        opening = f'<svg class="{classes}" role="img" aria-label="{escape(request.alt)}" '
+        return _compact(version.svg).replace("<svg ", opening, 1)
 
     if for_phone:
         return svg(drawing, "chart not-on-phone") + svg(for_phone, "chart on-phone")
     return f'<div class="wide">{svg(drawing)}</div>' if request.width > _TOO_WIDE else svg(drawing)
+
+
+def _compact(svg: str) -> str:
+    """Paths to a hundredth of a point, where matplotlib writes millionths: with many models, they fill the file."""
+    return re.sub(r'<path d="[^"]*"', lambda path: re.sub(r"(?<=\.\d\d)\d+| \n|(?<=[ML]) ", "", path[0]), svg)

@@ -163,7 +163,7 @@ def test_there_is_no_slider_for_one_class_for_labels_or_for_many_classes(cli, tm
     assert "<script" not in (tmp_path / "r.html").read_text("utf-8")
 
 
-@pytest.mark.parametrize("rows, models", [(1_000_000, 1), (3000, 50)])
+@pytest.mark.parametrize("rows, models", [(1_000_000, 1), (20_000, 50)])
 def test_the_page_stays_under_two_megabytes(tmp_path, rows, models):
     evaluation = evalreport.evaluate(*simulated(0, rows, np.linspace(1, 2, models)), cost_fp=1, cost_fn=5)
     assert evalreport.report(evaluation, lang="es").save(tmp_path / "r.html").stat().st_size < 2_000_000
