@@ -1,9 +1,11 @@
 """Jinja2, set up so that users' text stays text, and a template reaches nothing but the report's values."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined, pass_context
+from jinja2.bccache import Bucket, BytecodeCache
 from jinja2.exceptions import SecurityError
 from jinja2.loaders import split_template_path
 from jinja2.sandbox import SandboxedEnvironment
@@ -26,15 +28,21 @@ def environment(speaker: Speaker, templates: str | None = None) -> Environment:
 
     jinja = _Sandbox(
         loader=FunctionLoader(partial(_source, templates)),
+        bytecode_cache=_COMPILED,
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     jinja.globals.update(t=say, column=_SandboxedColumn, lang=speaker.tag)
-    jinja.filters.update(write=speaker.write, say=say)
+    jinja.filters.update(write=_never_folded(speaker.write), say=_never_folded(say))
     jinja.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return jinja
+
+
+def _never_folded(function: Callable[..., str]) -> Callable[..., str]:
+    """Jinja2 works out `0.5 | write` as it compiles, which would fix one language in code that all of them share."""
+    return pass_context(lambda context, /, *arguments, **values: function(*arguments, **values))
 
 
 def _source(templates: str | None, name: str) -> tuple[str, str, None] | None:
@@ -69,3 +77,19 @@ class _SandboxedColumn(Column):
                 raise SecurityError(f"access to attribute {step!r} of {type(row).__name__!r} object is unsafe.")
             row = Column(step).read(row)
         return row
+
+
+class _Compiled(BytecodeCache):
+    """Keeps templates compiled from one document to the next. Jinja2 discards the code if the source has changed."""
+
+    def __init__(self) -> None:
+        self._code: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self._code.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key] = bucket.bytecode_to_string()
+
+
+_COMPILED = _Compiled()

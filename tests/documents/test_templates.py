@@ -59,6 +59,12 @@ def test_one_section_style_or_sentence_is_overridden_and_the_rest_inherited(buil
     assert "tomato" in source and "tabular-nums" in source
 
 
+def test_a_compiled_template_keeps_neither_its_language_nor_its_old_text(build, tmp_path):
+    for word, lang, shown in (("Cut", "en", "Cut 0.25"), ("Cut", "es", "Cut 0,25"), ("Corte", "es", "Corte 0,25")):
+        build({"sections/notes.html": word + " {{ 0.25 | write }}"}, "--lang", lang)
+        assert shown in html_text(tmp_path / "r.html")
+
+
 def test_a_new_locale_file_adds_a_language_that_falls_back_to_english(build, tmp_path):
     french = '[document]\ntitle = "Évaluation"\n[terminal]\nwrote = "{file} est écrit"'
     assert "r.html est écrit" in build({"locales/fr.toml": french}, "--lang", "fr").err
