@@ -40,7 +40,7 @@ def test_on_letter_a_long_title_is_cut_in_the_header_and_whole_on_the_first_page
     cli("build", LECTURE, "--paper", "letter", "--title", title, "--date", "2026-03-31", "-o", "r.pdf")
     first, second, *_ = pdf_pages("r.pdf")
     assert title in first
-    assert re.match(r"[A-Z ]{40,90}…[^…]{0,9} March 31, 2026 ", second)
+    assert re.match(r"[A-Z ]{40,90}… March 31, 2026 ", second)
     assert {(page.mediabox.width, page.mediabox.height) for page in PdfReader("r.pdf").pages} == {(612, 792)}
 
 
