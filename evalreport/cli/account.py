@@ -6,7 +6,7 @@ from evalreport.measures.figures import Figures
 from evalreport.measures.multiclass.figures import MulticlassFigures
 from evalreport.results.run import Results
 
-_AT_OPERATING_POINT = ("recall", "precision", "share_flagged")
+_AT_OPERATING_POINT = ("recall", "precision", "share_flagged", "cost")
 _OVER_CLASSES = ("balanced_accuracy", "macro_f1", "auc")
 
 
@@ -19,7 +19,14 @@ def give_account(results: Results, terminal: Terminal) -> None:
         terminal.show(say("terminal.split", column=split.column, label=split.labels[split.test]))
     if data.dropped:
         terminal.show(say("terminal.dropped", count=data.dropped))
+    for name in ("count", "weight", "cluster"):
+        if column := getattr(results.settings, name):
+            terminal.show(
+                say(f"terminal.design.{name}", column=column, size=data.effective_size, clusters=data.clusters)
+            )
     (_multiclass if results.predictions.is_multiclass else _binary)(figures, speaker, terminal)
+    if results.settings.prevalence:
+        terminal.show(say("terminal.sample_rates", share=results.settings.prevalence))
     terminal.show()
     terminal.show(speaker.say_all(results.verdict.statements))
     for found in results.findings:
@@ -32,15 +39,16 @@ def _binary(figures: Figures, speaker: Speaker, terminal: Terminal) -> None:
     say, write, data = speaker.say, speaker.write, figures.data
     terminal.show(say("terminal.positive", label=data.positive_label, count=data.positives, share=data.prevalence))
     terminal.show()
+    names = [name for name in _AT_OPERATING_POINT if name in figures.models[0].operating_point.metrics]
     terminal.table(
-        [say(f"column.{name}") for name in ("model", "auc", "interval", "threshold", *_AT_OPERATING_POINT)],
+        [say(f"column.{name}") for name in ("model", "auc", "interval", "threshold", *names)],
         [
             [
                 model.name,
                 write(model.auc, "fine"),
                 write(model.auc, "fine_interval"),
                 write(model.operating_point.threshold, "threshold"),
-                *(write(model.operating_point.metrics[name], "value") for name in _AT_OPERATING_POINT),
+                *(write(model.operating_point.metrics[name], "value") for name in names),
             ]
             for model in figures.models
         ],

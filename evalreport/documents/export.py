@@ -3,32 +3,26 @@
 import csv
 import io
 import math
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from evalreport.documents.compose import Composition
-from evalreport.documents.tables import Column, Table, table
+from evalreport.documents.full_tables import full_tables, sheets
+from evalreport.documents.tables import Table
 from evalreport.findings.statement import Statement
 from evalreport.language.speaker import Speaker
 from evalreport.measures.estimate import Estimate
 from evalreport.results.run import Results
-
-_CURVE = ("threshold", "tp", "fp", "fpr", "recall", "precision")
-_ROWS_AT_A_TIME = 100_000
 
 
 def export(results: Results, composition: Composition) -> Iterator[tuple[str, bytes]]:
     """File names and their contents."""
     for request, drawing in composition.charts:
         yield f"{request.name}.svg", drawing.svg.encode()
-    # Pages leave out rows of long tables; the complete ones take their names.
-    for source in {source.name: source for source in (*composition.tables, *_complete_tables(results))}.values():
+    for source in {source.name: source for source in (*composition.tables, *full_tables(results))}.values():
         yield f"{source.name}.csv", _table(source, results.speaker())
-    for number, model in enumerate(results.figures.models, 1):
-        curve = results.curve(model.name)
-        slug = re.sub(r"\W+", "-", model.name).strip("-")[:40]
-        yield f"curve-{number}-{slug}.csv", to_csv(_CURVE, _rows([getattr(curve, name) for name in _CURVE]))
+    for name, header, rows in sheets(results):
+        yield f"{name}.csv", to_csv(header, rows)
 
 
 def to_csv(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
@@ -37,16 +31,6 @@ def to_csv(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
     writer.writerow(map(_cell, header))
     writer.writerows(map(_cell, row) for row in rows)
     return text.getvalue().encode()
-
-
-def _complete_tables(results: Results) -> Iterator[Table]:
-    models = results.figures.models
-    names = ("threshold", "tp", "fp", "fn", "tn", *models[0].operating_point.metrics)
-    columns = [Column("model", of="0"), *(Column(name, of=f"1.{name}") for name in names)]
-    yield table("thresholds", [(model.name, point) for model in models for point in model.thresholds], columns)
-    yield table("operating_points", [(model.name, model.operating_point) for model in models], columns)
-    if pairs := results.figures.comparisons:
-        yield table("comparisons", pairs, [Column(name) for name in vars(pairs[0])])
 
 
 def _table(source: Table, speaker: Speaker) -> bytes:
@@ -65,11 +49,6 @@ def _table(source: Table, speaker: Speaker) -> bytes:
             header.append(column.name)
             columns.append(values)
     return to_csv(header, zip(*columns, strict=True))
-
-
-def _rows(arrays: Sequence[Any]) -> Iterator[tuple[float, ...]]:
-    for start in range(0, len(arrays[0]), _ROWS_AT_A_TIME):
-        yield from zip(*(array[start : start + _ROWS_AT_A_TIME].tolist() for array in arrays), strict=True)
 
 
 def _cell(value: Any) -> Any:

@@ -9,6 +9,7 @@ from evalreport.measures.multiclass.model import MulticlassModel
 from evalreport.measures.multiclass.overall import OVERALL
 from evalreport.results.binary_json import Json, estimate
 
+_CALIBRATION = ("mean_probability", "brier", "observed_expected", "intercept", "slope")
 _SLICE = ("label", "n", "accuracy", "macro_f1", "auc")
 
 
@@ -21,7 +22,7 @@ def multiclass_figures(figures: MulticlassFigures) -> Json:
 
 
 def _data(data: MulticlassData) -> Json:
-    design = [name for name in ("effective_n", "clusters") if getattr(data, name) is not None]
+    design = [name for name in ("effective_size", "clusters") if getattr(data, name) is not None]
     lists = {"classes": list(data.classes), "files": [asdict(file) for file in data.files]}
     return _fields(data, "n", *design, "dropped") | lists
 
@@ -30,6 +31,7 @@ def _model(model: MulticlassModel) -> Json:
     return _fields(model, "name", "accuracy", *OVERALL, "log_loss", "ties") | {
         "auc": estimate(model.auc) | {"se": model.auc.se},
         "top_k": [_fields(top, "k", "accuracy") for top in model.top_k],
+        "calibration": model.calibration and _fields(model.calibration, *_CALIBRATION),
         "confusion": model.confusion.tolist(),
         "classes": [_fields(entry, "label", "n", "precision", "recall", "f1", "auc") for entry in model.classes],
         "groups": [_fields(part, "column", *_SLICE) for part in model.groups],

@@ -70,10 +70,10 @@ def run(predictions: Predictions, settings: Settings) -> Results:
     if predictions.is_multiclass:
         refuse_binary_options(settings, predictions.classes)
         figures = measure_multiclass(predictions, settings)
-        findings = find_multiclass(figures)
+        findings = find_multiclass(figures, settings)
         verdict = judge_multiclass(figures, findings, settings)
     else:
         figures = measure(predictions, settings)
-        findings = find(figures)
+        findings = find(figures, settings)
         verdict = judge(figures, findings, settings)
     return Results(predictions, settings, figures, findings, verdict, check_requirements(figures, settings))

@@ -1,21 +1,25 @@
 """Warnings about the data and about each model. A code means what it does with two classes."""
 
 from evalreport.findings.checks import FEW_CASES, NEAR_PERFECT
+from evalreport.findings.multiclass.beyond_noise import group_gap, miscalibrated, overfit
 from evalreport.findings.statement import Finding, finding
 from evalreport.measures.multiclass.figures import MulticlassData, MulticlassFigures
 from evalreport.measures.multiclass.model import MulticlassModel
+from evalreport.settings import Settings
 
 _DOMINANT = 0.5  # the commonest class's share
 _ABOUT_AS_ACCURATE = 0.01
 
 
-def find_multiclass(figures: MulticlassFigures) -> tuple[Finding, ...]:
+def find_multiclass(figures: MulticlassFigures, settings: Settings) -> tuple[Finding, ...]:
     """The gravest kinds first."""
     data = figures.data
     found = [one_class(data), ids_in_two_splits(data)]
     for check in (against_chance, near_perfect, accuracy_misleads, class_never_predicted):
         found += [check(model, data) for model in figures.models if data.true_classes > 1]
     found += [few_cases(data), rows_dropped(data), class_never_true(data)]
+    for test in (overfit, group_gap, miscalibrated):
+        found += [test(model, len(figures.models), settings.level) for model in figures.models]
     found += [hard_labels(model) for model in figures.models]
     return tuple(filter(None, found))
 
@@ -25,7 +29,7 @@ def one_class(data: MulticlassData) -> Finding | None:
 
 
 def ids_in_two_splits(data: MulticlassData) -> Finding | None:
-    return finding("ids_in_two_splits", wording="multiclass", count=data.shared_ids) if data.shared_ids else None
+    return finding("ids_in_two_splits", count=data.shared_ids) if data.shared_ids else None
 
 
 def few_cases(data: MulticlassData) -> Finding | None:

@@ -12,18 +12,7 @@ from evalreport.measures.multiclass.ranking import Areas, Roc
 from evalreport.settings import Settings
 
 _UNDEFINED = {"precision": "never_predicted", "recall": "never_true", "f1": "never_true"}
-_COMMONEST = 8
-
-
-@dataclass(frozen=True)
-class ClassEvaluation:
-    label: str
-    n: int
-    precision: Estimate
-    recall: Estimate
-    f1: Estimate
-    auc: Estimate
-    roc: Roc | None = field(repr=False, compare=False)
+_COMMONEST = 6
 
 
 @dataclass(frozen=True)
@@ -37,32 +26,48 @@ class Mistake:
     of_errors: float
 
 
+@dataclass(frozen=True)
+class ClassEvaluation:
+    label: str
+    n: int
+    precision: Estimate
+    recall: Estimate
+    f1: Estimate
+    auc: Estimate
+    mistake: Mistake | None  # its commonest
+    roc: Roc | None = field(repr=False, compare=False)
+
+
 def measure_classes(
     labels: Sequence[str], matrix: Matrix, areas: Areas, settings: Settings
 ) -> tuple[ClassEvaluation, ...]:
     def one(index: int) -> ClassEvaluation:
-        cells = matrix.against_the_rest(index)
+        cells, other = matrix.against_the_rest(index), int(matrix.errors[index].argmax())
         precision, recall, f1 = (
             replace(figure, reason=reason) if (figure := cells.estimate(METRICS[name], settings)).reason else figure
             for name, reason in _UNDEFINED.items()
         )
-        n = int(matrix.cases[index])
-        return ClassEvaluation(labels[index], n, precision, recall, f1, areas.by_class[index], areas.curves[index])
+        return ClassEvaluation(
+            labels[index],
+            int(matrix.cases[index]),
+            precision,
+            recall,
+            f1,
+            areas.by_class[index],
+            _mistake(labels, matrix, index, other) if matrix.errors[index, other] else None,
+            areas.curves[index],
+        )
 
     return tuple(map(one, range(matrix.size)))
 
 
 def commonest_mistakes(labels: Sequence[str], matrix: Matrix) -> tuple[Mistake, ...]:
-    errors = matrix.mass - np.diag(matrix.mass.diagonal())
-    actual, predicted = np.nonzero(errors)
-    mass, of_class = errors[actual, predicted], matrix.mass.sum(axis=1)
-    return tuple(
-        Mistake(
-            labels[actual[cell]],
-            labels[predicted[cell]],
-            float(mass[cell]),
-            float(mass[cell] / of_class[actual[cell]]),
-            float(mass[cell] / mass.sum()),
-        )
-        for cell in np.argsort(-mass, kind="stable")[:_COMMONEST]
-    )
+    actual, predicted = np.nonzero(matrix.errors)
+    order = np.argsort(-matrix.errors[actual, predicted], kind="stable")[:_COMMONEST]
+    return tuple(_mistake(labels, matrix, actual[cell], predicted[cell]) for cell in order)
+
+
+def _mistake(labels: Sequence[str], matrix: Matrix, actual: int, predicted: int) -> Mistake:
+    mass = float(matrix.errors[actual, predicted])
+    of_class = mass / float(matrix.mass[actual].sum())
+    return Mistake(labels[actual], labels[predicted], mass, of_class, mass / matrix.error_mass)

@@ -19,10 +19,11 @@ class MulticlassData:
     cases: tuple[int, ...]  # of each class
     commonest: str
     commonest_share: float
-    effective_n: float | None  # with weights
+    effective_size: float | None  # with weights
     clusters: int | None
     truth_column: str
     dropped: int
+    split_label: str | None  # of the rows that are reported
     shared_ids: int
     files: tuple[InputFile, ...]
 
@@ -71,10 +72,11 @@ def _summarise(test: Predictions) -> MulticlassData:
         cases=tuple(map(int, cases)),
         commonest=test.classes[mass.argmax()],
         commonest_share=float(mass.max() / mass.sum()),
-        effective_n=None if design.weights is None else effective_size(design, np.ones(len(test.truth), bool)),
+        effective_size=None if design.weights is None else effective_size(design, np.ones(len(test.truth), bool)),
         clusters=None if design.clusters is None else int(design.clusters.max()) + 1,
         truth_column=test.origin.truth_column,
         dropped=test.origin.dropped,
+        split_label=test.split.labels[test.split.test] if test.split else None,
         shared_ids=test.split.shared_ids if test.split else 0,
         files=test.origin.files,
     )

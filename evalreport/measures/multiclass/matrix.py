@@ -40,6 +40,14 @@ class Matrix:
         return self._sum(self.design.mass)
 
     @cached_property
+    def errors(self) -> Floats:
+        return self.mass - np.diag(self.mass.diagonal())
+
+    @cached_property
+    def error_mass(self) -> float:
+        return float(self.errors.sum())
+
+    @cached_property
     def squares(self) -> Floats:
         """Each cell's sum of squared weights; without weights, its count."""
         if self.design.weights is None or self.design.mass is None:

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field
 
+from evalreport.measures.calibration import Calibration
+from evalreport.measures.curves import Histogram
 from evalreport.measures.estimate import Estimate
 from evalreport.measures.multiclass.classes import ClassEvaluation, Mistake, commonest_mistakes, measure_classes
 from evalreport.measures.multiclass.matrix import Matrix, predicted_classes, share_of
 from evalreport.measures.multiclass.overall import OVERALL, overall
-from evalreport.measures.multiclass.probabilities import log_loss
+from evalreport.measures.multiclass.probabilities import log_loss, top_label
 from evalreport.measures.multiclass.ranking import TopK, areas, tied_cases, top_k
 from evalreport.measures.multiclass.slices import Slice, slices
 from evalreport.predictions import Array, Flags, Predictions
@@ -28,6 +30,8 @@ class MulticlassModel:
     auc: Estimate
     top_k: tuple[TopK, ...]
     ties: int
+    calibration: Calibration | None  # of the top label; None where every answer is right, or none is
+    confidences: Histogram | None = field(repr=False, compare=False)
     confusion: Array = field(repr=False, compare=False)  # actual classes in rows; whole, unless cases are weighted
     classes: tuple[ClassEvaluation, ...]
     mistakes: tuple[Mistake, ...]
@@ -50,6 +54,7 @@ def measure_model(
     matrix = Matrix(truth, predicted_classes(model), design, len(test.classes))
     is_right = matrix.predicted == truth
     ranked = areas(model, truth, design, matrix.size, settings.level)
+    calibration, confidences = top_label(model, matrix.predicted, is_right, design, settings)
     evaluation = MulticlassModel(
         name=model.name,
         column=model.column,
@@ -60,6 +65,8 @@ def measure_model(
         auc=ranked.macro,
         top_k=top_k(model, truth, design, settings),
         ties=tied_cases(model, matrix.predicted, design),
+        calibration=calibration,
+        confidences=confidences,
         confusion=matrix.mass.astype("int64") if design.weights is None else matrix.mass,
         classes=measure_classes(test.classes, matrix, ranked, settings),
         mistakes=commonest_mistakes(test.classes, matrix),

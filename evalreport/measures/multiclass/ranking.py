@@ -49,7 +49,7 @@ def areas(model: Model, truth: Array, design: Design, size: int, level: float) -
     """
     present = np.flatnonzero(np.bincount(truth)).tolist()
     if model.is_labels or len(present) < 2:
-        missing = undefined("only_labels" if model.is_labels else "single_class")
+        missing = undefined("labels_only" if model.is_labels else "single_class")
         return Areas(missing, (missing,) * size, (None,) * size)
     by_class = [undefined("never_true")] * size
     curves: list[Roc | None] = [None] * size

@@ -6,7 +6,7 @@ from evalreport.measures.estimate import Estimate
 from evalreport.measures.multiclass.matrix import Matrix, predicted_classes, share_of
 from evalreport.measures.multiclass.overall import overall
 from evalreport.measures.multiclass.ranking import areas
-from evalreport.predictions import Factor, Predictions
+from evalreport.predictions import Factor, Predictions, Split
 from evalreport.settings import Settings
 
 
@@ -18,6 +18,7 @@ class Slice:
     accuracy: Estimate
     macro_f1: Estimate
     auc: Estimate
+    role: str  # of a split: "train", "validation" or "test"
 
 
 def slices(index: int, predictions: Predictions, factor: Factor | None, settings: Settings) -> tuple[Slice, ...]:
@@ -26,10 +27,13 @@ def slices(index: int, predictions: Predictions, factor: Factor | None, settings
         return ()
     model = predictions.models[index]
     alone = Predictions(predictions.truth, predictions.classes, (model,), predictions.design)
-    return tuple(_slice(factor.column, label, part, settings) for label, part in alone.parts(factor))
+    roles = factor.roles if isinstance(factor, Split) else {}
+    return tuple(
+        _slice(factor.column, label, roles.get(label, ""), part, settings) for label, part in alone.parts(factor)
+    )
 
 
-def _slice(column: str, label: str, part: Predictions, settings: Settings) -> Slice:
+def _slice(column: str, label: str, role: str, part: Predictions, settings: Settings) -> Slice:
     model = part.models[0]
     matrix = Matrix(part.truth, predicted_classes(model), part.design, len(part.classes))
     return Slice(
@@ -39,4 +43,5 @@ def _slice(column: str, label: str, part: Predictions, settings: Settings) -> Sl
         accuracy=share_of(matrix.predicted == part.truth, part.design, settings),
         macro_f1=overall("macro_f1", matrix, settings.level),
         auc=areas(model, part.truth, part.design, matrix.size, settings.level).macro,
+        role=role,
     )

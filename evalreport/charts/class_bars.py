@@ -1,0 +1,44 @@
+"""What becomes of each class's cases: recognised, taken for the likeliest other class, or for any of the rest."""
+
+from collections.abc import Sequence
+
+from matplotlib.patches import Rectangle
+
+from evalreport.charts.canvas import SEMIBOLD, TEXT, Canvas, shorten, text_width
+from evalreport.charts.palette import INK
+from evalreport.measures.multiclass.classes import ClassEvaluation
+
+RIGHT, WRONG, SCATTERED = "#3f7fb5", "#d9772b", "#f6d9c0"
+_FIGURE = 13.0  # room for a percentage
+
+
+def draw(canvas: Canvas, classes: Sequence[ClassEvaluation]) -> None:
+    row = 6.0 if len(classes) <= 5 else 4.3
+    labels = [shorten(entry.label, 36, TEXT) for entry in classes]
+    notes = [_note(canvas, entry) for entry in classes]
+    left = max(text_width(label, TEXT) for label in labels) + _FIGURE + 1
+    width = canvas.width - left - max(map(text_width, notes)) - 3.5
+    canvas.begin(row * len(classes))
+    sheet = canvas.sheet()
+    for place, (entry, label, note) in enumerate(zip(classes, labels, notes, strict=True)):
+        up, right = canvas.height - (place + 0.5) * row, entry.recall.value or 0
+        taken = entry.mistake.of_class if entry.mistake else 0
+        for start, share, colour in (
+            (0, right, RIGHT),
+            (right, taken, WRONG),
+            (right + taken, 1 - right - taken, SCATTERED),
+        ):
+            corner = (left + start * width, up - row * 0.34)
+            sheet.add_patch(Rectangle(corner, share * width, row * 0.68, facecolor=colour, linewidth=0))
+        canvas.label(sheet, label, left - _FIGURE, up, ha="right", color=INK, size=TEXT)
+        percent = canvas.numbers.percent(right)
+        canvas.label(sheet, percent, left - 1.8, up, ha="right", color=INK, size=TEXT, weight=SEMIBOLD)
+        canvas.label(sheet, note, left + width + 2.2, up)
+
+
+def _note(canvas: Canvas, entry: ClassEvaluation) -> str:
+    if entry.mistake is None:
+        return canvas.say("multiclass.chart.no_error")
+    return canvas.say(
+        "multiclass.chart.taken_for", share=entry.mistake.of_class, label=shorten(entry.mistake.predicted, 30)
+    )

@@ -1,0 +1,70 @@
+"""What the first page says."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from evalreport.findings.frequencies import in_hundreds
+from evalreport.findings.statement import Finding, Statement, statement
+from evalreport.findings.summary import KeyFigure
+from evalreport.findings.verdict import Verdict
+from evalreport.measures.multiclass.classes import ClassEvaluation
+from evalreport.measures.multiclass.figures import MulticlassData, MulticlassFigures
+from evalreport.measures.multiclass.model import MulticlassModel
+from evalreport.settings import Settings
+
+_CLASSES_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class MulticlassSummary:
+    headline: Statement
+    lead: tuple[Statement, ...]
+    key_figures: tuple[KeyFigure, ...]
+    classes: tuple[ClassEvaluation, ...]  # the least often recognised first
+    cautions: tuple[Statement, ...]
+
+
+def summarise(
+    figures: MulticlassFigures, verdict: Verdict, findings: Sequence[Finding], settings: Settings
+) -> MulticlassSummary:
+    data, model = figures.data, figures.model(verdict.ranking[0])
+    classes = sorted((entry for entry in model.classes if entry.n), key=lambda c: (c.recall.value or 0, -c.n))
+    if verdict.model is None:
+        headline, lead = verdict.heading, verdict.statements
+    else:
+        values = {"count": len(data.classes), "label": data.commonest, "share": data.commonest_share}
+        headline, lead = _headline(model, data), (statement("multiclass.summary.lead", **values),)
+    cautions = [found.statement for found in findings if found.model in (None, model.name, settings.baseline)]
+    return MulticlassSummary(
+        headline, lead, _key_figures(model, classes[0]), tuple(classes[:_CLASSES_SHOWN]), tuple(cautions)
+    )
+
+
+def _headline(model: MulticlassModel, data: MulticlassData) -> Statement:
+    if not model.mistakes:
+        return statement("multiclass.summary.headline.all", model=model.name, base=data.n)
+    if data.n < 100 and data.effective_size is None:
+        return statement("multiclass.summary.headline.few", model=model.name, hits=model.confusion.trace(), base=data.n)
+    hits, base = in_hundreds(model.accuracy.value or 0)
+    return statement("multiclass.summary.headline.share", model=model.name, hits=hits, base=base)
+
+
+def _key_figures(model: MulticlassModel, hardest: ClassEvaluation) -> tuple[KeyFigure, ...]:
+    accuracy, recall = model.accuracy, hardest.recall
+    return (
+        KeyFigure(
+            accuracy,
+            statement("multiclass.summary.figure.accuracy"),
+            statement("summary.note.range", low=accuracy.low, high=accuracy.high),
+        ),
+        KeyFigure(
+            model.balanced_accuracy,
+            statement("multiclass.summary.figure.balanced"),
+            statement("multiclass.summary.note.balanced"),
+        ),
+        KeyFigure(
+            recall,
+            statement("multiclass.summary.figure.hardest", label=hardest.label),
+            statement("multiclass.summary.note.hardest", count=hardest.n, low=recall.low, high=recall.high),
+        ),
+    )
