@@ -15,6 +15,7 @@ from font_source_sans_pro import font_files_ttf
 from matplotlib.font_manager import fontManager
 
 from evalreport.charts.canvas import FONT, Canvas
+from evalreport.charts.joined_scripts import outline_right_to_left
 from evalreport.charts.palette import Pen
 from evalreport.language.speaker import Speaker
 
@@ -54,6 +55,7 @@ def render(
         matplotlib.rcParams.update({**_STYLE, "svg.hashsalt": salt})
         canvas = Canvas(speaker, pens, width)
         draw(canvas, **arguments)
+        outline_right_to_left(canvas.figure)
         text = io.StringIO()
         canvas.figure.savefig(text, format="svg", metadata=_NO_METADATA, transparent=True)
     return Drawing(_tidy(text.getvalue()), canvas.width, canvas.height)
