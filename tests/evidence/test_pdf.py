@@ -21,8 +21,8 @@ NOTES = (
     "#### Scope\n\nSee [the **policy**](https://example.org).\n\n- one\n  1. two\n\n| a | b |\n|---|---|\n| 1 | 2 |\n"
 )
 KINDS = {
-    "review": "full.csv --group region --period month --split part --fold fold --cost-fp 1 --cost-fn 5 --require auc>0.5"
-    " --logo logo.png --notes notes.md --author Ana",
+    "review": "full.csv --group region --period month --split part --fold fold --cost-fp 1 --cost-fn 5"
+    " --require auc>0.5 --logo logo.png --notes notes.md --author Ana",
     "summary": f"{CHURN} --kind summary --lang es --logo logo.svg",
     "excerpt": f"{LECTURE} --sections confusion",
     "handout": f"{LECTURE} --kind handout --answers --lang es",
