@@ -11,9 +11,9 @@ from evalreport.charts.palette import AXIS
 from evalreport.predictions import Array
 
 _MOST_CELLS = 100  # along a side; beyond, neighbouring classes share a cell
-_LEVELS = (0.01, 0.03, 0.1, 0.3)  # of a row
-_RIGHT = ("#dce9f5", "#a9c9e6", "#5f9bcb", "#0b62a4")
-_WRONG = ("#fae3d0", "#f2b483", "#dd7c30", "#9c4100")
+# The share of a row from which a cell takes each colour.
+_RIGHT = {0.01: "#dce9f5", 0.5: "#a9c9e6", 0.75: "#5f9bcb", 0.9: "#0b62a4"}
+_WRONG = {0.01: "#fae3d0", 0.03: "#f2b483", 0.1: "#dd7c30", 0.3: "#9c4100"}
 _SIDE, _NAMED, _KEY = 88.0, 20, 30.0
 
 
@@ -31,8 +31,8 @@ def draw(canvas: Canvas, confusion: Array, labels: Sequence[str]) -> None:
     axes = canvas.axes(left, 1, _SIDE, _SIDE)
     axes.set(xlim=(0, len(starts)), ylim=(len(starts), 0))
     for mass, colours in ((pooled - right, _WRONG), (right, _RIGHT)):
-        levels = np.digitize(mass / totals, _LEVELS)
-        for level, colour in enumerate(colours, 1):
+        levels = np.digitize(mass / totals, list(colours))
+        for level, colour in enumerate(colours.values(), 1):
             if (cells := np.argwhere(levels == level)).size:
                 corners = cells[:, None, ::-1] + np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
                 squares = Path.make_compound_path_from_polys(corners)
@@ -52,6 +52,6 @@ def _key(canvas: Canvas, left: float) -> None:
     sheet = canvas.sheet()
     for top, title, colours in ((_SIDE - 1, "right", _RIGHT), (_SIDE - 27, "wrong", _WRONG)):
         canvas.label(sheet, canvas.say(f"multiclass.chart.{title}"), left, top, size=TEXT)
-        for line, (level, colour) in enumerate(reversed(list(zip(_LEVELS, colours, strict=True))), 1):
+        for line, (level, colour) in enumerate(reversed(colours.items()), 1):
             sheet.add_patch(Rectangle((left, top - 4.4 * line - 1.6), 3.2, 3.2, facecolor=colour, linewidth=0))
             canvas.label(sheet, canvas.say("multiclass.chart.at_least", share=level), left + 4.6, top - 4.4 * line)

@@ -10,6 +10,7 @@ from evalreport.findings.multiclass.headings import short
 from evalreport.measures.multiclass.model import MulticlassModel
 
 MOST_CLASSES = 12
+_SELECTED = 10  # when not all fit
 _ROOM = 140.0  # millimetres, for the columns of cells
 _CHARACTER = 1.65
 _SHADES = (1e-300, 0.03, 0.1, 0.3, 0.6)  # the share of its row at which a cell takes each darker shade
@@ -42,7 +43,8 @@ class Grid:
 def grid(model: MulticlassModel) -> Grid:
     matrix = model.confusion
     digits = len(f"{max(entry.n for entry in model.classes):,}")
-    shown = _most_confused(model, max(3, min(MOST_CLASSES, int(_ROOM / (digits * _CHARACTER + 2.5)) - 1)))
+    fitting = max(3, min(MOST_CLASSES, int(_ROOM / (digits * _CHARACTER + 2.5)) - 1))
+    shown = _most_confused(model, fitting if len(matrix) <= fitting else min(fitting, _SELECTED))
     is_partial = len(shown) < len(matrix)
     cells = matrix[np.ix_(shown, shown)]
     if is_partial:

@@ -11,8 +11,8 @@ from evalreport.measures.multiclass.model import MulticlassModel
 from evalreport.results.run import Results
 
 _FEATURED = 3  # models with a matrix, a curve and a column of their own
-_CLASS_ROWS = 25
-_PANELS = 12
+_CLASS_ROWS = 20
+_PANELS = 10
 
 
 def multiclass_context(results: Results) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from evalreport.predictions import Model, Predictions
 def simulated(seed, n=200, size=4, skills=(2.0, 1.2), *, skew=0.0, decimals=None, labels=None, **columns):
     """Calibrated models `m0`, `m1`…; `skew` makes later classes rarer, and few decimals give ties."""
     rng = np.random.default_rng(seed)
-    prior = np.arange(1, size + 1) ** -skew
+    prior = np.arange(1.0, size + 1) ** -skew
     truth = rng.choice(size, n, p=prior / prior.sum())
     models = []
     for index, skill in enumerate(skills):

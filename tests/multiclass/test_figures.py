@@ -11,7 +11,8 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 import evalreport
-from evalreport.measures.multiclass.overall import OVERALL
+from evalreport.measures.multiclass.matrix import Matrix
+from evalreport.measures.multiclass.overall import OVERALL, overall
 from evalreport.predictions import Design, Factor, Model, Predictions, Split
 from tests.multiclass.classes import first_model, labelled, simulated
 
@@ -118,6 +119,16 @@ def test_intervals_cover_the_populations_figures():
     for name in names:
         held = [getattr(m, name).low <= getattr(true, name).value <= getattr(m, name).high for m in samples]
         assert 0.91 < np.mean(held) < 0.99, name
+
+
+def test_macro_f1s_interval_allows_for_its_bias_in_many_small_classes():
+    rng, held = np.random.default_rng(0), []
+    for _ in range(150):
+        truth = rng.integers(200, size=2000)
+        answers = np.where(rng.random(2000) < 0.6, truth, rng.integers(200, size=2000))
+        f1 = overall("macro_f1", Matrix(truth, answers, Design(), 200), 0.95)
+        held.append(f1.low <= 0.6 + 0.4 / 200 <= f1.high)
+    assert np.mean(held) > 0.9
 
 
 def test_models_are_compared_by_exact_mcnemar_with_holm():

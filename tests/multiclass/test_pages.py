@@ -40,7 +40,7 @@ def test_awkward_data_leave_no_hole_in_the_page(tmp_path, name, lang):
     evaluation = evalreport.evaluate(AWKWARD[name])
     text = html_text(evalreport.report(evaluation, lang=lang).save(tmp_path / "r.html"))
     assert len(text) > 2000
-    assert re.findall(r"\b(?:nan|None(?! is)|inf)\b|[{}]", text) == []
+    assert re.findall(r"\b(?:nan|None|inf)\b|[{}]", text) == []
     assert evalreport.report(evaluation).save(tmp_path / "r.json").stat().st_size > 1000
 
 
@@ -61,7 +61,7 @@ def test_the_pdf_prints_the_jsons_matrix_and_its_commonest_error(cli):
     text, matrix = pdf_text("r.pdf"), np.array(result["models"][0]["confusion"])
     errors = matrix - np.diag(matrix.diagonal())
     actual, predicted = np.unravel_index(errors.argmax(), errors.shape)
-    assert f"“{actual}” is taken for “{predicted}” {errors.max()} times" in text
+    assert f"In {errors.max()} cases, “{actual}” is taken for “{predicted}”" in text
     assert all(f" {count} " in text for count in matrix.diagonal())
     assert result["verdict"]["message"] in text
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evalreport.findings.frequencies import in_hundreds
+from evalreport.findings.multiclass.headings import short
 from evalreport.findings.statement import Finding, Statement, statement
 from evalreport.findings.summary import KeyFigure
 from evalreport.findings.verdict import Verdict
@@ -36,7 +37,7 @@ def summarise(
         headline, lead = _headline(model, data), (statement("multiclass.summary.lead", **values),)
     cautions = [found.statement for found in findings if found.model in (None, model.name, settings.baseline)]
     return MulticlassSummary(
-        headline, lead, _key_figures(model, classes[0]), tuple(classes[:_CLASSES_SHOWN]), tuple(cautions)
+        headline, lead, _key_figures(model, classes), tuple(classes[:_CLASSES_SHOWN]), tuple(cautions)
     )
 
 
@@ -49,8 +50,11 @@ def _headline(model: MulticlassModel, data: MulticlassData) -> Statement:
     return statement("multiclass.summary.headline.share", model=model.name, hits=hits, base=base)
 
 
-def _key_figures(model: MulticlassModel, hardest: ClassEvaluation) -> tuple[KeyFigure, ...]:
-    accuracy, recall = model.accuracy, hardest.recall
+def _key_figures(model: MulticlassModel, classes: Sequence[ClassEvaluation]) -> tuple[KeyFigure, ...]:
+    """The hardest class gets no range: it was picked for being low, so its own interval would be too low as well."""
+    accuracy, recall = model.accuracy, classes[0].recall
+    hardest = [entry for entry in classes if entry.recall.value == recall.value]
+    wording = "every" if len(hardest) == len(classes) else "hardest"
     return (
         KeyFigure(
             accuracy,
@@ -64,7 +68,7 @@ def _key_figures(model: MulticlassModel, hardest: ClassEvaluation) -> tuple[KeyF
         ),
         KeyFigure(
             recall,
-            statement("multiclass.summary.figure.hardest", label=hardest.label),
-            statement("multiclass.summary.note.hardest", count=hardest.n, low=recall.low, high=recall.high),
+            statement(f"multiclass.summary.figure.{wording}", count=len(hardest), label=short(hardest[0].label)),
+            statement(f"multiclass.summary.note.{wording}", count=sum(entry.n for entry in hardest)),
         ),
     )

@@ -12,7 +12,7 @@ from evalreport.measures.multiclass.ranking import Areas, Roc
 from evalreport.settings import Settings
 
 _UNDEFINED = {"precision": "never_predicted", "recall": "never_true", "f1": "never_true"}
-_COMMONEST = 6
+_COMMONEST = 5
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,15 @@ def _macro_f1(hits: Floats, actual: Floats, predicted: Floats) -> Tangent:
     return _mean_f1(hits, actual + predicted, (actual > 0) / np.count_nonzero(actual))
 
 
+def _macro_f1_bias(matrix: Matrix) -> float:
+    """F1 is a ratio, and runs low on few cases. Averaging many small classes shrinks the noise but not this bias."""
+    mass, squares = matrix.mass, matrix.squares
+    both = mass.sum(axis=0) + mass.sum(axis=1)
+    variance = squares.sum(axis=0) + squares.sum(axis=1) + 2 * squares.diagonal()
+    by_class = _over(_over(2 * mass.diagonal(), both) * variance - 4 * squares.diagonal(), both**2)
+    return float(by_class[matrix.cases > 0].mean())
+
+
 def _weighted_f1(hits: Floats, actual: Floats, predicted: Floats) -> Tangent:
     fixed = _mean_f1(hits, actual + predicted, actual)
     return fixed._replace(by_actual=fixed.by_actual + _over(2 * hits, actual + predicted))
@@ -62,6 +71,7 @@ class Overall:
     formula: Callable[[Floats, Floats, Floats], Tangent]
     lowest: float = 0
     is_defined: Callable[[Floats, Floats], Any] = lambda actual, predicted: True
+    bias: Callable[[Matrix], float] = lambda matrix: 0
 
     def at(self, mass: Floats) -> tuple[float, Floats]:
         """The value, and the influence that one unit of mass in each cell has on it."""
@@ -75,7 +85,7 @@ class Overall:
 
 OVERALL: Mapping[str, Overall] = {
     "balanced_accuracy": Overall(_balanced_accuracy),
-    "macro_f1": Overall(_macro_f1),
+    "macro_f1": Overall(_macro_f1, bias=_macro_f1_bias),
     "weighted_f1": Overall(_weighted_f1),
     "mcc": Overall(_mcc, -1, lambda actual, predicted: min(map(np.count_nonzero, (actual, predicted))) > 1),
     "kappa": Overall(_kappa, -1, lambda actual, predicted: np.count_nonzero(actual + predicted) > 1),
@@ -94,6 +104,7 @@ def overall(name: str, matrix: Matrix, level: float) -> Estimate:
     added, weight = _added_cases(matrix, level)
     effect = _cluster_effect(observed, matrix)
     centre, influence = figure.at(matrix.mass + added * weight * effect)
+    centre -= effect * figure.bias(matrix)
     by_class = (influence**2 * (matrix.squares + added * weight**2 * effect)).sum(axis=1)
     # Bessel's correction for each class, which matters where many classes have a handful of cases.
     variance = effect * float(by_class @ (matrix.cases / np.maximum(matrix.cases - 1, 1)))
