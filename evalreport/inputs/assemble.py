@@ -1,76 +1,123 @@
 """Tables to `Predictions`: the same cases for every model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from functools import cache
 
 import numpy as np
-import polars as pl
 
 from evalreport.errors import InputError
-from evalreport.inputs.labels import canonical, positive_class
-from evalreport.inputs.roles import score_columns, truth_column
-from evalreport.inputs.table import Table, of_columns, open_table
-from evalreport.predictions import MAX_MODELS, Model, Origin, Predictions
+from evalreport.inputs.cases import Cases
+from evalreport.inputs.design import read_design
+from evalreport.inputs.entries import Entry, find_entries, parts_of
+from evalreport.inputs.factors import factor, read_levels, refuse_pooling, split, test_key
+from evalreport.inputs.levels import Levels
+from evalreport.inputs.matching import Part, match_by_id, match_by_order
+from evalreport.inputs.periods import chronological, read_periods
+from evalreport.inputs.scoring import is_unscored
+from evalreport.inputs.table import Table
+from evalreport.inputs.task import pose
+from evalreport.inputs.truth import find_truth, no_truth, read_truth
+from evalreport.predictions import Array, Design, Flags, Origin, Predictions
 from evalreport.settings import DATA, Settings
 
 
-def read(sources: Sequence[Any], settings: Settings) -> Predictions:
-    if not sources:
-        raise InputError("input.no_input")
-    return _assemble([open_table(source) for source in sources], settings, settings)
+def assemble(tables: Sequence[Table], labels: Table | None, settings: Settings) -> Predictions:
+    everything = [*tables, labels] if labels else tables
+    taken = {table: _named_columns(table, settings) for table in everything}
+    truth_columns = _truth_columns([labels] if labels else tables, taken, settings)
+    for table in everything:
+        if (own := truth_columns.get(table)) is not None:
+            taken[table].add(own)
+        refuse_pooling(table, taken[table], has_models=bool(settings.model_column), has_splits=bool(settings.split))
+    truth_of = cache(read_truth)
+    true_classes = {key: text for pair in truth_columns.items() for key, text in truth_of(*pair).shown.items()}
+    if not true_classes:
+        raise InputError("input.no_complete_rows", file=next(iter(truth_columns)).name)
+    parts = parts_of(tables, settings.model_column)
+    entries = find_entries(parts, taken, true_classes, settings)
+    cases, ids = _matched([*parts, Part(labels)] if labels else parts, settings)
+    truth, truth_column = cases.levels(truth_columns, truth_of), next(iter(truth_columns.values()))
+    task = pose(truth, truth_column, entries, cases.parts, settings)
+    design = read_design(cases, settings)
+    is_kept, is_dropped = _sorted_out(truth, entries, cases.parts, design)
+    kept = slice(None) if is_kept.all() else is_kept  # a slice copies nothing
 
+    def levels(name: str, flag: str) -> tuple[str, Levels]:
+        holders = cases.holders(name, flag)
+        return next(iter(holders.values())), cases.levels(holders, read_periods if flag == "--period" else read_levels)
 
-def read_arrays(truth: Any, scores: Any, settings: Settings) -> Predictions:
-    named = scores.to_dict() if isinstance(scores, pl.DataFrame) else scores
-    named = dict(named.items()) if hasattr(named, "columns") or isinstance(named, dict) else {"score": scores}
-    table = of_columns({"y_true": truth, **named})
-    return _assemble([table], replace(settings, truth="y_true", score=tuple(map(str, named))), settings)
-
-
-def _assemble(tables: Sequence[Table], settings: Settings, given: Settings) -> Predictions:
-    models: list[Model] = []
-    truths = []
-    labels: dict[str, str] = {}
-    for table in tables:
-        if table.frame.is_empty():
-            raise InputError("input.no_rows", file=table.name)
-        column = truth_column(table, settings)
-        texts = table.texts(column)
-        spellings = {text: canonical(text) for text in texts.drop_nulls().unique().sort()}
-        labels |= {key: key if key.lstrip("-").isdigit() else text for text, key in spellings.items()}
-        truths.append(texts.replace(spellings))
-        if not truths[-1].equals(truths[0]):
-            raise InputError("input.different_cases", file=table.name, first=tables[0].name)
-        columns = score_columns(table, column, settings)
-        for score in columns:
-            stem = Path(table.name).stem
-            name = score if len(tables) == 1 else stem if len(columns) == 1 else f"{stem}: {score}"
-            models.append(Model(name, table.numbers(score), score, settings.lower_is_positive))
-    complete = truths[0].is_not_null().to_numpy() & ~np.any([np.isnan(model.scores) for model in models], axis=0)
-    if not complete.any():
-        raise InputError("input.no_complete_rows", file=tables[0].name)
-    if len(labels) > 2:
-        raise InputError("input.not_binary", file=tables[0].name, column=column, labels=sorted(labels.values()))
-    positive = positive_class(labels, settings.positive, [model.column for model in models], tables[0].name)
-    negative = next((shown for key, shown in labels.items() if key != positive), "")
-    files = tuple(table.file for table in tables if table.file)
-    paths = tuple(Path(table.name).absolute() for table in tables if table.file)
+    splits = None
+    if settings.split:
+        column, played = levels(settings.split, "--split")
+        test = test_key(played, settings.test, tables[0].name, column)
+        is_test = played.recoded([test]) == 0
+        is_dropped &= is_test | (played.codes < 0)
+        splits = split(column, played, test, kept, ids) if (is_kept & is_test).any() else None
+    elif settings.test:
+        raise InputError("input.test_without_split")
+    if not is_kept.any() or (settings.split and not splits):
+        raise InputError(
+            "input.no_complete_rows" if len(cases.parts) == 1 else "input.no_common_cases", file=tables[0].name
+        )
+    dropped = is_dropped.sum() if design.counts is None else np.nan_to_num(design.counts[is_dropped], nan=1).sum()
+    files = tuple(file for table in everything for file in table.files)
+    paths = tuple(path for table in everything for path in table.paths)
     return Predictions(
-        (truths[0] == positive).fill_null(False).to_numpy()[complete],
-        (negative, labels.get(positive, positive)),
-        tuple(replace(model, scores=model.scores[complete]) for model in _named(models, settings.name)),
-        origin=Origin(files, column, int((~complete).sum()), given.stored(DATA), paths),
+        task.truth[kept],
+        task.classes,
+        tuple(
+            replace(model, scores=model.scores[kept if (rows := cases.parts[entry.part].rows) is None else rows[kept]])
+            for model, entry in zip(task.models, entries, strict=True)
+        ),
+        design.take(is_kept),
+        Origin(files, truth_column, int(dropped), settings.stored(DATA), paths),
+        tuple(factor(*levels(name, "--group"), kept) for name in dict.fromkeys(settings.group)),
+        factor(*levels(settings.period, "--period"), kept, chronological) if settings.period else None,
+        factor(*levels(settings.fold, "--fold"), kept) if settings.fold else None,
+        splits,
     )
 
 
-def _named(models: list[Model], names: Sequence[str]) -> list[Model]:
-    if len(models) > MAX_MODELS:
-        raise InputError("input.too_many_models", count=len(models), limit=MAX_MODELS)
-    if names and len(names) != len(models):
-        raise InputError("input.wrong_name_count", given=len(names), models=[model.name for model in models])
-    names = list(names) or [model.name for model in models]
-    if repeated := next((name for name in names if names.count(name) > 1), None):
-        raise InputError("input.repeated_name", name=repeated)
-    return [replace(model, name=name) for model, name in zip(models, names, strict=True)]
+def _named_columns(table: Table, settings: Settings) -> set[str]:
+    """The columns to which an option has given a role."""
+    return {column for name in named_columns(settings) if (column := table.find(name)) is not None}
+
+
+def named_columns(s: Settings) -> list[str]:
+    single = (s.model_column, s.id, s.period, s.fold, s.split, s.count, s.weight, s.cluster)
+    return [*filter(None, single), *s.group, *s.score, *s.predicted, *s.confidence]
+
+
+def _truth_columns(tables: Sequence[Table], taken: Mapping[Table, set[str]], settings: Settings) -> dict[Table, str]:
+    """Only an id can tie a table without the truth to one that has it."""
+    found = {table: column for table in tables if (column := find_truth(table, settings, taken[table])) is not None}
+    if not found or (len(found) < len(tables) and not settings.id):
+        lacking = next(table for table in tables if table not in found)
+        raise no_truth(lacking, settings, taken[lacking])
+    return found
+
+
+def _matched(parts: Sequence[Part], settings: Settings) -> tuple[Cases, Array | None]:
+    if settings.id is None:
+        match_by_order(parts)
+        return Cases(parts), None
+    holders = Cases(parts).holders(settings.split, "--split") if settings.split else {}
+    played = {table: read_levels(table, column) for table, column in holders.items()}
+    keys = sorted({key for levels in played.values() for key in levels.shown})
+    splits = [part.take(played[part.table].recoded(keys)) if part.table in played else None for part in parts]
+    matched, ids = match_by_id(parts, settings.id, splits)
+    return Cases(matched, settings.id), ids
+
+
+def _sorted_out(truth: Levels, entries: Sequence[Entry], parts: Sequence[Part], design: Design) -> tuple[Flags, Flags]:
+    """The cases to keep, and those dropped. A row with a count or a weight of zero is neither: it is not there."""
+    is_incomplete = truth.codes < 0
+    for entry in entries:
+        is_incomplete |= parts[entry.part].take(is_unscored(entry.output), True)
+    is_there = np.ones(len(is_incomplete), bool)
+    for amounts in (design.counts, design.weights):
+        if amounts is not None:
+            is_incomplete |= np.isnan(amounts)
+            is_there &= amounts != 0
+    return is_there & ~is_incomplete, is_there & is_incomplete

@@ -1,104 +1,91 @@
-"""A source's cells, and where each came from."""
+"""A source's columns, and where each cell came from."""
 
-import csv
-import hashlib
-import io
-import os
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from evalreport.errors import InputError, nearest
-from evalreport.predictions import Array, InputFile
+from evalreport.inputs.cells import as_numbers, is_missing_number
+from evalreport.predictions import Array, Flags, InputFile
 
-MISSING = ["", "na", "nan", "#n/a", "n/a", "null"]
+HEAD_ROWS = 1000
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    frame: pl.DataFrame
-    name: str = "data"
-    file: InputFile | None = None
-    text: str = ""
+    """The first rows are at hand, and rule most columns out. A whole column is fetched only when it is needed."""
+
+    name: str
+    head: pl.DataFrame
+    height: int
+    fetch: Callable[[str], pl.Series]
+    line: Callable[[int], int] | None = None  # of a row, as an editor or a spreadsheet counts it
+    decimal: str | None = "."  # the mark in `1.234` when its column does not settle it
+    is_decimal_given: bool = False
+    repeated: frozenset[str] = frozenset()  # headers whose copies differ
+    files: tuple[InputFile, ...] = ()
+    paths: tuple[Path, ...] = ()
+
+    @property
+    def columns(self) -> list[str]:
+        return self.head.columns
+
+    def find(self, wanted: str) -> str | None:
+        matches = [column for column in self.columns if column.casefold() == wanted.casefold()]
+        return wanted if wanted in matches else matches[0] if len(matches) == 1 else None
 
     def column(self, wanted: str, flag: str) -> str:
-        columns = self.frame.columns
-        matches = [wanted] if wanted in columns else [c for c in columns if c.casefold() == wanted.casefold()]
-        if len(matches) == 1:
-            return matches[0]
-        match = nearest(wanted, columns)
-        key = "input.misspelt_column" if match else "input.unknown_column"
-        raise InputError(key, file=self.name, flag=flag, column=wanted, nearest=match, columns=columns)
-
-    def texts(self, column: str) -> pl.Series:
-        """Trimmed, and null where missing."""
-        cells = self.frame[column].cast(pl.String).str.strip_chars()
-        return cells.set(cells.str.to_lowercase().is_in(MISSING).fill_null(False), None)
+        """The header of a column that the report will rest on."""
+        found = self.find(wanted)
+        if found is None:
+            match = nearest(wanted, self.columns)
+            key = "input.misspelt_column" if match else "input.unknown_column"
+            raise InputError(key, file=self.name, flag=flag, column=wanted, nearest=match, columns=self.columns)
+        if found in self.repeated:
+            raise InputError("input.repeated_header", file=self.name, column=found)
+        return found
 
     def numbers(self, column: str) -> Array:
-        """NaN where missing."""
-        cells = self.frame[column]
-        if not cells.dtype.is_float():
-            texts = self.texts(column)
-            cells = texts.cast(pl.Float64, strict=False)
-            self._refuse_first("input.not_a_score", column, cells.is_null() & texts.is_not_null())
-        self._refuse_first("input.infinite_score", column, cells.is_infinite())
-        return cells.to_numpy()
+        """Finite, or NaN where missing."""
+        cells = self.fetch(column)
+        numbers, is_doubtful = as_numbers(cells, self.decimal, self.is_decimal_given)
+        if numbers.null_count() > cells.null_count():
+            self.refuse("input.ambiguous_number", column, is_doubtful)
+            unread = numbers.is_null().arg_true()
+            is_text = np.zeros(self.height, bool)
+            is_text[unread.to_numpy()] = ~is_missing_number(cells.gather(unread)).to_numpy()
+            self.refuse("input.not_a_number", column, is_text)
+        values = numbers.to_numpy()
+        self.refuse("input.infinite_number", column, np.isinf(values))
+        return values
 
-    def line(self, row: int) -> int:
-        """As an editor counts it: a quoted cell can hold line breaks."""
-        records = csv.reader(io.StringIO(self.text))
-        return next((records.line_num for index, _ in enumerate(records) if index == row + 1), row + 1)
+    def peek(self, column: str) -> Array | None:
+        """The numbers in a column's first filled rows, or None when they are mostly something else."""
+        cells = self.sample(column)
+        numbers, is_doubtful = as_numbers(cells, self.decimal, self.is_decimal_given)
+        values = numbers.drop_nulls().drop_nans().to_numpy()
+        return values if 2 * (len(values) + is_doubtful.sum()) >= max(1, len(cells)) else None
 
-    def _refuse_first(self, key: str, column: str, faulty: pl.Series) -> None:
+    def sample(self, column: str) -> pl.Series:
+        """A column's first filled cells."""
+        cells = self.head[column]
+        if is_missing_number(cells).all():
+            cells = self.fetch(column)
+        return cells.filter(~is_missing_number(cells)).head(HEAD_ROWS)
+
+    def refuse(self, key: str, column: str, faulty: Flags, **values: object) -> None:
+        """Name the first faulty cell, if there is one."""
         if faulty.any():
-            row = faulty.arg_true()[0]
-            raise InputError(
-                key, file=self.name, line=self.line(row), column=column, value=str(self.frame[row, column])
-            )
+            row = int(faulty.argmax())
+            value = str(self.fetch(column).slice(row, 1).to_list()[0])[:80]
+            raise InputError(key, **self.place(row), column=column, value=value, **values)
+
+    def place(self, row: int) -> dict[str, object]:
+        return {"file": self.name, "line": self.line(row) if self.line else row + 1}
 
 
-def open_table(source: Any) -> Table:
-    if isinstance(source, str | os.PathLike):
-        return _read_csv(Path(source))
-    if isinstance(source, pl.DataFrame):
-        return Table(source)
-    if hasattr(source, "items"):
-        return of_columns(dict(source.items()))
-    raise InputError("input.not_a_table", kind=type(source).__name__)
-
-
-def of_columns(columns: Mapping[Any, Any]) -> Table:
-    series = [_series(str(name), values) for name, values in columns.items()]
-    if len({len(column) for column in series}) > 1:
-        raise InputError("input.unequal_lengths", lengths=[f"{column.name}: {len(column)}" for column in series])
-    return Table(pl.DataFrame(series))
-
-
-def _series(name: str, values: Any) -> pl.Series:
-    if isinstance(values, pl.Series):
-        return values.alias(name)
-    array = np.asarray(values)
-    if array.ndim != 1:
-        raise InputError("input.not_a_column", column=name)
-    if array.dtype.kind in "biuf":
-        return pl.Series(name, array)
-    return pl.Series(name, [None if str(v) == "<NA>" or v is None else str(v) for v in array], pl.String)
-
-
-def _read_csv(path: Path) -> Table:
-    try:
-        content = path.read_bytes()
-        text = content.decode("utf-8-sig")
-        frame = pl.read_csv(text.encode(), infer_schema=False)
-    except FileNotFoundError:
-        raise InputError("input.no_such_file", file=str(path)) from None
-    except pl.exceptions.NoDataError:
-        raise InputError("input.no_rows", file=str(path)) from None
-    except (OSError, UnicodeDecodeError, pl.exceptions.PolarsError) as error:
-        raise InputError("input.unreadable_file", file=str(path), cause=str(error).splitlines()[0]) from None
-    return Table(frame, str(path), InputFile(path.name, "predictions", hashlib.sha256(content).hexdigest()), text)
+def of_frame(name: str, frame: pl.DataFrame) -> Table:
+    return Table(name, frame.head(HEAD_ROWS), frame.height, frame.get_column)

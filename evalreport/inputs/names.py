@@ -1,0 +1,118 @@
+"""The usual names of columns and of splits, in English and Spanish."""
+
+import re
+import unicodedata
+
+_TRUTH = re.compile(
+    r"(y ?)?(true|test|real|obs|observed|actual|verdadero)|y|gt|gold|ground ?truth|respuesta|response|reference|"
+    r"((true|actual|real|observed|gold|target|class|y|ground truth) ?)?(labels?|class|target|truth|outcome|y)|"
+    r"(true|actual|observed) values?|actuals|(valor|variable) (real|observado|objetivo)|observad[oa]|objetivo|"
+    r"(clase|etiqueta)( (real|verdadera|observada))?"
+)
+_PROBABILITY = re.compile(r"prob(a|as|s|abilit(y|ies)|abilidad(es)?)?|y?proba?|predprob|phat")
+_PREDICTION = re.compile(r"y?preds?|predict(ed|ions?)?|prediccion(es)?|predich[oa]s?|yhat|hat")
+_SCORE = re.compile(r"y?scores?|scored|puntajes?|puntuacion(es)?")
+_LOGIT = re.compile(r"logits?|logodds")
+_CONFIDENCE = re.compile(r"confidence|confianza")
+_OUTPUT = re.compile("|".join(kind.pattern for kind in (_PROBABILITY, _PREDICTION, _SCORE, _LOGIT, _CONFIDENCE)))
+_SHORT_OUTPUT = re.compile(r"p( \d+)?|decision (function|values?)|log odds")
+_ABOUT_OUTPUT = re.compile(
+    r"date|time|timestamp|at|fecha|hora|rank|ranking|deciles?|decil|percentile?|bin|band|bucket|tramo|error|"
+    r"correct[oa]?|residual|std|sd|se|lower|upper|threshold|umbral|cutoff|version|count|latency|ms"
+)
+_MODEL = re.compile(
+    r"\w*(boost|forest|bayes|xgb|gbm|regres)\w*|logistica?|trees?|arbol|bosque|svm|svc|knn|neural|glm|glmnet|gbt|"
+    r"rf|lr|mlp|nn|nb|dt|gb|lgb|lda|cnn|lstm|bert|logreg|lasso|ridge|ensemble|baseline|champion|challenger"
+)
+_FILLER = re.compile(r"\d+|\w|model[oe]?|class|clase|label|raw|test|oof|final|old|new|of|de|positive|calibrated")
+_MODEL_COLUMN = re.compile(
+    r"(nombre (del )?)?(model|modelo|algorithm|algoritmo|classifier|clasificador|learner|estimator|config|wflow)"
+    r"( (name|id|type|version))?"
+)
+_SPLITS = {
+    "train": re.compile(r"train(ing)?|entrenamiento|entrenar|entreno"),
+    "validation": re.compile(r"val|valid|validate|validation|validacion|dev"),
+    "test": re.compile(r"test|testing|prueba|pruebas|testeo"),
+    "holdout": re.compile(r"hold ?out|held ?out|evaluacion|eval|evaluation"),
+}
+
+
+def words(name: str) -> list[str]:
+    """`Predicción_RF2` and `prediccionRf2` are both prediccion, rf, 2."""
+    bare = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
+    return re.findall(r"\d+|[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare).casefold())
+
+
+def _has(pattern: re.Pattern[str], name: str) -> bool:
+    return any(pattern.fullmatch(word) for word in words(name))
+
+
+def _is(pattern: re.Pattern[str], name: str) -> bool:
+    return bool(pattern.fullmatch(" ".join(words(name))))
+
+
+def is_truth(name: str) -> bool:
+    return _is(_TRUTH, name)
+
+
+def is_index(name: str) -> bool:
+    """A count of the rows, as pandas, R and Weka write one."""
+    return bool(
+        re.fullmatch(
+            r"|index|indice|idx|row( ?names?| number)?|fila|inst|unnamed \d+|index level \d+", " ".join(words(name))
+        )
+    )
+
+
+def is_id(name: str) -> bool:
+    return bool({"id", "uuid", "identificador"} & set(words(name)))
+
+
+def is_output(name: str) -> bool:
+    """Whether it is the usual name of a score or of a predicted label."""
+    return (_has(_OUTPUT, name) or _is(_SHORT_OUTPUT, name)) and not _has(_ABOUT_OUTPUT, name)
+
+
+def is_probability(name: str) -> bool:
+    return _has(_PROBABILITY, name) or words(name)[:1] == ["p"]
+
+
+def is_prediction(name: str) -> bool:
+    """As in `y_pred` and `Scored Labels`, which may well hold labels."""
+    says_so = _has(_PREDICTION, name) or bool({"label", "labels", "class", "clase"} & set(words(name)))
+    return says_so and not is_probability(name)
+
+
+def is_logit(name: str) -> bool:
+    return _has(_LOGIT, name)
+
+
+def is_confidence(name: str) -> bool:
+    return _has(_CONFIDENCE, name)
+
+
+def is_model(name: str) -> bool:
+    """Whether it names a kind of model."""
+    return _has(_MODEL, name)
+
+
+def is_generic(name: str) -> bool:
+    """Whether it says only what kind of output a column holds, and not whose."""
+    return all(_OUTPUT.fullmatch(word) or word in ("p", "y", "class", "clase", "label") for word in words(name))
+
+
+def may_be_feature(name: str) -> bool:
+    """`credit_score` may be a model's input; `xgb_score` and `score_2` are not."""
+    others = [word for word in words(name) if not _SCORE.fullmatch(word) and not _CONFIDENCE.fullmatch(word)]
+    if not _has(_OUTPUT, name) or any(_OUTPUT.fullmatch(word) or _MODEL.fullmatch(word) for word in others):
+        return False
+    return not all(_FILLER.fullmatch(word) for word in others)
+
+
+def is_model_column(name: str) -> bool:
+    return _is(_MODEL_COLUMN, name)
+
+
+def split_role(label: str) -> str | None:
+    bare = " ".join(word for word in words(label) if word not in ("set", "data", "is", "conjunto", "datos", "de", "es"))
+    return next((role for role, pattern in _SPLITS.items() if pattern.fullmatch(bare)), None)

@@ -1,0 +1,47 @@
+"""The two ways in."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from evalreport.errors import InputError
+from evalreport.inputs.assemble import assemble
+from evalreport.inputs.files import file_table
+from evalreport.inputs.frames import array_table, frame_table
+from evalreport.inputs.table import Table
+from evalreport.predictions import MAX_MODELS, Predictions
+from evalreport.settings import DATA, Settings
+
+
+def read(sources: Sequence[Any], settings: Settings) -> Predictions:
+    if not sources:
+        raise InputError("input.no_input")
+    if len(sources) > MAX_MODELS:
+        raise InputError("input.too_many_models", count=len(sources), limit=MAX_MODELS)
+    names = ["data"] if len(sources) == 1 else [f"data {number + 1}" for number in range(len(sources))]
+    tables = [_open(source, name, "predictions", settings) for source, name in zip(sources, names, strict=True)]
+    labels = None if settings.labels is None else _open(settings.labels, "labels", "labels", settings)
+    return assemble(tables, labels, settings)
+
+
+def read_arrays(truth: Any, scores: Any, settings: Settings) -> Predictions:
+    table = _filled(array_table(truth, scores))
+    truth_column, *others = table.columns
+    is_chosen = settings.score or settings.predicted
+    predictions = assemble(
+        [table], None, replace(settings, truth=truth_column, score=settings.score if is_chosen else tuple(others))
+    )
+    return replace(predictions, origin=replace(predictions.origin, options=settings.stored(DATA)))
+
+
+def _open(source: Any, name: str, role: str, settings: Settings) -> Table:
+    if isinstance(source, str | os.PathLike):
+        return _filled(file_table(os.fspath(source), role, settings))
+    return _filled(frame_table(source, name))
+
+
+def _filled(table: Table) -> Table:
+    if not table.height:
+        raise InputError("input.no_rows", file=table.name)
+    return table
