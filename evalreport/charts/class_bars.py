@@ -13,7 +13,7 @@ _FIGURE = 13.0  # room for a percentage
 
 
 def draw(canvas: Canvas, classes: Sequence[ClassEvaluation]) -> None:
-    row = 6.0 if len(classes) <= 5 else 4.3
+    row = 7.5 if len(classes) <= 5 else 4.8
     labels = [shorten(entry.label, 36, TEXT) for entry in classes]
     notes = [_note(canvas, entry) for entry in classes]
     left = max(text_width(label, TEXT) for label in labels) + _FIGURE + 1
