@@ -50,13 +50,19 @@ class Page:
         self.tables: list[Table] = []
         self.headings: list[Heading] = []
 
-    def sections(self, *names: str) -> Markup:
-        """Each `sections/NAME.html` that `--sections` keeps. A document names all its sections in one call."""
+    def sections(self, *templates: str) -> Markup:
+        """Each `sections/NAME.html` or `sections/FOLDER/NAME.html` whose name `--sections` keeps.
+
+        A document lists all its sections in one call.
+        """
+        names = {template.rpartition("/")[2]: template for template in templates}
         if unknown := [name for name in self._wanted if name not in names]:
-            raise InputError("unknown_section", name=unknown[0], choices=names)
+            raise InputError("unknown_section", name=unknown[0], choices=list(names))
         kept = [name for name in names if name in self._wanted or not self._wanted]
         # The contents are rendered last, when the headings are known.
-        rendered = {name: self._render_section(name) for name in sorted(kept, key=lambda name: name == "contents")}
+        rendered = {
+            name: self._render_section(names[name]) for name in sorted(kept, key=lambda name: name == "contents")
+        }
         if not any(markup.strip() for markup in rendered.values()):
             raise InputError("empty_sections", names=kept)
         return Markup("\n".join(rendered[name] for name in kept))

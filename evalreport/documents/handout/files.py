@@ -1,0 +1,80 @@
+"""The files of a handout: the student's copy, a version for each student, the key, and the exports."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from evalreport.documents.export import export, to_csv
+from evalreport.documents.handout.binding import BINDERS
+from evalreport.documents.handout.course import Course, course
+from evalreport.documents.handout.pages import handout, marking_table
+from evalreport.documents.outputs import Rendition
+from evalreport.measures.lesson.variants import Variant
+from evalreport.results.run import Results
+
+File = tuple[Path, bytes]
+
+
+def handout_files(
+    results: Results, paths: Sequence[Path], export_folder: Path | None, on_progress: Callable[[int, int], None]
+) -> Iterator[File]:
+    """`paths` are those of documents. With variants, the exports are each student's cases."""
+    taught, settings = course(results), results.settings
+    if settings.variants:
+        total = len(paths) * settings.variants * (1 + settings.answers)
+        steps = iter(range(1, total + 1))
+        for path in paths:
+            yield from _class_set(taught, path, lambda: on_progress(next(steps), total))
+        if export_folder:
+            for variant in taught.variants:
+                yield _numbered(export_folder / "cases.csv", variant, taught), _cases(variant)
+        return
+    copy, key = (Rendition(taught.results, partial(handout, taught, None, key=is_key)) for is_key in (False, True))
+    for path in paths:
+        yield path, copy.as_file(path)
+        if settings.answers:
+            yield _key_path(path, results), key.as_file(path)
+    if export_folder:
+        yield from ((export_folder / name, content) for name, content in export(results, copy.composition))
+
+
+def _class_set(taught: Course, path: Path, step: Callable[[], None]) -> Iterator[File]:
+    """Versions are laid out one at a time and bound afterwards, so that 500 need little more memory than one."""
+    results, bind = taught.results, BINDERS[path.suffix.lower()]
+    say = results.speaker().say
+    copies = {}
+    for variant in taught.variants:
+        content = Rendition(results, partial(handout, taught, variant)).as_file(path)
+        copies[say("handout.version", number=variant.number)] = content
+        yield _numbered(path, variant, taught), content
+        step()
+    yield path, bind(copies)
+    if results.settings.answers:
+        table = Rendition(results, partial(marking_table, taught, taught.variants))
+        keys = {say("handout.marking.heading"): table.as_file(path)}
+        for title, variant in zip(copies, taught.variants, strict=True):
+            keys[title] = Rendition(results, partial(handout, taught, variant, key=True)).as_file(path)
+            step()
+        yield _key_path(path, results), bind(keys)
+
+
+def _key_path(path: Path, results: Results) -> Path:
+    return path.with_stem(f"{path.stem}-{results.speaker().say('handout.key_suffix')}")
+
+
+def _numbered(path: Path, variant: Variant, taught: Course) -> Path:
+    digits = max(2, len(str(len(taught.variants))))
+    return path.with_stem(f"{path.stem}-{variant.number:0{digits}}")
+
+
+def _cases(variant: Variant) -> bytes:
+    """With 1 for a positive, so that `evalreport build` and a student's own code read it with no options."""
+    cases = variant.lesson.cases
+    rows = [
+        (label, float(str(score)))
+        for label, mass in ((1, cases.tp), (0, cases.fp))
+        for score in np.repeat(cases.scores, np.diff(mass).astype(int))
+    ]
+    return to_csv(("y", "score"), sorted(rows, key=lambda row: row[1]))
