@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 
-from evalreport.charts.canvas import SEMIBOLD, TEXT, Canvas, spread, text_width
+from evalreport.charts.canvas import SEMIBOLD, TEXT, Canvas, text_width
 from evalreport.charts.palette import AXIS, FAINT, INK, Pen
 from evalreport.charts.square import unit_square
 from evalreport.measures.curves import Curve
@@ -47,9 +47,15 @@ def _mark(canvas: Canvas, axes: Axes, marked: Sequence[Matrix]) -> None:
     up = [matrix.working("recall").value or 0 for matrix in marked]
     canvas.dots(axes, across, up, INK, size=5.2)
     corners, places = canvas.millimetres(axes, [0, 1], [0, 1]), canvas.millimetres(axes, across, up)
-    heights = spread((places[:, 1] - 2.8).tolist(), 3.2, corners[0][1] + 2, corners[1][1])
-    for matrix, x, y, place, height in zip(marked, across, up, places, heights, strict=True):
-        text = canvas.write(matrix.threshold, "threshold")
-        fits = place[0] + text_width(text, TEXT, SEMIBOLD) + 2 < canvas.width
-        offset = {"dx": 1.4 if fits else -1.4, "dy": height - place[1], "ha": "left" if fits else "right"}
-        canvas.label(axes, text, x, y, color=INK, weight=SEMIBOLD, size=TEXT, **offset)
+    taken: list[tuple[float, float]] = []
+    for index in np.argsort(-places[:, 1], kind="stable"):
+        text, (x, y) = canvas.write(marked[index].threshold, "threshold"), places[index]
+        width = text_width(text, TEXT, SEMIBOLD)
+        # Under the curve, where there is room; a label that would hit another moves down.
+        left, height = min(x + 1.4, canvas.width - width - 1), max(y - 2.8, corners[0][1] + 2.5)
+        for other_left, other_height in sorted(taken, key=lambda place: -place[1]):
+            if abs(other_left - left) < width + 2 and abs(other_height - height) < 3.2:
+                height = other_height - 3.2
+        taken.append((left, height))
+        offset = {"dx": left - x, "dy": height - y}
+        canvas.label(axes, text, across[index], up[index], color=INK, weight=SEMIBOLD, size=TEXT, **offset)

@@ -1,57 +1,75 @@
-"""Several finished documents as one file, each under its title."""
+"""Several finished documents as one file. The first gives what they share: metadata, colour profile, styles."""
 
 import io
 import re
-from collections.abc import Callable, Mapping
 from typing import Any
 
+from pypdf import PdfReader, PdfWriter
+from pypdf.generic import NameObject, NumberObject
+
 _MAIN = re.compile(rb"<main>.*</main>", re.S)  # users' text cannot forge these tags, since its `<` is escaped
+_SHARED = ("/Metadata", "/OutputIntents", "/MarkInfo", "/Lang", "/ViewerPreferences")
 
 
-def bind_pdf(documents: Mapping[str, bytes]) -> bytes:
-    """The first one gives the metadata and the colour profile. The tags of all are kept, as PDF/A and PDF/UA ask."""
-    from pypdf import PdfReader, PdfWriter
+class HtmlBinder:
+    def __init__(self) -> None:
+        self._first = b""
+        self._bodies: list[bytes] = []
 
-    (title, first), *rest = documents.items()
-    writer = PdfWriter(clone_from=io.BytesIO(first))
-    writer.pdf_header = PdfReader(io.BytesIO(first)).pdf_header
-    writer.root_object.pop("/Outlines", None)
-    writer.add_outline_item(title=title, page_number=0)
-    for title, content in rest:
+    def add(self, title: str, content: bytes) -> None:
+        self._first = self._first or content
+        self._bodies += _MAIN.findall(content)
+
+    def bound(self) -> bytes:
+        return _MAIN.sub(lambda _: b"\n".join(self._bodies), self._first)
+
+
+class PdfBinder:
+    """pypdf copies pages without their tags, which PDF/A and PDF/UA need, so those are carried over here."""
+
+    def __init__(self) -> None:
+        self._writer: Any = PdfWriter()
+
+    def add(self, title: str, content: bytes) -> None:
+        """`title` is its bookmark."""
+        writer, reader = self._writer, PdfReader(io.BytesIO(content))
         start = len(writer.pages)
-        _append(writer, PdfReader(io.BytesIO(content)))
+        # A page or a link finds its tags by a number, which must stay unique.
+        offset = 1 + max(self._tags["/ParentTree"]["/Nums"][::2]) if start else 0
+        for source in reader.pages:
+            page = writer.add_page(source)
+            page[NameObject("/StructParents")] = NumberObject(offset + source["/StructParents"])
+            for link in (entry.get_object() for entry in page.get("/Annots", ())):
+                if "/StructParent" in link:
+                    link[NameObject("/StructParent")] = NumberObject(offset + link["/StructParent"])
+        if start:
+            self._add_tags(reader.root_object["/StructTreeRoot"], offset)
+        else:
+            self._adopt(reader)
         writer.add_outline_item(title=title, page_number=start)
-    writer.write(bound := io.BytesIO())
-    return bound.getvalue()
 
+    def bound(self) -> bytes:
+        self._writer.write(content := io.BytesIO())
+        return content.getvalue()
 
-def bind_html(documents: Mapping[str, bytes]) -> bytes:
-    """The first one gives the styles and the fonts."""
-    bodies = b"\n".join(body for content in documents.values() for body in _MAIN.findall(content))
-    return _MAIN.sub(lambda _: bodies, next(iter(documents.values())))
+    @property
+    def _tags(self) -> Any:
+        return self._writer.root_object["/StructTreeRoot"]
 
+    def _adopt(self, reader: Any) -> None:
+        writer, root = self._writer, reader.root_object
+        for key in (*_SHARED, "/StructTreeRoot"):
+            if key in root:
+                writer.root_object[NameObject(key)] = root.raw_get(key).clone(writer)
+        writer.pdf_header, writer.metadata = reader.pdf_header, reader.metadata
+        writer.generate_file_identifiers()
 
-def _append(writer: Any, reader: Any) -> None:
-    """pypdf copies pages without their tags. Each page finds its tags by a number, which must stay unique."""
-    from pypdf.generic import NameObject, NumberObject
-
-    tree, added = writer.root_object["/StructTreeRoot"], reader.root_object["/StructTreeRoot"]
-    numbers = tree["/ParentTree"]["/Nums"]
-    offset = 1 + max(numbers[::2])
-    for source in reader.pages:
-        page = writer.add_page(source)
-        page[NameObject("/StructParents")] = NumberObject(offset + source["/StructParents"])
-        for link in (entry.get_object() for entry in page.get("/Annots", ())):
-            if "/StructParent" in link:
-                link[NameObject("/StructParent")] = NumberObject(offset + link["/StructParent"])
-    for child in added["/K"]:
-        del child.get_object()["/P"]
-        copy = child.clone(writer)
-        copy.get_object()[NameObject("/P")] = tree.indirect_reference
-        tree["/K"].append(copy)
-    entries = added["/ParentTree"]["/Nums"]
-    for number, parents in zip(entries[::2], entries[1::2], strict=True):
-        numbers.extend([NumberObject(offset + number), parents.clone(writer)])
-
-
-BINDERS: Mapping[str, Callable[[Mapping[str, bytes]], bytes]] = {".pdf": bind_pdf, ".html": bind_html}
+    def _add_tags(self, added: Any, offset: int) -> None:
+        for child in added["/K"]:
+            del child.get_object()["/P"]
+            copy = child.clone(self._writer)
+            copy.get_object()[NameObject("/P")] = self._tags.indirect_reference
+            self._tags["/K"].append(copy)
+        entries = added["/ParentTree"]["/Nums"]
+        for number, parents in zip(entries[::2], entries[1::2], strict=True):
+            self._tags["/ParentTree"]["/Nums"].extend([NumberObject(offset + number), parents.clone(self._writer)])

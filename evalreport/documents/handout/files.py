@@ -1,15 +1,16 @@
 """The files of a handout: the student's copy, a version for each student, the key, and the exports."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from evalreport.documents.export import export, to_csv
-from evalreport.documents.handout.binding import BINDERS
 from evalreport.documents.handout.course import Course, course
 from evalreport.documents.handout.pages import handout, marking_table
+from evalreport.documents.handout.press import press
 from evalreport.documents.outputs import Rendition
 from evalreport.measures.lesson.variants import Variant
 from evalreport.results.run import Results
@@ -23,7 +24,7 @@ def handout_files(
     """`paths` are those of documents. With variants, the exports are each student's cases."""
     taught, settings = course(results), results.settings
     if settings.variants:
-        total = len(paths) * settings.variants * (1 + settings.answers)
+        total = len(paths) * (settings.variants + (settings.variants + 1) * settings.answers)
         steps = iter(range(1, total + 1))
         for path in paths:
             yield from _class_set(taught, path, lambda: on_progress(next(steps), total))
@@ -41,23 +42,31 @@ def handout_files(
 
 
 def _class_set(taught: Course, path: Path, step: Callable[[], None]) -> Iterator[File]:
-    """Versions are laid out one at a time and bound afterwards, so that 500 need little more memory than one."""
-    results, bind = taught.results, BINDERS[path.suffix.lower()]
-    say = results.speaker().say
-    copies = {}
-    for variant in taught.variants:
-        content = Rendition(results, partial(handout, taught, variant)).as_file(path)
-        copies[say("handout.version", number=variant.number)] = content
-        yield _numbered(path, variant, taught), content
-        step()
-    yield path, bind(copies)
+    """Versions are laid out one by one and then bound, since 500 at once would not fit in memory."""
+    from evalreport.documents.handout.binding import HtmlBinder, PdfBinder
+
+    results, variants = taught.results, taught.variants
+    say, is_pdf = results.speaker().say, path.suffix.lower() == ".pdf"
+    titles = [say("handout.version", number=variant.number) for variant in variants]
+    pages = [partial(handout, taught, variant) for variant in variants]
     if results.settings.answers:
-        table = Rendition(results, partial(marking_table, taught, taught.variants))
-        keys = {say("handout.marking.heading"): table.as_file(path)}
-        for title, variant in zip(copies, taught.variants, strict=True):
-            keys[title] = Rendition(results, partial(handout, taught, variant, key=True)).as_file(path)
+        pages += [partial(marking_table, taught), *(partial(page, key=True) for page in pages)]
+    if is_pdf:
+        made = press((compose(False).with_images() for compose in pages), len(pages), results)
+    else:
+        made = (Rendition(results, compose).html() for compose in pages)
+    copies, keys = (PdfBinder() if is_pdf else HtmlBinder() for _ in range(2))
+    with closing(made):
+        for variant, title, content in zip(variants, titles, made, strict=False):
+            yield _numbered(path, variant, taught), content
+            copies.add(title, content)
             step()
-        yield _key_path(path, results), bind(keys)
+        yield path, copies.bound()
+        for title, content in zip((say("handout.marking.heading"), *titles), made, strict=False):
+            keys.add(title, content)
+            step()
+    if results.settings.answers:
+        yield _key_path(path, results), keys.bound()
 
 
 def _key_path(path: Path, results: Results) -> Path:

@@ -1,6 +1,5 @@
 """A course to composed pages. Answers reach a template only when it is composing a key."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -46,8 +45,8 @@ def handout(course: Course, variant: Variant | None, for_screen: bool, *, key: b
     return compose_template("handout.html", values, results)
 
 
-def marking_table(course: Course, variants: Sequence[Variant], for_screen: bool) -> Composition:
-    rows = [(variant, _precisions(course, variant)) for variant in variants]
+def marking_table(course: Course, for_screen: bool) -> Composition:
+    rows = [(variant, _precisions(course, variant)) for variant in course.variants]
     values = {"for_screen": for_screen, "rows": rows, "copy": _copy(course, None, True)}
     return compose_template("handout_marking.html", values, course.results)
 
