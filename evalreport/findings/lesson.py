@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from evalreport.findings.statement import Statement, statement
 from evalreport.measures.figures import Figures
 from evalreport.measures.lesson.averages import Averages
+from evalreport.measures.lesson.invented import Contest
 from evalreport.measures.lesson.matrix import Matrix
 from evalreport.measures.lesson.plan import Lesson
 from evalreport.measures.model import ModelEvaluation
@@ -28,6 +29,7 @@ class Explanations:
     changes: tuple[Statement, ...]
     beta: Statement
     saying_no: Statement
+    curves: Statement
 
 
 def narrate(lesson: Lesson) -> Narration:
@@ -48,6 +50,7 @@ def explain(lesson: Lesson) -> Explanations:
         tuple(_change(metric, before, after) for metric in ("recall", "precision", "accuracy")),
         statement(f"handout.f.higher_{higher}", above=max(lesson.betas), below=min(lesson.betas)),
         statement(f"handout.no.{standing}", accuracy=before.working("accuracy").value),
+        _better_curve(lesson.contest),
     )
 
 
@@ -106,6 +109,18 @@ def _area(lesson: Lesson) -> tuple[Statement, ...]:
         share=lesson.auc,
     )
     return (counted, statement("handout.roc.reversed")) if lesson.auc < 0.5 else (counted,)
+
+
+def _better_curve(contest: Contest) -> Statement:
+    return statement(
+        "handout.curves.answer",
+        by_area=contest.by_area.letter,
+        auc=contest.by_area.auc,
+        at_limit=contest.at_limit.letter,
+        limit=contest.limit,
+        recall=contest.at_limit.recall_at_limit,
+        other=contest.by_area.recall_at_limit,
+    )
 
 
 def _change(metric: str, before: Matrix, after: Matrix) -> Statement:

@@ -9,7 +9,7 @@ import numpy as np
 
 from evalreport.documents.export import export, to_csv
 from evalreport.documents.handout.course import Course, course
-from evalreport.documents.handout.pages import handout, marking_table
+from evalreport.documents.handout.pages import class_key, handout
 from evalreport.documents.handout.press import press
 from evalreport.documents.outputs import Rendition
 from evalreport.measures.lesson.variants import Variant
@@ -24,7 +24,7 @@ def handout_files(
     """`paths` are those of documents. With variants, the exports are each student's cases."""
     taught, settings = course(results), results.settings
     if settings.variants:
-        total = len(paths) * (settings.variants + (settings.variants + 1) * settings.answers)
+        total = len(paths) * (settings.variants + settings.answers)
         steps = iter(range(1, total + 1))
         for path in paths:
             yield from _class_set(taught, path, lambda: on_progress(next(steps), total))
@@ -46,27 +46,23 @@ def _class_set(taught: Course, path: Path, step: Callable[[], None]) -> Iterator
     from evalreport.documents.handout.binding import HtmlBinder, PdfBinder
 
     results, variants = taught.results, taught.variants
-    say, is_pdf = results.speaker().say, path.suffix.lower() == ".pdf"
-    titles = [say("handout.version", number=variant.number) for variant in variants]
+    is_pdf = path.suffix.lower() == ".pdf"
     pages = [partial(handout, taught, variant) for variant in variants]
-    if results.settings.answers:
-        pages += [partial(marking_table, taught), *(partial(page, key=True) for page in pages)]
+    pages += [partial(class_key, taught)] * results.settings.answers
     if is_pdf:
         made = press((compose(False).with_images() for compose in pages), len(pages), results)
     else:
         made = (Rendition(results, compose).html() for compose in pages)
-    copies, keys = (PdfBinder() if is_pdf else HtmlBinder() for _ in range(2))
+    binder = PdfBinder() if is_pdf else HtmlBinder()
     with closing(made):
-        for variant, title, content in zip(variants, titles, made, strict=False):
+        for variant, content in zip(variants, made, strict=False):
             yield _numbered(path, variant, taught), content
-            copies.add(title, content)
+            binder.add(results.speaker().say("handout.version", number=variant.number), content)
             step()
-        yield path, copies.bound()
-        for title, content in zip((say("handout.marking.heading"), *titles), made, strict=False):
-            keys.add(title, content)
+        yield path, binder.bound()
+        for key in made:
+            yield _key_path(path, results), key
             step()
-    if results.settings.answers:
-        yield _key_path(path, results), keys.bound()
 
 
 def _key_path(path: Path, results: Results) -> Path:

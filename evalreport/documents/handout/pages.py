@@ -1,6 +1,5 @@
 """A course to composed pages. Answers reach a template only when it is composing a key."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,16 +13,10 @@ from evalreport.measures.lesson.axis import Dots
 from evalreport.measures.lesson.reading import reading
 from evalreport.measures.lesson.variants import Variant
 
-_WITH_QUESTIONS = ("moving", "exercises")
-
 
 def handout(course: Course, variant: Variant | None, for_screen: bool, *, key: bool = False) -> Composition:
-    """The key to a variant has only the sections that ask something, since one file holds them all."""
     results, settings = course.results, course.results.settings
     lesson = variant.lesson if variant else course.lesson
-    if key and variant:
-        asked = tuple(name for name in _WITH_QUESTIONS if name in settings.sections)
-        results = replace(results, settings=replace(settings, sections=asked or settings.sections or _WITH_QUESTIONS))
     names = [model.name for model in course.ranked]
     averages = course.every_class and recalls(course.every_class)
     values: dict[str, Any] = {
@@ -45,8 +38,9 @@ def handout(course: Course, variant: Variant | None, for_screen: bool, *, key: b
     return compose_template("handout.html", values, results)
 
 
-def marking_table(course: Course, for_screen: bool) -> Composition:
-    rows = [(variant, _precisions(course, variant)) for variant in course.variants]
+def class_key(course: Course, for_screen: bool) -> Composition:
+    """A marking table, then each version's solutions."""
+    rows = [(variant, explain(variant.lesson), _precisions(course, variant)) for variant in course.variants]
     values = {"for_screen": for_screen, "rows": rows, "copy": _copy(course, None, True)}
     return compose_template("handout_marking.html", values, course.results)
 
@@ -54,8 +48,7 @@ def marking_table(course: Course, for_screen: bool) -> Composition:
 def _copy(course: Course, variant: Variant | None, key: bool) -> str:
     """What tells this copy from the others, on every page."""
     say = course.results.speaker().say
-    version = [say("handout.version", number=variant.number)] if variant else []
-    return " · ".join([say("handout.key")] * key + version)
+    return say("handout.version", number=variant.number) if variant else say("handout.key") if key else ""
 
 
 def _precisions(course: Course, variant: Variant | None) -> Averages | None:

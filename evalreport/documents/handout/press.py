@@ -26,7 +26,6 @@ _EACH_AT_LEAST = 3  # documents, or a worker does not repay its start
 def press(documents: Iterable[str], count: int, results: Results) -> Generator[bytes, None, None]:
     """In order. The first is made here, so that a refusal or a warning reaches the user, and only once."""
     waiting = iter(documents)
-    yield to_pdf(next(waiting), results)
     size = min(_MOST_WORKERS, os.cpu_count() or 1, count // _EACH_AT_LEAST)
     if size < 2:
         yield from (to_pdf(html, results) for html in waiting)
@@ -34,6 +33,7 @@ def press(documents: Iterable[str], count: int, results: Results) -> Generator[b
     without_rows = replace(results, predictions=results.predictions.take(np.arange(1)))
     with ExitStack() as stack:
         idle = [_start(stack) for _ in range(size)]
+        yield to_pdf(next(waiting), results)
         busy: deque[tuple[Any, str]] = deque()
         for html in waiting:
             done = None if idle else busy.popleft()

@@ -48,8 +48,9 @@ def counting(cases: Tally, axis: Axis, shown: Sequence[float], settings: Setting
     free = [matrix for matrix in matrices if (matrix.tp, matrix.fp) not in cells]
     if not free:
         return None
-    # Errors of both kinds make the best exercise.
-    return Counting(axis, drawn, max(free, key=lambda m: (min(m.fp, m.fn), -m.fp - m.fn)), purpose)
+    # Errors of both kinds make the best exercise, and a short number the plainest.
+    best = max(free, key=lambda m: (bool(m.fp and m.fn), -len(str(m.threshold)), min(m.fp, m.fn), -m.fp - m.fn))
+    return Counting(axis, drawn, best, purpose)
 
 
 def _purpose(cases: Tally, axis: Axis, known: Sequence[Matrix], settings: Settings) -> Purpose | None:

@@ -15,6 +15,7 @@ from evalreport.measures.operating import Choice
 from evalreport.measures.tally import Tally, flagged
 from evalreport.settings import Settings
 
+_PLAIN_AUC = 0.7
 _FUSSY_ATTEMPTS = 40  # after these, a sample need only be sound and different
 
 
@@ -82,7 +83,7 @@ def _attempt(
 
 
 def _is_rich(candidate: Lesson) -> bool:
-    """Moving the threshold changes something, β matters, and the worked example has an error to talk about."""
+    """The classes part visibly, moving the threshold changes something, and precision differs from recall."""
     plotted, worked, for_f = candidate.to_plot, candidate.worked, candidate.f_exercise
     distinct = len({matrix.flagged for matrix in plotted}) == len(plotted)
-    return distinct and for_f.fp != for_f.fn and bool(worked.fp or worked.fn)
+    return distinct and candidate.auc >= _PLAIN_AUC and for_f.fp != for_f.fn and worked.fp != worked.fn
