@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from evalreport.documents.tables import Cell, Column, printed, table
 from evalreport.findings.requirements import shortfall
+from evalreport.findings.statement import condensed
 from evalreport.language.speaker import Speaker
 from evalreport.results.run import Results
 from evalreport.version import __version__
@@ -42,7 +43,7 @@ def _blocks(results: Results, speaker: Speaker) -> Iterator[str]:
     yield _text(" ".join([say("markdown.caption", level=settings.level), *restated, *footnotes]))
     if results.findings:
         yield "### " + _text(say("markdown.cautions"))
-        yield "\n".join("- " + _text(say(found.statement)) for found in results.findings)
+        yield "\n".join("- " + _text(say(caution)) for caution in condensed(results.findings))
     yield _text(say("markdown.basis", count=results.figures.data.n, version=__version__))
 
 
@@ -52,7 +53,7 @@ def _requirements(results: Results, speaker: Speaker) -> str:
         [
             say(outcome.demand),
             outcome.model,
-            say(f"reason.{outcome.reason}") if outcome.reason else speaker.write(outcome.measured, "threshold"),
+            say(f"reason.{outcome.reason}") if outcome.reason else speaker.write(outcome.measured, "measured"),
             "✅ " + say("requirements.pass") if outcome.passed else "❌ " + say("requirements.fail"),
         ]
         for outcome in results.requirements

@@ -81,7 +81,7 @@ def _figure(required: Requirement, model: Any) -> Estimate:
     if point := getattr(model, "operating_point", None):
         known["ks"] = undefined(model.auc.reason) if model.ks is None else Estimate(model.ks)
         known |= point.in_use
-        uncalibrated = undefined("one_class" if model.is_probability else "needs_probabilities")
+        uncalibrated = undefined("one_class" if model.is_probability else "not_probabilities")
         known |= {name: getattr(model.calibration, name, uncalibrated) for name in _CALIBRATION}
     if required.figure in known:
         return known[required.figure]

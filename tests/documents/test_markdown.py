@@ -19,7 +19,7 @@ def test_the_comment_has_the_verdict_the_requirements_and_the_jsons_figures(cli,
     outcome = cli("build", CHURN, "--require", "auc>=0.8", "-o", "r.md", "--json")
     page = GITHUB.render((tmp_path / "r.md").read_text("utf-8"))
     assert outcome.status == 1 and outcome.json["verdict"]["message"] in unescape(page)
-    assert ["AUC ≥ 0.8", "Bayes", "0.798", "❌ Fail"] in rows(page)
+    assert ["AUC\xa0≥\xa00.8", "Bayes", "0.798", "❌ Fail"] in rows(page)
     for model in outcome.json["models"]:
         auc = "{value:.3f} ({low:.3f}–{high:.3f})".format(**model["auc"])
         assert [model["name"], auc] in [row[:2] for row in rows(page)]

@@ -90,7 +90,7 @@ def test_an_undefined_figure_or_interval_fails_and_says_why():
     data = [1, 1, 0, 0], [0.4, 0.3, 0.2, 0.1]
     checked = outcomes(*data, require=["precision>=0", "precision<=1", "auc.low>0"])
     assert [(o.passed, o.reason) for o in checked] == [(False, "nothing_flagged")] * 2 + [(False, "no_variation")]
-    assert outcomes([1, 0, 1], [7, 2, 1], require="brier<1")[0].reason == "needs_probabilities"
+    assert outcomes([1, 0, 1], [7, 2, 1], require="brier<1")[0].reason == "not_probabilities"
     assert not outcomes([1, 1], [0.7, 0.2], require="ks>=0")[0].passed
 
 
