@@ -21,6 +21,7 @@ POINT = 25.4 / 72
 TEXT = 8.5
 SMALL = 8.0
 SEMIBOLD = 600
+STEPS_SEEN = 200  # with more, a plain line looks the same as a staircase and is half as long
 
 
 class Canvas:

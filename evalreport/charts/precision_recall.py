@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from evalreport.charts.canvas import Canvas
+from evalreport.charts.canvas import STEPS_SEEN, Canvas
 from evalreport.charts.square import REFERENCE, mark_thresholds, unit_square
 from evalreport.measures.model import ModelEvaluation
 
@@ -16,5 +16,6 @@ def draw(canvas: Canvas, models: Sequence[ModelEvaluation], prevalence: float) -
     for model in reversed(models):
         curve = model.sketch.curve
         precision = [curve.precision[1], *curve.precision[1:]]
-        canvas.line(axes, curve.recall, precision, canvas.pens[model.name], drawstyle="steps-pre")
+        drawstyle = "steps-pre" if len(precision) <= STEPS_SEEN else "default"
+        canvas.line(axes, curve.recall, precision, canvas.pens[model.name], drawstyle=drawstyle)
     mark_thresholds(canvas, axes, models[0], "recall", "precision", side=1)

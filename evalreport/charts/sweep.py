@@ -3,12 +3,11 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from evalreport.charts.canvas import SEMIBOLD, TEXT, Canvas, text_width
+from evalreport.charts.canvas import SEMIBOLD, STEPS_SEEN, TEXT, Canvas, text_width
 from evalreport.charts.palette import INK, MUTED, POSITIVE, Pen
 from evalreport.measures.model import ModelEvaluation
 from evalreport.predictions import Floats
 
-_STEPS_SEEN = 200  # with more, a plain line looks the same and is half as long
 _LINES = {"recall": Pen(POSITIVE), "precision": Pen(INK, (3.6, 1.6), 1.3), "f1": Pen(MUTED, (1, 1.3), 1.2)}
 
 
@@ -43,7 +42,7 @@ def steps(model: ModelEvaluation, values: Floats, inclusive: bool) -> tuple[Floa
     start, end = limits if model.lower_is_positive else limits[::-1]
     across = np.clip(model.sketch.curve.threshold, *limits)
     across = np.append(across, end) if inclusive else np.insert(across, 0, start)
-    if len(values) > _STEPS_SEEN:
+    if len(values) > STEPS_SEEN:
         return (across[1:] + across[:-1]) / 2, values
     return np.repeat(across, 2)[1:-1], np.repeat(values, 2)
 

@@ -1,13 +1,14 @@
 """Whether probabilities can be taken at their word, at the prevalence in use."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from evalreport.measures.blocks import dot, filled, summed
 from evalreport.measures.estimate import Estimate, logarithmic, logit, normal, undefined
-from evalreport.measures.recalibration import BLOCK, Fit, Outcomes, fit
+from evalreport.measures.recalibration import Fit, Outcomes, Regression
 from evalreport.measures.reliability import Bin, reliability
 from evalreport.measures.tally import Tally
 from evalreport.measures.variance import Sample, standard_error_of_mean
@@ -31,41 +32,48 @@ class Calibration:
     bins: tuple[Bin, ...]
 
 
+class _Moments(NamedTuple):
+    """Means over the population."""
+
+    brier: float
+    brier_squared: float
+    log_loss: float
+    log_loss_squared: float
+    p: float
+    p_squared: float
+    p_if_positive: float
+
+
 def calibrate(tally: Tally, sample: Sample, settings: Settings) -> Calibration | None:
     """None where the scores are no probabilities, or there is one class."""
     if not tally.model.is_probability or not sample.has_both_classes:
         return None
-    rate, floor = sample.prevalence(settings), _floor(tally)
-    blocks, sums = [], np.zeros(7)
-    for p, positives, negatives in _blocks(tally, rate):
-        cases, q = positives + negatives, 1 - p
-        log_p, log_q = np.log(np.maximum(p, _TINY)), np.log(np.maximum(q, _TINY))
-        for index, (of_positives, of_negatives) in enumerate(((q * q, p * p), (-log_p, -log_q))):
-            weighted = positives * of_positives, negatives * of_negatives
-            sums[index] += weighted[0].sum() + weighted[1].sum()
-            sums[2 + index] += np.einsum("i,i", weighted[0], of_positives) + np.einsum("i,i", weighted[1], of_negatives)
-        sums[4:] += np.einsum("i,i", cases, p), np.einsum("i,i,i", cases, p, p), np.einsum("i,i", positives, p)
-        is_extreme = min(p[0], p[-1], q[0], q[-1]) < _TINY
-        blocks.append(Outcomes(_logits(p, floor) if is_extreme else log_p - log_q, positives, cases))
-    fits = fit(blocks, free_slope=False), None if _is_separated(tally) else fit(blocks, free_slope=True)
-    del blocks
+    rate, floor, length = sample.prevalence(settings), _floor(tally), len(tally.scores)
+    sums = _totals(tally, rate)
+    logits = filled(length, lambda block: _logits(tally.model.probabilities(tally.scores[block]), floor))
+
+    def outcomes(block: slice) -> Outcomes:
+        _, positives, negatives = _shares(tally, rate, block)
+        return Outcomes(logits[block], positives, positives + negatives)
+
+    regression = Regression(length, outcomes)
+    fits = regression.fit(free_slope=False), None if _is_separated(tally) else regression.fit(free_slope=True)
     if sample.is_simple and settings.prevalence is None:
         errors = _simple_errors(sums, fits, rate, sample.positives + sample.negatives)
     else:
         errors = _sandwich_errors(tally, sample, sums, fits, settings)
-    brier, log_loss, expected = float(sums[0]), float(sums[1]), float(sums[4])
     intercept, slope = (
         normal(float(found.coefficients[-1]), error, settings.level) if found else undefined("separation")
         for found, error in zip(fits, errors[3:], strict=True)
     )
     return Calibration(
-        brier=logit(brier, errors[0], settings.level),
-        log_loss=logarithmic(log_loss, errors[1], settings.level),
-        observed_expected=_ratio(rate, expected, errors[2], settings.level),
+        brier=logit(sums.brier, errors[0], settings.level),
+        log_loss=logarithmic(sums.log_loss, errors[1], settings.level),
+        observed_expected=_ratio(rate, sums.p, errors[2], settings.level),
         intercept=intercept,
         slope=slope,
         no_skill_brier=rate * (1 - rate),
-        mean_probability=expected,
+        mean_probability=sums.p,
         has_certainties=bool({float(tally.scores[0]), float(tally.scores[-1])} & {0.0, 1.0}),
         bins=reliability(tally, sample, settings),
     )
@@ -78,7 +86,7 @@ def observed_expected(tally: Tally, sample: Sample, level: float) -> Estimate:
     if not sample.positives:
         return undefined("no_positives")
     p, rate = tally.model.probabilities(tally.model.scores), sample.prevalence(Settings())
-    expected = math.fsum(float(((positives + negatives) * p).sum()) for p, positives, negatives in _blocks(tally, rate))
+    expected = _totals(tally, rate).p
     return _ratio(
         rate, expected, standard_error_of_mean(sample.truth / rate - p / (expected or 1), sample.design), level
     )
@@ -90,24 +98,43 @@ def _ratio(observed: float, expected: float, relative_error: float | None, level
     return logarithmic(observed / expected, relative_error and relative_error * observed / expected, level)
 
 
-def _blocks(tally: Tally, rate: float) -> Iterator[tuple[Floats, Floats, Floats]]:
-    """Each distinct probability, with its share of the population's positives and negatives."""
-    for start in range(0, len(tally.scores), BLOCK):
-        yield (
-            tally.model.probabilities(tally.scores[start : start + BLOCK]),
-            np.diff(tally.tp[start : start + BLOCK + 1]) * (rate / tally.positives),
-            np.diff(tally.fp[start : start + BLOCK + 1]) * ((1 - rate) / (tally.negatives or 1)),
-        )
+def _shares(tally: Tally, rate: float, block: slice) -> tuple[Floats, Floats, Floats]:
+    """Some distinct probabilities, and the share of the population that is positive and negative at each."""
+    positives, negatives = tally.masses(block)
+    positives *= rate / tally.positives
+    negatives *= (1 - rate) / (tally.negatives or 1)
+    return tally.model.probabilities(tally.scores[block]), positives, negatives
+
+
+def _moments(p: Floats, positives: Floats, negatives: Floats) -> _Moments:
+    q, expected = 1 - p, (positives + negatives) * p
+
+    def mean_and_square(of_positives: Floats, of_negatives: Floats) -> tuple[float, float]:
+        a, b = positives * of_positives, negatives * of_negatives
+        return float(a.sum() + b.sum()), dot(a, of_positives) + dot(b, of_negatives)
+
+    log_losses = (-np.log(np.maximum(given, _TINY)) for given in (p, q))
+    return _Moments(
+        *mean_and_square(q * q, p * p),
+        *mean_and_square(*log_losses),
+        float(expected.sum()),
+        dot(expected, p),
+        dot(positives, p),
+    )
+
+
+def _totals(tally: Tally, rate: float) -> _Moments:
+    return _Moments(*summed(len(tally.scores), lambda block: _moments(*_shares(tally, rate, block))).tolist())
 
 
 def _floor(tally: Tally) -> float:
     outer = tally.model.probabilities(np.concatenate((tally.scores[:2], tally.scores[-2:])))
     distances = np.minimum(outer, 1 - outer)
-    return float(distances.min(where=distances > 0, initial=_NEARLY_CERTAIN))
+    return max(1e-300, float(distances.min(where=distances > 0, initial=_NEARLY_CERTAIN)))
 
 
 def _logits(p: Floats, floor: float) -> Floats:
-    return np.asarray(np.log(np.maximum(p, floor)) - np.log(np.maximum(1 - p, floor)))
+    return np.asarray(np.log(np.maximum(p, floor) / np.maximum(1 - p, floor)))
 
 
 def _is_separated(tally: Tally) -> bool:
@@ -117,24 +144,23 @@ def _is_separated(tally: Tally) -> bool:
     )
 
 
-def _simple_errors(sums: Floats, fits: tuple[Fit | None, ...], rate: float, cases: int) -> list[float | None]:
+def _simple_errors(sums: _Moments, fits: tuple[Fit | None, ...], rate: float, cases: int) -> list[float | None]:
     """For independent cases, from sums over the tally. The fits get the usual errors of maximum likelihood."""
-    brier, log_loss, brier_squares, log_loss_squares, expected, p_squares, p_of_positives = sums.tolist()
-    ratio = 1 / rate - 2 * p_of_positives / (rate * expected) + p_squares / expected**2 if expected > _TINY else 0
-    spreads = (brier_squares - brier**2, log_loss_squares - log_loss**2, ratio)
+    ratio = 1 / rate - 2 * sums.p_if_positive / (rate * sums.p) + sums.p_squared / sums.p**2 if sums.p > _TINY else 0
+    spreads = (sums.brier_squared - sums.brier**2, sums.log_loss_squared - sums.log_loss**2, ratio)
     errors: list[float | None] = [math.sqrt(spread / (cases - 1)) if spread > 1e-15 else 0.0 for spread in spreads]
     return errors + [math.sqrt(np.linalg.inv(found.information)[-1, -1] / cases) if found else None for found in fits]
 
 
 def _sandwich_errors(
-    tally: Tally, sample: Sample, sums: Floats, fits: tuple[Fit | None, ...], settings: Settings
+    tally: Tally, sample: Sample, sums: _Moments, fits: tuple[Fit | None, ...], settings: Settings
 ) -> list[float | None]:
     """From each row's influence, which is how weights, clusters and a restated prevalence enter."""
     p, truth = tally.model.probabilities(tally.model.scores), sample.truth
     errors = [
-        sample.se_of_mean((truth - p) ** 2 - sums[0], settings),
-        sample.se_of_mean(-np.log(np.maximum(np.where(truth, p, 1 - p), _TINY)) - sums[1], settings),
-        sample.se_of_mean(truth / sample.prevalence(settings) - p / max(sums[4], _TINY), settings),
+        sample.se_of_mean((truth - p) ** 2 - sums.brier, settings),
+        sample.se_of_mean(-np.log(np.maximum(np.where(truth, p, 1 - p), _TINY)) - sums.log_loss, settings),
+        sample.se_of_mean(truth / sample.prevalence(settings) - p / max(sums.p, _TINY), settings),
     ]
     logits = _logits(p, _floor(tally))
     for found in fits:

@@ -10,7 +10,7 @@ from evalreport.measures.tally import Tally
 from evalreport.predictions import Array, Floats
 from evalreport.settings import Settings
 
-_STEPS = 150  # along each of the ways in which charts walk a curve
+_STEPS = 100  # along each of the ways in which charts walk a curve
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,10 +1,12 @@
 """How well a score orders the cases, whatever the threshold."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from evalreport.measures.blocks import in_blocks, summed
 from evalreport.measures.estimate import Estimate, logit, undefined
 from evalreport.measures.tally import Tally
 from evalreport.measures.variance import Sample, effective_size
@@ -29,12 +31,16 @@ def area(tally: Tally, sample: Sample, level: float) -> Area:
         return Area(undefined("labels_only"))
     if not sample.has_both_classes:
         return Area(undefined("one_class"))
-    of_positives = 1 - (tally.fp[:-1] + tally.fp[1:]) / (2 * tally.negatives)
-    value = min(1.0, float((np.diff(tally.tp) * of_positives).sum()) / tally.positives)
-    of_negatives = (tally.tp[:-1] + tally.tp[1:]) / (2 * tally.positives)
-    deviations = tally.to_rows(of_positives, of_negatives, sample.truth)
-    del of_positives, of_negatives
-    deviations -= value
+
+    def placements(scores: slice, less: float = 0) -> tuple[Floats, Floats]:
+        after = slice(scores.start + 1, scores.stop + 1)
+        return (
+            1 - (tally.fp[scores] + tally.fp[after]) / (2 * tally.negatives) - less,
+            (tally.tp[scores] + tally.tp[after]) / (2 * tally.positives) - less,
+        )
+
+    value = _mean_over_positives(tally, lambda scores: placements(scores)[0])
+    deviations = tally.to_rows(lambda scores: placements(scores, value))
     return Area(logit(value, se_of_placements(deviations, sample), level), deviations)
 
 
@@ -52,8 +58,12 @@ def average_precision(tally: Tally, sample: Sample, ranked: Area, level: float) 
     """The step sum of precision over recall, with the logit interval of Boyd, Eng and Page (2013)."""
     if ranked.auc.value is None:
         return ranked.auc
-    precision = tally.tp[1:] / (tally.tp[1:] + tally.fp[1:])
-    value = min(1.0, float((np.diff(tally.tp) * precision).sum()) / tally.positives)
+
+    def precision(scores: slice) -> Floats:
+        cuts = slice(scores.start + 1, scores.stop + 1)
+        return tally.tp[cuts] / (tally.tp[cuts] + tally.fp[cuts])
+
+    value = _mean_over_positives(tally, precision)
     size = effective_size(sample.design, sample.truth) / _cluster_effect(sample, ranked)
     estimate = logit(value, math.sqrt(value * (1 - value) / size), level)
     return Estimate(estimate.value, estimate.low, estimate.high, estimate.reason)
@@ -63,9 +73,16 @@ def ks(tally: Tally) -> float | None:
     """The widest gap between the two classes' cumulative distributions (Kolmogorov–Smirnov)."""
     if tally.model.is_labels or not (tally.positives and tally.negatives):
         return None
-    gap = tally.tp / tally.positives
-    gap -= tally.fp / tally.negatives
-    return float(max(gap.max(), -gap.min()))
+
+    def widest(cuts: slice) -> float:
+        return float(np.abs(tally.tp[cuts] / tally.positives - tally.fp[cuts] / tally.negatives).max())
+
+    return max(in_blocks(len(tally.tp), widest))
+
+
+def _mean_over_positives(tally: Tally, shares: Callable[[slice], Floats]) -> float:
+    total = summed(len(tally.scores), lambda scores: (tally.masses(scores)[0] * shares(scores)).sum())
+    return min(1.0, float(total) / tally.positives)
 
 
 def _cluster_effect(sample: Sample, ranked: Area) -> float:

@@ -1,13 +1,14 @@
 """The logistic regression of the truth on the logit of the probability (Cox, 1958)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from evalreport.measures.blocks import BLOCK, dot, in_blocks, summed
 from evalreport.predictions import Floats
 
-BLOCK = 1 << 15  # entries at a time: they stay in the processor's cache, and temporaries stay small
 _MOST_STEPS = 200
 
 
@@ -29,12 +30,19 @@ class Fit:
         return _expected(self.coefficients, logits)
 
 
-def fit(blocks: Sequence[Outcomes], *, free_slope: bool) -> Fit | None:
-    """Maximum likelihood; None if it does not settle. Large data start from the fit to a coarse copy."""
-    start: Floats = np.zeros(1 + free_slope)
-    if len(blocks) > 1 and (rough := _newton(_derivatives([_coarse(blocks)]), start)):
-        start = rough.coefficients
-    return _newton(_derivatives(blocks), start)
+class Regression:
+    """`outcomes` gives them for a block of `length` entries, so that they need not all be held at once."""
+
+    def __init__(self, length: int, outcomes: Callable[[slice], Outcomes]) -> None:
+        self._length, self._outcomes = length, outcomes
+        self._coarse = _coarse(length, outcomes) if length > BLOCK else None
+
+    def fit(self, *, free_slope: bool) -> Fit | None:
+        """Maximum likelihood; None if it does not settle. Large data start from the fit to a coarse copy."""
+        start: Floats = np.zeros(1 + free_slope)
+        if self._coarse and (rough := _newton(partial(_sums, self._coarse), start)):
+            start = rough.coefficients
+        return _newton(lambda at: summed(self._length, lambda block: _sums(self._outcomes(block), at)), start)
 
 
 def _expected(coefficients: Floats, logits: Floats) -> Floats:
@@ -46,48 +54,43 @@ def _expected(coefficients: Floats, logits: Floats) -> Floats:
     return np.reciprocal(odds_against, out=odds_against)
 
 
-def _derivatives(blocks: Sequence[Outcomes]) -> Callable[[Floats], tuple[Floats, Floats]]:
-    def gradient_and_information(coefficients: Floats) -> tuple[Floats, Floats]:
-        size, sums = len(coefficients), np.zeros(5)
-        for block in blocks:
-            expected = _expected(coefficients, block.logits)
-            mass = expected * block.cases
-            residual, spread = block.positives - mass, mass * (1 - expected)
-            sums[:2] += residual.sum(), spread.sum()
-            if size > 1:
-                spread *= block.logits
-                sums[2:] += (
-                    np.einsum("i,i", residual, block.logits),
-                    spread.sum(),
-                    np.einsum("i,i", spread, block.logits),
-                )
-        return sums[[0, 2]][:size], sums[[1, 3, 3, 4]].reshape(2, 2)[:size, :size]
-
-    return gradient_and_information
+def _sums(outcomes: Outcomes, coefficients: Floats) -> Floats:
+    """The log-likelihood's gradient, and under it the information matrix."""
+    logits, expected = outcomes.logits, _expected(coefficients, outcomes.logits)
+    mass = expected * outcomes.cases
+    residual, spread = outcomes.positives - mass, mass * (1 - expected)
+    if len(coefficients) == 1:
+        return np.array([[residual.sum()], [spread.sum()]])
+    moment = spread * logits
+    cross = moment.sum()
+    return np.array([[residual.sum(), dot(residual, logits)], [spread.sum(), cross], [cross, dot(moment, logits)]])
 
 
-def _newton(derivatives: Callable[[Floats], tuple[Floats, Floats]], coefficients: Floats) -> Fit | None:
-    gradient, information = derivatives(coefficients)
+def _newton(sums: Callable[[Floats], Floats], coefficients: Floats) -> Fit | None:
+    here = sums(coefficients)
     for _ in range(_MOST_STEPS):
+        gradient, information = here[0], here[1:]
         if not np.linalg.det(information) > 0:
             return None
         step = np.linalg.solve(information, gradient)
         if np.abs(step).max() < 1e-6:  # convergence is quadratic: this last step leaves an error near 1e-12
             return Fit(coefficients + step, information)
         step /= max(1, np.abs(step).max() / (5 + np.abs(coefficients).max()))
-        ahead = derivatives(coefficients + step)
+        ahead = sums(coefficients + step)
         while ahead[0] @ step < -0.5 * (gradient @ step):  # far past the summit
             step /= 2
-            ahead = derivatives(coefficients + step)
-        coefficients, (gradient, information) = coefficients + step, ahead
+            ahead = sums(coefficients + step)
+        coefficients, here = coefficients + step, ahead
     return None
 
 
-def _coarse(blocks: Sequence[Outcomes]) -> Outcomes:
+def _coarse(length: int, outcomes: Callable[[slice], Outcomes]) -> Outcomes:
     """Neighbours merged at their mean logit."""
-    merged = []
-    for block in blocks:
-        starts = np.arange(0, len(block.logits), min(1024, 8 * len(blocks)))
-        merged.append([np.add.reduceat(v, starts) for v in (block.logits * block.cases, block.positives, block.cases)])
-    moments, positives, cases = np.concatenate(merged, axis=1)
+
+    def merged(block: slice) -> list[Floats]:
+        fine = outcomes(block)
+        starts = np.arange(0, len(fine.logits), min(1024, 2 * length // BLOCK))
+        return [np.add.reduceat(values, starts) for values in (fine.logits * fine.cases, fine.positives, fine.cases)]
+
+    moments, positives, cases = np.concatenate(in_blocks(length, merged), axis=1)
     return Outcomes(moments / cases, positives, cases)

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-import numpy as np
-
 from evalreport.measures import confusion
+from evalreport.measures.blocks import dot
 from evalreport.measures.estimate import Estimate
 from evalreport.measures.metrics import METRICS, Cells
 from evalreport.measures.prevalence import RESTATED, in_use
@@ -46,8 +45,8 @@ def _bin(start: int, end: int, tally: Tally, sample: Sample, settings: Settings)
         matrix = confusion.of_rows(inside, sample.truth, sample.design)
     p, shares = tally.model.probabilities(scores), in_use(cells, settings)
     predicted = sum(
-        share / total * np.einsum("i,i", np.diff(mass[start : end + 1]), p)
-        for share, total, mass in ((shares.tp, tp, tally.tp), (shares.fp, fp, tally.fp))
+        share / total * dot(mass, p)
+        for share, total, mass in zip((shares.tp, shares.fp), (tp, fp), tally.masses(slice(start, end)), strict=True)
         if total
     ) / (shares.tp + shares.fp)
     metrics = METRICS if settings.prevalence is None else RESTATED

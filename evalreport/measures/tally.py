@@ -11,12 +11,13 @@ from typing import Any
 
 import numpy as np
 
+from evalreport.measures.blocks import filled, in_blocks
 from evalreport.measures.metrics import Cells
+from evalreport.measures.sorting import sort
 from evalreport.predictions import Array, Design, Flags, Floats, Model
 
 # How far outside [0, 1] a chosen threshold lies, when nothing inside flags a score of exactly 0 or 1.
 JUST_OUTSIDE = (-0.001, 1.001)
-_BLOCK = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,7 @@ class Tally:
     tp: Floats  # by cut
     fp: Floats
     order: Array  # the rows, the most positive first
+    is_positive: Flags  # in that order
     ends: Array | None  # by cut, how many rows it flags; None when there are no ties
 
     @property
@@ -44,11 +46,12 @@ class Tally:
         return Cells(tp, fp, self.positives - tp, self.negatives - fp)
 
     def at_every_cut(self, figure: Callable[[Cells], Any]) -> Floats:
-        """A block at a time, so that the figure's temporaries stay small."""
-        values = np.empty(len(self.tp))
-        for start in range(0, len(values), _BLOCK):
-            values[start : start + _BLOCK] = figure(self.cells(slice(start, start + _BLOCK)))
-        return values
+        return filled(len(self.tp), lambda cuts: figure(self.cells(cuts)))
+
+    def masses(self, scores: slice) -> tuple[Floats, Floats]:
+        """Of the positives and of the negatives, at each of some distinct scores."""
+        cuts = slice(scores.start, scores.stop + 1)
+        return np.diff(self.tp[cuts]), np.diff(self.fp[cuts])
 
     def cut(self, threshold: float, inclusive: bool) -> int:
         """The cut that a threshold makes."""
@@ -70,13 +73,19 @@ class Tally:
                 return candidate
         return float(str(flagged if inclusive else unflagged))
 
-    def to_rows(self, positives: Floats, negatives: Floats, truth: Flags) -> Floats:
-        """Give each row the value that its distinct score has for its class."""
-        if self.ends is not None:
-            repeats = np.diff(self.ends)
-            positives, negatives = np.repeat(positives, repeats), np.repeat(negatives, repeats)
-        rows = np.empty(len(truth))
-        rows[self.order] = np.where(truth[self.order], positives, negatives)
+    def to_rows(self, values: Callable[[slice], tuple[Floats, Floats]]) -> Floats:
+        """Give each row a value. For some distinct scores, `values` gives those of positives and of negatives."""
+        rows = np.empty(len(self.order))
+
+        def hand_out(scores: slice) -> None:
+            positives, negatives = values(scores)
+            if self.ends is not None:
+                ends = self.ends[scores.start : scores.stop + 1]
+                positives, negatives = np.repeat(positives, np.diff(ends)), np.repeat(negatives, np.diff(ends))
+                scores = slice(ends[0], ends[-1])
+            rows[self.order[scores]] = np.where(self.is_positive[scores], positives, negatives)
+
+        in_blocks(len(self.scores), hand_out)
         return rows
 
     def _outer_threshold(self, cut: int, inclusive: bool) -> float:
@@ -91,23 +100,24 @@ class Tally:
 
 
 def tally(model: Model, truth: Flags, design: Design) -> Tally:
-    order = np.argsort(model.scores)
+    order, scores = sort(model.scores)
     if not model.lower_is_positive:
-        order = order[::-1]
-    scores, positive = model.scores[order], truth[order]
-    tp, fp = np.zeros(len(scores) + 1), np.zeros(len(scores) + 1)
-    if design.mass is None:
-        tp[1:], fp[1:] = positive, ~positive
-    else:
-        mass = design.mass[order]
-        tp[1:], fp[1:] = mass * positive, mass * ~positive
-    np.cumsum(tp, out=tp)
-    np.cumsum(fp, out=fp)
+        order, scores = order[::-1], scores[::-1]
+    positive = filled(len(order), lambda block: truth[order[block]], bool)
     is_end = np.concatenate(([True], scores[1:] != scores[:-1], [True]))
-    if is_end.all():
-        return Tally(model, scores, tp, fp, order, None)
-    ends = np.flatnonzero(is_end)
-    return Tally(model, scores[ends[:-1]] + 0, tp[ends], fp[ends], order, ends)
+    ends = None if is_end.all() else np.flatnonzero(is_end)
+    if ends is not None:
+        scores = scores[ends[:-1]] + 0
+    mass = 1.0 if design.mass is None else design.mass[order]
+    return Tally(
+        model, scores, _cumulative(mass, positive, ends), _cumulative(mass, ~positive, ends), order, positive, ends
+    )
+
+
+def _cumulative(mass: Any, rows: Flags, ends: Array | None) -> Floats:
+    totals = np.zeros(len(rows) + 1)
+    np.cumsum(np.multiply(mass, rows, out=totals[1:]), out=totals[1:])
+    return totals if ends is None else totals[ends]
 
 
 def first_best(merit: Floats) -> int:

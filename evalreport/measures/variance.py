@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from evalreport.measures.blocks import dot, filled
 from evalreport.predictions import Array, Design, Flags, Floats
 from evalreport.settings import Settings
 
@@ -60,8 +61,7 @@ class Sample:
             if share and cases < 2:
                 return None
             scales.append(share / mass * math.sqrt(cases / (cases - 1)) if share else 0.0)
-        influence = np.where(self.truth, scales[1], scales[0])
-        influence *= deviations
+        influence = filled(len(deviations), lambda rows: np.take(scales, self.truth[rows]) * deviations[rows])
         return standard_error(influence, self.design)
 
 
@@ -71,10 +71,10 @@ def standard_error(influence: Floats, design: Design) -> float | None:
         sums = np.bincount(design.clusters, influence if design.mass is None else influence * design.mass)
         if len(sums) < 2:
             return None
-        variance = _dot(sums, sums) * len(sums) / (len(sums) - 1)
+        variance = dot(sums, sums) * len(sums) / (len(sums) - 1)
     else:
         weighted = influence if design.weights is None else influence * design.weights
-        variance = _dot(weighted, weighted if design.counts is None else weighted * design.counts)
+        variance = dot(weighted, weighted if design.counts is None else weighted * design.counts)
     # A float sum's last digits follow the order of the rows; without them, results do not.
     return float(f"{math.sqrt(variance):.10g}")
 
@@ -98,7 +98,3 @@ def effective_size(design: Design, rows: Flags) -> float:
 
 def _total(values: Floats | None, rows: Flags) -> float:
     return float(np.count_nonzero(rows) if values is None else values.sum(where=rows))
-
-
-def _dot(a: Array, b: Array) -> float:
-    return float(np.einsum("i,i", a, b))

@@ -9,6 +9,7 @@ from statsmodels.stats.multitest import multipletests
 
 from evalreport import evaluate
 from evalreport.measures.significance import sign_test
+from evalreport.measures.sorting import sort
 from tests.cases import LECTURE, simulated
 
 seeds = st.integers(0, 10**6)
@@ -90,3 +91,29 @@ def test_identical_rankings_give_p_of_one():
 def test_a_perfect_model_against_a_constant_one_is_judged_by_signs():
     pair = evaluate([1, 1, 1, 0, 0, 0], {"a": [0.9, 0.8, 0.7, 0.3, 0.2, 0.1], "b": [0.4] * 6}).comparisons[0]
     assert (pair.z, pair.p) == (None, pytest.approx(0.25))
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("kind", ["spread", "tied", "crowded"])
+def test_the_packed_sort_is_a_sort(kind, dtype):
+    rng = np.random.default_rng(0)
+    scores = rng.normal(size=150_000)
+    if kind != "spread":
+        scores = scores.round(1) if kind == "tied" else np.append(1 + scores * 1e-12, [-1e30, 1e30, 0.0, -0.0])
+    scores = scores.astype(dtype)
+    order, ordered = sort(scores)
+    assert np.array_equal(ordered, np.sort(scores)) and np.array_equal(scores[order], ordered)
+    assert np.array_equal(np.sort(order), np.arange(len(scores)))
+
+
+@pytest.mark.parametrize("decimals", [None, 6])
+def test_many_blocks_on_several_threads_give_scikit_learns_figures(decimals):
+    truth, scores = simulated(1, 1_200_000, [1.5], decimals=decimals)
+    model, s = evaluate(truth, scores).models["m0"], scores["m0"]
+    assert model.auc.value == pytest.approx(metrics.roc_auc_score(truth, s), rel=1e-12)
+    assert model.average_precision.value == pytest.approx(metrics.average_precision_score(truth, s), rel=1e-12)
+    assert model.calibration.brier.value == pytest.approx(metrics.brier_score_loss(truth, s), rel=1e-12)
+    placements = [
+        (stats.rankdata(s)[rows] - stats.rankdata(s[rows])) / (~rows).sum() for rows in (truth == 1, truth == 0)
+    ]
+    assert model.auc.se == pytest.approx(np.sqrt(sum(v.var(ddof=1) / len(v) for v in placements)))
