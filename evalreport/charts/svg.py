@@ -23,10 +23,11 @@ _STYLE: dict[Any, Any] = {
     "font.family": FONT,
     "svg.fonttype": "none",
     "text.parse_math": False,
-    "path.simplify_threshold": 0.08,
+    "path.simplify_threshold": 0.12,
 }
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_SPARE_DIGITS = re.compile(r"(?<=\.\d\d)\d+| (?=\n)")  # a hundredth of a point is finer than any printer
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings belong to the whole process
 
 
@@ -66,7 +67,22 @@ def _tidy(svg: str) -> str:
     svg = svg[svg.index("<svg") :].replace("<svg ", '<svg stroke-linejoin="round" ', 1)
     svg = re.sub(r"<defs>\s*<style.*?</defs>", "", svg, count=1, flags=re.S)
     svg = re.sub(r'<g id="[^"]*"', "<g", svg).replace(f"'{FONT}'", f"'{FONT}', sans-serif")
-    return _NOT_XML.sub("", svg)
+    svg = re.sub(r'<path d="[^"]*"', lambda path: _SPARE_DIGITS.sub("", path[0]), svg)
+    return _NOT_XML.sub("", _without_bare_groups(svg))
+
+
+def _without_bare_groups(svg: str) -> str:
+    """matplotlib wraps every artist in a group, and WeasyPrint spends as long on each as on what it holds."""
+    are_bare: list[bool] = []
+
+    def kept(tag: re.Match[str]) -> str:
+        if tag[1] == "</g>":
+            return "" if are_bare.pop() else tag[0]
+        if not tag[1].endswith("/>"):
+            are_bare.append(tag[1] == "<g>")
+        return "" if tag[1] in ("<g>", "<g/>") else tag[0]
+
+    return re.sub(r"\s*(</?g\b[^>]*>)", kept, svg)
 
 
 @cache

@@ -1,6 +1,8 @@
 """The command line: the one place that turns errors into messages and exit codes."""
 
+import gc
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -8,10 +10,14 @@ import typer
 
 from evalreport.cli.app import application
 from evalreport.cli.terminal import Terminal
-from evalreport.errors import EvalReportError, InputError, nearest
+from evalreport.errors import EvalReportError, InputError, MachineError, nearest
 
 
 def main() -> None:
+    # Laying out pages makes millions of objects and little garbage: the usual collections would add a quarter.
+    gc.set_threshold(2_000_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # it has nothing to do here, and idle threads cost CPU
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are removed, as on Ctrl-C
     sys.exit(run(sys.argv[1:]))
 
 
@@ -27,12 +33,11 @@ def run(arguments: Sequence[str]) -> int:
     except typer.TyperException as error:
         terminal.refuse(_usage_error(error, arguments))
         return 2
+    except MemoryError:
+        terminal.refuse(MachineError("out_of_memory"))
+        return MachineError.exit_code
     except (KeyboardInterrupt, typer.Abort):
         return 130
-    except BrokenPipeError:
-        # Python flushes standard output again as it exits, and would complain there.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
 
 
 def _usage_error(error: Exception, arguments: Sequence[str]) -> InputError:

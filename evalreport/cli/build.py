@@ -1,13 +1,15 @@
 """`evalreport build`."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from evalreport.cli.account import give_account
+from evalreport.cli.preloading import preloading
 from evalreport.cli.terminal import Terminal
 from evalreport.documents.outputs import FORMATS, check_destinations, write_outputs
+from evalreport.documents.saving import write_to_standard_output
+from evalreport.inputs import read
 from evalreport.language.speaker import Speaker
 from evalreport.results.run import run
 from evalreport.results.serialise import to_json
@@ -26,9 +28,7 @@ def build(files: Sequence[str], flags: Mapping[str, Any], terminal: Terminal) ->
     paths = [Path(output) for output in outputs or ([] if as_json else [DEFAULT_OUTPUT])]
     sources = [Path(path) for path in (*files, flags["config"]) if path]
     check_destinations(paths, [*sources, *settings.paths])
-    with terminal.progress("terminal.measuring"):
-        from evalreport.inputs import read
-
+    with terminal.progress("terminal.measuring"), preloading({path.suffix.lower() for path in paths}):
         results = run(read(files, settings), settings)
     give_account(results, terminal)
     folder, sources = Path(str(export)) if export else None, [*sources, *results.predictions.origin.paths]
@@ -40,6 +40,5 @@ def build(files: Sequence[str], flags: Mapping[str, Any], terminal: Terminal) ->
     if export:
         terminal.say("terminal.exported", count=len(written) - len(documents), folder=export)
     if as_json:
-        sys.stdout.buffer.write(to_json(results).encode())
-        sys.stdout.flush()
+        write_to_standard_output(to_json(results).encode())
     return 0 if all(outcome.passed for outcome in results.requirements) else 1

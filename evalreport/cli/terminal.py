@@ -4,7 +4,7 @@ import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from typing import Any
 
@@ -44,7 +44,8 @@ class Terminal:
         self.show(speaker_for(self.wording).say(key, **values))
 
     def show(self, text: str = "") -> None:
-        print(printable(text), file=sys.stderr)
+        with suppress(OSError):  # nobody is listening, which is no reason not to write the report
+            print(printable(text), file=sys.stderr)
 
     def refuse(self, error: EvalReportError) -> None:
         from evalreport.language.speaker import explain
@@ -63,7 +64,11 @@ class Terminal:
         table = Table(*columns, box=None, pad_edge=False)
         for row in rows:
             table.add_row(*(Text(printable(cell)) for cell in row))
-        Console(stderr=True).print(table)
+        console = Console(stderr=True)
+        with console.capture() as capture:
+            console.print(table)
+        with suppress(OSError):
+            sys.stderr.write(capture.get())
 
     @contextmanager
     def showing_warnings(self) -> Iterator[None]:

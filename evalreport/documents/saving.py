@@ -2,7 +2,9 @@
 
 import contextlib
 import errno
+import os
 import secrets
+import sys
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
@@ -43,6 +45,19 @@ def save_all(files: Iterable[tuple[Path, bytes]], inputs: Collection[Path] = ())
             with contextlib.suppress(OSError):
                 undo()
     return list(staged)
+
+
+def write_to_standard_output(content: bytes) -> None:
+    """A reader that has gone, as `head` does, has what it wanted."""
+    with _explained(Path("-")):
+        try:
+            sys.stdout.buffer.write(content)
+            sys.stdout.flush()
+        except OSError as error:
+            # Python flushes again as it exits, and would complain there.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if not isinstance(error, BrokenPipeError):
+                raise
 
 
 @contextlib.contextmanager

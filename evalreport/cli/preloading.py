@@ -1,0 +1,35 @@
+"""Loads the drawing libraries on one core while the other reads and measures."""
+
+import sys
+import threading
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from importlib import import_module
+
+from evalreport.documents.pdf import load_weasyprint
+from evalreport.errors import EvalReportError
+
+
+@contextmanager
+def preloading(suffixes: Collection[str]) -> Iterator[None]:
+    """For outputs with these suffixes. Whatever fails here fails again, and is reported, when it is needed."""
+    steps = [partial(import_module, f"evalreport.{name}") for name in ("charts.svg", "documents.compose")]
+    wanted = [*steps, load_weasyprint] if ".pdf" in suffixes else steps if ".html" in suffixes else []
+    is_over = threading.Event()
+
+    def load() -> None:
+        for step in wanted:
+            with suppress(EvalReportError, ImportError):
+                if not is_over.is_set():
+                    step()
+
+    thread, interval = threading.Thread(target=load), sys.getswitchinterval()
+    sys.setswitchinterval(1e-4)  # or each of numpy's many short calls would wait 5 ms for the interpreter
+    thread.start()
+    try:
+        yield
+    finally:
+        is_over.set()
+        thread.join()
+        sys.setswitchinterval(interval)
