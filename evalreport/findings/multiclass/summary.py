@@ -51,10 +51,12 @@ def _headline(model: MulticlassModel, data: MulticlassData) -> Statement:
 
 
 def _key_figures(model: MulticlassModel, classes: Sequence[ClassEvaluation]) -> tuple[KeyFigure, ...]:
-    """The hardest class gets no range: it was picked for being low, so its own interval would be too low as well."""
     accuracy, recall = model.accuracy, classes[0].recall
     hardest = [entry for entry in classes if entry.recall.value == recall.value]
     wording = "every" if len(hardest) == len(classes) else "hardest"
+    # Picked from close rivals for being low, a class has an interval that is too low as well.
+    stands_apart = len(hardest) == 1 < len(classes) and (recall.high or 1) < (classes[1].recall.low or 0)
+    note = "summary.note.range" if stands_apart else f"multiclass.summary.note.{wording}"
     return (
         KeyFigure(
             accuracy,
@@ -69,6 +71,6 @@ def _key_figures(model: MulticlassModel, classes: Sequence[ClassEvaluation]) -> 
         KeyFigure(
             recall,
             statement(f"multiclass.summary.figure.{wording}", count=len(hardest), label=short(hardest[0].label)),
-            statement(f"multiclass.summary.note.{wording}", count=sum(entry.n for entry in hardest)),
+            statement(note, count=sum(entry.n for entry in hardest), low=recall.low, high=recall.high),
         ),
     )
