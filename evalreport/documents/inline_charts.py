@@ -1,6 +1,5 @@
 """Charts inside a web page, which may be as narrow as a phone."""
 
-import re
 from typing import TYPE_CHECKING
 
 from markupsafe import escape
@@ -12,7 +11,7 @@ if TYPE_CHECKING:
 
 PHONE_WIDTH = 92.0  # millimetres
 _TOO_WIDE = 140  # to stay legible when shrunk to a phone's width
-_FLEXIBLE = ("forest", "sweep")  # these can be drawn at any width
+_FLEXIBLE = ("class_bars", "cost", "forest", "sweep")  # these can be drawn at any width
 
 
 def has_phone_version(request: ChartRequest) -> bool:
@@ -24,13 +23,8 @@ def inline_chart(request: ChartRequest, drawing: "Drawing", for_phone: "Drawing 
 
     def svg(version: "Drawing", classes: str = "chart") -> str:
         opening = f'<svg class="{classes}" role="img" aria-label="{escape(request.alt)}" '
-        return _compact(version.svg).replace("<svg ", opening, 1)
+        return version.svg.replace("<svg ", opening, 1)
 
     if for_phone:
         return svg(drawing, "chart not-on-phone") + svg(for_phone, "chart on-phone")
-    return f'<div class="wide">{svg(drawing)}</div>' if request.width > _TOO_WIDE else svg(drawing)
-
-
-def _compact(svg: str) -> str:
-    """Paths to a hundredth of a point, where matplotlib writes millionths: with many models, they fill the file."""
-    return re.sub(r'<path d="[^"]*"', lambda path: re.sub(r"(?<=\.\d\d)\d+| \n|(?<=[ML]) ", "", path[0]), svg)
+    return f'<div class="wide-chart">{svg(drawing)}</div>' if request.width > _TOO_WIDE else svg(drawing)

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import evalreport
+from evalreport.resources import SAMPLES
 from tests.cases import CHURN, HOSTILE, LECTURE, simulated
 
 CELLS = ("tp", "fn", "fp", "tn")
@@ -123,6 +124,12 @@ def test_nothing_overflows_a_phone_and_names_stay_text(cli, visit, lang):
     assert page.evaluate("document.documentElement.scrollWidth") == 340
     assert sorted(page.locator("option").all_text_contents()) == sorted(names)
     assert page.locator("input").is_visible()
+
+
+@pytest.mark.parametrize("arguments", [(LECTURE, "--kind", "handout"), (SAMPLES / "digits.csv",)])
+def test_nor_does_a_handout_or_a_review_of_many_classes_overflow_a_phone(cli, visit, arguments):
+    cli("build", *arguments, "--lang", "es", "-o", "r.html")
+    assert visit(width=340).evaluate("document.documentElement.scrollWidth") == 340
 
 
 def test_without_scripts_and_on_paper_it_is_a_plain_document(cli, visit):

@@ -73,6 +73,18 @@ def test_a_new_locale_file_adds_a_language_that_falls_back_to_english(build, tmp
     assert "fr" in build({}, "--lang", "de").err
 
 
+def test_a_translation_can_start_from_the_spanish_file(tmp_path):
+    (tmp_path / "locales").mkdir()
+    (tmp_path / "locales/pt.toml").write_bytes((TEMPLATES / "locales/es.toml").read_bytes())
+    assert catalog("pt", str(tmp_path))["noun.articles"] == "el la"
+
+
+def test_a_language_can_do_without_articles(build, tmp_path):
+    russian = '[noun]\narticles = ""\nplural_articles = ""\ncase = "случай/случаи"'
+    assert build({"locales/ru.toml": russian}, "--lang", "ru").status == 0
+    assert "случаи" in html_text(tmp_path / "r.html")
+
+
 def test_a_regional_file_goes_over_its_language_and_an_edit_is_seen_at_once(tmp_path):
     (tmp_path / "locales").mkdir()
     for word in ("Reporte", "Informe"):
