@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 PHONE_WIDTH = 92.0  # millimetres
 _TOO_WIDE = 140  # to stay legible when shrunk to a phone's width
-_FLEXIBLE = ("class_bars", "cost", "forest", "sweep")  # these can be drawn at any width
+_FLEXIBLE = ("cost", "forest", "sweep")  # these can be drawn at any width
 
 
 def has_phone_version(request: ChartRequest) -> bool:
