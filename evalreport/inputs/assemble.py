@@ -13,6 +13,7 @@ from evalreport.inputs.entries import Entry, find_entries, parts_of
 from evalreport.inputs.factors import factor, read_levels, refuse_pooling, split, test_key
 from evalreport.inputs.levels import Levels
 from evalreport.inputs.matching import Part, match_by_id, match_by_order
+from evalreport.inputs.options import named_columns
 from evalreport.inputs.periods import chronological, read_periods
 from evalreport.inputs.scoring import is_unscored
 from evalreport.inputs.table import Table
@@ -82,11 +83,6 @@ def assemble(tables: Sequence[Table], labels: Table | None, settings: Settings) 
 def _named_columns(table: Table, settings: Settings) -> set[str]:
     """The columns to which an option has given a role."""
     return {column for name in named_columns(settings) if (column := table.find(name)) is not None}
-
-
-def named_columns(s: Settings) -> list[str]:
-    single = (s.model_column, s.id, s.period, s.fold, s.split, s.count, s.weight, s.cluster)
-    return [*filter(None, single), *s.group, *s.score, *s.predicted, *s.confidence]
 
 
 def _truth_columns(tables: Sequence[Table], taken: Mapping[Table, set[str]], settings: Settings) -> dict[Table, str]:

@@ -1,27 +1,95 @@
-"""A file as a table."""
+"""A file as a table, by what it holds rather than by its suffix."""
 
+import glob
 import hashlib
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-import polars as pl
-
 from evalreport.errors import InputError
-from evalreport.inputs.table import Table, of_frame
+from evalreport.inputs.columnar import arrow_table, parquet_table, parts_table
+from evalreport.inputs.delimited import delimited_table
+from evalreport.inputs.records import json_table
+from evalreport.inputs.source import Source, reading, source_of
+from evalreport.inputs.table import Table
 from evalreport.predictions import InputFile
 from evalreport.settings import Settings
 
 
 def file_table(name: str, role: str, settings: Settings) -> Table:
-    path = Path(name)
-    try:
-        content = path.read_bytes()
-        frame = pl.read_csv(content.decode(settings.encoding or "utf-8-sig").encode(), infer_schema=False)
-    except FileNotFoundError:
-        raise InputError("input.no_such_file", file=name) from None
-    except pl.exceptions.NoDataError:
-        raise InputError("input.no_rows", file=name) from None
-    except (OSError, UnicodeDecodeError, pl.exceptions.PolarsError) as error:
-        raise InputError("input.unreadable_file", file=name, cause=str(error).splitlines()[0]) from None
-    file = InputFile(path.name, role, hashlib.sha256(content).hexdigest())
-    return replace(of_frame(name, frame), line=lambda row: row + 2, files=(file,), paths=(path.absolute(),))
+    with reading(name):
+        if _is_many(name):
+            return folder_table(name, _parts(name), role)
+        source = source_of(name)
+        with ThreadPoolExecutor(1) as pool:  # hashing takes about as long as parsing, and can run beside it
+            hashing = pool.submit(source.digest)
+            table = _table(source, settings)
+        file = InputFile(Path(source.name).name, role, hashing.result())
+    return replace(table, files=(file,), paths=(source.path,) if source.path else ())
+
+
+def folder_table(name: str, parts: Sequence[Path], role: str) -> Table:
+    """Parquet parts are one input."""
+    parts = sorted(part.absolute() for part in parts)
+    folder = Path(name).resolve() if Path(name).is_dir() else parts[0].parent
+    with reading(name):
+        file = InputFile(folder.name, role, _digest_of_parts(parts))
+        return replace(parts_table(name, parts), files=(file,), paths=tuple(parts))
+
+
+def digest(name: str) -> str:
+    """The SHA-256 that reading this file, folder or pattern records."""
+    with reading(name):
+        return _digest_of_parts(sorted(_parts(name))) if _is_many(name) else source_of(name).digest()
+
+
+def are_parts(paths: Sequence[Path]) -> bool:
+    """Whether a shell has expanded a glob of Spark's parts, which would otherwise look like a file for each model."""
+    are_named = all(path.name.startswith("part-") and path.suffix == ".parquet" for path in paths)
+    return len(paths) > 1 and are_named and len({path.parent for path in paths}) == 1
+
+
+def _is_many(name: str) -> bool:
+    return Path(name).is_dir() or (not Path(name).exists() and any(sign in name for sign in "*?["))
+
+
+def _digest_of_parts(parts: Sequence[Path]) -> str:
+    with ThreadPoolExecutor(2) as pool:
+        digests = pool.map(Source.digest, (Source(part.name, part) for part in parts))
+        return hashlib.sha256("".join(digests).encode()).hexdigest()
+
+
+def _parts(name: str) -> list[Path]:
+    if Path(name).is_dir():
+        found = Path(name).rglob("*")
+        # Spark's own files, such as _SUCCESS and .crc, start with these.
+        parts = [p for p in found if not any(step.startswith(("_", ".")) for step in p.relative_to(name).parts)]
+    elif not (parts := [Path(path) for path in glob.glob(name, recursive=True)]):  # noqa: PTH207
+        raise InputError("input.no_such_file", file=name)
+    parts = [part for part in parts if part.is_file() and part.suffix.lower() in (".parquet", ".pq", ".parq")]
+    if not parts:
+        raise InputError("input.no_parts", file=name)
+    return parts
+
+
+def _start(source: Source) -> bytes:
+    with source.unpacked() as stream:
+        return bytes(stream.read(256))
+
+
+def _table(source: Source, settings: Settings) -> Table:
+    start = _start(source)
+    if start.startswith(b"PAR1"):
+        return parquet_table(source)
+    if start.startswith((b"ARROW1", b"\xff\xff\xff\xff")):
+        return arrow_table(source, is_stream=not start.startswith(b"ARROW1"))
+    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        from evalreport.inputs.workbook import workbook_table  # its library is slow to import
+
+        return workbook_table(source, settings)
+    suffixes = {suffix.lower() for suffix in Path(source.name).suffixes[-2:]}
+    opening = b"".join(start.removeprefix(b"\xef\xbb\xbf").split())
+    if suffixes & {".json", ".jsonl", ".ndjson"} or opening.startswith((b'{"', b"[{")):
+        return json_table(source, settings.encoding)
+    return delimited_table(source, settings)

@@ -1,6 +1,7 @@
 """Frames, mappings and arrays from Python as tables. pandas is read without importing it, or pyarrow."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -22,7 +23,7 @@ def frame_table(source: Any, name: str) -> Table:
     columns = list(_columns(source))
     index = getattr(source, "index", None)
     levels = [level for level in getattr(index, "names", ()) if level is not None and level not in source]
-    return _table(name, [*columns, *((str(level), source.index.get_level_values(level)) for level in levels)])
+    return columns_table(name, [*columns, *((str(level), source.index.get_level_values(level)) for level in levels)])
 
 
 def array_table(truth: Any, scores: Any) -> Table:
@@ -33,7 +34,7 @@ def array_table(truth: Any, scores: Any) -> Table:
         columns += [(f"{name}: {label}" if len(inner) > 1 else name, cells) for label, cells in inner]
     if not columns:
         raise InputError("input.not_a_column", column=SCORE)
-    return _table("data", [(TRUTH, truth), *columns])
+    return columns_table("data", [(TRUTH, truth), *columns])
 
 
 def _is_frame(source: Any) -> bool:
@@ -49,7 +50,7 @@ def _columns(frame: Any) -> Iterator[tuple[str, Any]]:
     return ((str(name), values) for name, values in frame.items())
 
 
-def _table(name: str, columns: Iterable[tuple[str, Any]]) -> Table:
+def columns_table(name: str, columns: Iterable[tuple[str, Any]]) -> Table:
     series = [_series(header, values) for header, values in columns]
     if len({len(column) for column in series}) > 1:
         raise InputError("input.unequal_lengths", lengths=[f"{column.name}: {len(column)}" for column in series])
@@ -68,28 +69,33 @@ def _series(name: str, values: Any) -> pl.Series:
         return _series(name, categorical.categories).extend_constant(None, 1).gather(categorical.codes)
     elif hasattr(kind, "numpy_dtype"):  # as floats, long ids would lose digits
         values = values.to_numpy(object, na_value=None)
-    elif np.ma.is_masked(values):
-        values = values.tolist()
-    try:
-        array = np.asarray(values)
-        if (
-            array.dtype == object
-            and array.ndim == 1
-            and any(isinstance(cell, list | tuple | np.ndarray) for cell in array[:100])
-        ):
-            return pl.Series(name, [list(cell) if np.ndim(cell) else None for cell in array], pl.List(pl.Float64))
-    except (TypeError, ValueError):
-        raise InputError("input.not_a_column", column=name) from None
+    elif np.ma.is_masked(values) or isinstance(values, list | tuple):
+        return _of_objects(name, values.tolist() if hasattr(values, "tolist") else values)
+    array = np.asarray(values)
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
     if array.dtype.kind in "biuf" and (array.ndim == 1 or (array.ndim == 2 and array.size)):
-        return pl.Series(name, array)
+        kind = np.float32 if array.dtype == np.float16 else np.float64 if array.itemsize > 8 else array.dtype
+        return pl.Series(name, array.astype(np.dtype(kind).newbyteorder("="), copy=False))
     if array.ndim != 1:
         raise InputError("input.not_a_column", column=name)
     if array.dtype.kind == "M":
         return pl.Series(name, array.astype("datetime64[us]"))
-    cells = array.tolist()
-    try:
-        return pl.Series(name, cells, pl.String)
-    except TypeError:
-        return pl.Series(name, [None if cell is None else str(cell) for cell in cells], pl.String)
+    return _of_objects(name, array.tolist())
+
+
+def _of_objects(name: str, cells: Sequence[Any]) -> pl.Series:
+    """Whatever is not plainly a number or a vector becomes text, and is then read as a file's cell would be."""
+    kinds = set(map(type, cells)) - {type(None)}
+    with suppress(TypeError, ValueError, OverflowError, pl.exceptions.PolarsError):
+        if kinds in ({str}, {bool}, {np.float32}):
+            return pl.Series(name, cells, pl.Float32 if np.float32 in kinds else None)
+        if kinds == {int} or (kinds & {float, np.float64} and kinds <= {int, float, np.float64}):
+            return pl.Series(name, cells, pl.Int64 if kinds == {int} else pl.Float64, strict=kinds == {int})
+        if kinds & {list, tuple, np.ndarray}:
+            rows = [[float(number) for number in cell] if np.ndim(cell) else None for cell in cells]
+            if all(row and len(row) == 1 for row in rows):
+                return _of_objects(name, [cell[0] for cell in cells])
+            return pl.Series(name, rows, pl.List(pl.Float64))
+    texts = (None if cell is None else str(cell).encode(errors="replace").decode() for cell in cells)
+    return pl.Series(name, texts, pl.String)

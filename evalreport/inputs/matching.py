@@ -64,7 +64,7 @@ def match_by_order(parts: Sequence[Part]) -> None:
                 is_telling = names.is_id(column) and first.table is not part.table
                 is_telling = is_telling or np.array_equal(np.sort(ours), np.sort(theirs))
                 if is_telling and not np.array_equal(ours, theirs):
-                    flags = command("--id", [column or "#"])
+                    flags = command("--id", [column])
                     raise InputError("input.different_ids", file=part.name, first=first.name, command=flags)
         if part.height != first.height:
             raise InputError(

@@ -59,7 +59,7 @@ def is_index(name: str) -> bool:
     """A count of the rows, as pandas, R and Weka write one."""
     return bool(
         re.fullmatch(
-            r"|index|indice|idx|row( ?names?| number)?|fila|inst|unnamed \d+|index level \d+", " ".join(words(name))
+            r"index|indice|idx|row( ?names?| number)?|fila|inst|unnamed \d+|index level \d+", " ".join(words(name))
         )
     )
 

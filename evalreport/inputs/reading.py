@@ -3,11 +3,12 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from evalreport.errors import InputError
 from evalreport.inputs.assemble import assemble
-from evalreport.inputs.files import file_table
+from evalreport.inputs.files import are_parts, file_table, folder_table
 from evalreport.inputs.frames import array_table, frame_table
 from evalreport.inputs.table import Table
 from evalreport.predictions import MAX_MODELS, Predictions
@@ -17,10 +18,14 @@ from evalreport.settings import DATA, Settings
 def read(sources: Sequence[Any], settings: Settings) -> Predictions:
     if not sources:
         raise InputError("input.no_input")
-    if len(sources) > MAX_MODELS:
+    paths = [Path(source) for source in sources if isinstance(source, str | os.PathLike)]
+    if len(paths) == len(sources) and are_parts(paths):
+        tables = [_filled(folder_table(str(paths[0].parent), paths, "predictions"))]
+    elif len(sources) > MAX_MODELS:
         raise InputError("input.too_many_models", count=len(sources), limit=MAX_MODELS)
-    names = ["data"] if len(sources) == 1 else [f"data {number + 1}" for number in range(len(sources))]
-    tables = [_open(source, name, "predictions", settings) for source, name in zip(sources, names, strict=True)]
+    else:
+        names = ["data"] if len(sources) == 1 else [f"data {number + 1}" for number in range(len(sources))]
+        tables = [_open(source, name, "predictions", settings) for source, name in zip(sources, names, strict=True)]
     labels = None if settings.labels is None else _open(settings.labels, "labels", "labels", settings)
     return assemble(tables, labels, settings)
 

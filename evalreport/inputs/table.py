@@ -87,5 +87,10 @@ class Table:
         return {"file": self.name, "line": self.line(row) if self.line else row + 1}
 
 
+def has_few_values(first: pl.Series) -> bool:
+    """Whether codes will hold a column more cheaply than its text."""
+    return 2 * first.n_unique() < len(first)
+
+
 def of_frame(name: str, frame: pl.DataFrame) -> Table:
     return Table(name, frame.head(HEAD_ROWS), frame.height, frame.get_column)
