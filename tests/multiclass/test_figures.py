@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from sklearn import metrics
 from statsmodels.stats.contingency_tables import mcnemar
@@ -21,11 +21,11 @@ seeds = st.integers(0, 10_000)
 
 
 def numbers(node, path=""):
-    """Every number in a result, by its path."""
+    """Every number in a result, by its path; NaN for a null, which `approx` cannot compare."""
     if isinstance(node, dict | list):
         items = node.items() if isinstance(node, dict) else enumerate(node)
         return {key: value for step, child in items for key, value in numbers(child, f"{path}/{step}").items()}
-    return {} if isinstance(node, str) else {path: node}
+    return {} if isinstance(node, str) else {path: np.nan if node is None else node}
 
 
 def figures(predictions, without=()):
@@ -65,20 +65,21 @@ def test_values_equal_scikit_learns(seed, size, decimals, weighted):
 
 
 @given(seeds, st.booleans())
+@example(7536, False)  # has undefined figures
 def test_counted_equals_expanded(seed, clustered):
     rng = np.random.default_rng(seed)
     counts, clusters = rng.integers(1, 5, 60), np.arange(60) // 3 if clustered else None
     group = Factor("g", ("a", "b"), np.arange(60) % 2)
     data = simulated(seed, 60, decimals=1, groups=(group,), design=Design(clusters=clusters))
     counted = replace(data, design=Design(counts.astype(float), None, clusters))
-    assert figures(counted) == pytest.approx(figures(data.take(np.repeat(np.arange(60), counts))), rel=1e-6)
+    assert figures(counted) == pytest.approx(figures(data.take(np.repeat(np.arange(60), counts))), nan_ok=True)
 
 
 @given(seeds, st.sampled_from([1e-6, 1000]))
 def test_scaling_the_weights_changes_no_interval(seed, factor):
     weights, data = np.random.default_rng(seed).uniform(0.2, 5, 200), simulated(seed)
     plain, scaled = (figures(replace(data, design=Design(weights=weights * by)), ["confusion"]) for by in (1, factor))
-    assert scaled == pytest.approx(plain, rel=1e-6)
+    assert scaled == pytest.approx(plain, nan_ok=True)
 
 
 def test_counts_in_the_billions_stay_exact():
