@@ -44,6 +44,7 @@ def write(document: Any, results: Results) -> bytes:
 
     def finish(document: Any, pdf: Any) -> None:
         mend_tags(pdf)
+        _leave_smoothing_to_the_viewer(pdf)
         if settings.kind != "handout":  # its evidence would hold the answers
             attach_evidence(pdf, results)
 
@@ -51,6 +52,12 @@ def write(document: Any, results: Results) -> bytes:
         content = document.write_pdf(pdf_variant=f"pdf/{settings.pdf_variant}", finisher=finish)
     warn_of_missing_fonts(document, results.speaker())
     return bytes(content)
+
+
+def _leave_smoothing_to_the_viewer(pdf: Any) -> None:
+    """PDF/A forbids a bitmap to ask for it."""
+    for stream in pdf.objects:
+        getattr(stream, "extra", {}).pop("Interpolate", None)
 
 
 def load_weasyprint() -> ModuleType:

@@ -74,7 +74,7 @@ def test_verapdf_passes_every_kind_of_document(cli, tmp_path, variant, flavour):
     assert len(paths) > len(KINDS) and verapdf(flavour, paths) == {path.name: [] for path in paths}
     for path in paths:
         assert bool(attachments(path)) != path.name.startswith(("handout", "variants"))
-        assert path.stat().st_size < 500_000
+        assert path.stat().st_size < 500_000 or path.name == "variants.pdf"  # that one binds several documents
     for kind in ("review", "summary", "excerpt", "classes"):
         outcome = cli("verify", f"{kind}.pdf", KINDS[kind].split()[0])
         assert outcome.status == 0, outcome.err

@@ -171,6 +171,18 @@ def test_renamed_files_in_any_order_are_told_by_their_digests(cli):
     assert refused.status == 2 and "“truth.csv”" in refused.err
 
 
+def test_a_renamed_folder_of_parts_beside_a_labels_file_verifies(cli, tmp_path):
+    data = pd.read_csv(LECTURE)
+    (tmp_path / "scored").mkdir()
+    for index, rows in enumerate((data[:12], data[12:])):
+        rows[["score"]].to_parquet(f"scored/part-{index}.parquet", index=False)
+    files = {"truth.csv": data["y"].to_csv(index=False)}
+    assert cli("build", "scored", "--labels", "truth.csv", "--sections", "data", files=files).status == 0
+    shutil.move("scored", "archive")
+    outcome = cli("verify", "report.pdf", "truth.csv", "archive")
+    assert outcome.status == 0, outcome.err
+
+
 def test_a_report_made_from_arrays_is_verified_against_a_file_of_them(cli):
     truth, scores = simulated(3, 80)
     evalreport.report(evalreport.evaluate(truth, scores, at=0.3), kind="summary", lang="es").save("r.pdf")
@@ -247,6 +259,7 @@ def test_what_is_no_report_is_refused(cli, reports, verify):
         (LECTURE, reports / "honest.pdf"): "comes first",
         ("absent.pdf", LECTURE): "cannot be opened",
         (reports / "honest.pdf", "absent.csv"): "absent.csv",
+        (reports / "honest.pdf", "-"): "pipe",
         (reports / "honest.pdf",): "“lecture.csv”",
     }.items():
         outcome = cli("verify", *arguments)

@@ -1,6 +1,5 @@
 """A report's results, computed again from the files that the user gives and the settings that the report holds."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,7 +9,7 @@ from evalreport.documents.evidence import RESULTS
 from evalreport.documents.evidence.opening import OpenedReport
 from evalreport.errors import InputError
 from evalreport.findings.statement import Statement, statement
-from evalreport.inputs import read
+from evalreport.inputs import digest, read
 from evalreport.predictions import InputFile, Predictions
 from evalreport.results.run import Results, run
 from evalreport.settings import DATA, EVALUATION, OPTIONS, Settings
@@ -29,14 +28,11 @@ def stored_settings(report: OpenedReport, file: str) -> Settings:
 
 
 def digests(paths: Sequence[str]) -> dict[str, str]:
-    found = {}
     for path in paths:
-        try:
-            with Path(path).open("rb") as file:
-                found[path] = hashlib.file_digest(file, "sha256").hexdigest()
-        except OSError as error:
-            raise InputError("verify.unreadable", file=path, cause=error.strerror) from None
-    return found
+        with suppress(OSError):  # `digest` words that
+            if path == "-" or Path(path).is_fifo():
+                raise InputError("verify.pipe", file=path)
+    return {path: digest(path) for path in paths}
 
 
 def paired(files: Sequence[InputFile], given: dict[str, str]) -> list[tuple[InputFile, str]]:
