@@ -12,7 +12,7 @@ from evalreport.measures.lesson.reading import Reading
 
 _FLAGGED = "#f1e8f5"
 _LEFT, _RIGHT, _BOTTOM, _HEAD = 19.0, 4.0, 5.5, 5.0
-_PAD, _BARS = 3.0, 13.0
+_PAD, _BARS = 3.0, 11.0
 
 
 def draw(canvas: Canvas, picture: Dots | Histogram, axis: Axis, reading: Reading, threshold: float | None) -> None:
@@ -32,11 +32,21 @@ def draw(canvas: Canvas, picture: Dots | Histogram, axis: Axis, reading: Reading
         if isinstance(picture, Dots):
             row = getattr(picture, name)
             across, up = [dot.score for dot in row], [floor + size / 2 + step * dot.level for dot in row]
-            canvas.dots(axes, across, up, colour, filled=name == "positives", size=size / POINT - 1)
+            _discs(canvas, axes, across, up, colour, size)
+            if name == "negatives":
+                _discs(canvas, axes, across, up, "white", size - 0.75)
         else:
             _bars(axes, picture, name, floor)
     if threshold is not None:
         _threshold(canvas, axes, axis, reading, threshold, height)
+
+
+def _discs(canvas: Canvas, axes: Axes, across: list[float], up: list[float], colour: str, size: float) -> None:
+    """As the round ends of one broken line: markers would each become an object of their own in the PDF."""
+    ends = np.array([-0.01, 0.01, np.nan])  # millimetres, on a slant, or viewers would snap them to their pixels
+    per_millimetre = np.ptp(axes.get_xlim()) / (canvas.width - _LEFT - _RIGHT)
+    x, y = np.add.outer(across, ends * per_millimetre).ravel(), np.add.outer(up, ends).ravel()
+    canvas.line(axes, x, y, Pen(colour, (), size / POINT), solid_capstyle="round", zorder=5)
 
 
 def _ruler(canvas: Canvas, axes: Axes, axis: Axis, ticks: list[float]) -> None:

@@ -12,7 +12,7 @@ from evalreport.measures.lesson.plan import Lesson
 from evalreport.measures.model import ModelEvaluation
 from evalreport.settings import Settings
 
-_ALIKE = 0.005  # two figures closer than this may print the same
+_ALIKE = 0.01  # two figures closer than this may print the same
 
 
 @dataclass(frozen=True)
@@ -62,18 +62,18 @@ def compare_curves(ranked: Sequence[ModelEvaluation], figures: Figures, settings
         place = "perfect" if auc.value == 1 else "above" if low > 0.5 else "below" if high < 0.5 else "unsure"
         place = "unsure" if auc.reason == "too_few_cases" else place
         return (statement(f"handout.models.{place}", model=best.name, auc=auc),)
-    names = {"model": best.name, "rival": ranked[1].name}
+    rival = ranked[1].name
     gap = (auc.value or 0) - (ranked[1].auc.value or 0)
     if gap < 1e-12:
-        return (statement("handout.models.level", auc=auc, **names),)
-    p = figures.comparison(best.name, ranked[1].name).p_holm
+        return (statement("handout.models.level", model=best.name, rival=rival, auc=auc),)
+    p = figures.comparison(best.name, rival).p_holm
     lead = "unclear" if p is None or p >= 1 - settings.level else "tiny" if gap < settings.margin else "real"
-    return statement("handout.models.leads", model=best.name, auc=auc), statement(f"handout.models.{lead}", **names)
+    return statement("handout.models.leads", model=best.name, auc=auc), statement(f"handout.models.{lead}", rival=rival)
 
 
 def contrast(averages: Averages) -> Statement:
     gap = averages.weighted - averages.macro
-    return statement("handout.averages." + ("alike" if abs(gap) < 2 * _ALIKE else "above" if gap > 0 else "below"))
+    return statement("handout.averages." + ("alike" if abs(gap) < _ALIKE else "above" if gap > 0 else "below"))
 
 
 def _errors(matrix: Matrix) -> tuple[Statement, ...]:

@@ -16,6 +16,14 @@ def test_an_unknown_section_is_refused_naming_the_valid_ones(cli, tmp_path, kind
     assert not (tmp_path / "r.html").exists()
 
 
+def test_a_handout_can_keep_its_exercises_alone(cli, tmp_path):
+    assert cli("build", LECTURE, "--kind", "handout", "--sections", "exercises", "-o", "r.html").status == 0
+    text = html_text(tmp_path / "r.html")
+    assert "Exercise 7" in text and "The workflow" not in text
+    refusal = cli("build", LECTURE, "--kind", "handout", "--sections", "exercices", "-o", "r.html")
+    assert refusal.status == 2 and "Use workflow, matrix, " in refusal.err
+
+
 def test_sections_with_nothing_to_show_are_refused(cli):
     outcome = cli("build", LECTURE, "--sections", "comparison", "-o", "r.html")
     assert outcome.status == 2 and "would be empty" in outcome.err

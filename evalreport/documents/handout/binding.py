@@ -32,7 +32,8 @@ class PdfBinder:
 
     def add(self, title: str, content: bytes) -> None:
         """`title` is its bookmark."""
-        writer, reader = self._writer, PdfReader(io.BytesIO(content))
+        writer = self._writer
+        reader: Any = PdfReader(io.BytesIO(content))
         start = len(writer.pages)
         # A page or a link finds its tags by a number, which must stay unique.
         offset = 1 + max(self._tags["/ParentTree"]["/Nums"][::2]) if start else 0

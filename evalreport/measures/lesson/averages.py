@@ -54,10 +54,12 @@ def recalls(model: MulticlassModel) -> Averages:
 
 
 def some_precisions(model: MulticlassModel, random: np.random.Generator) -> Averages | None:
-    """Of few enough classes to average by hand; None when fewer than two are ever predicted."""
-    shares = _shares(model, model.confusion.sum(axis=0))
-    chosen = sorted(random.permutation(len(shares))[:_IN_EXERCISE])
-    return Averages(tuple(shares[index] for index in chosen)) if len(shares) > 1 else None
+    """Of few enough classes to average by hand, the worst among them. None unless two are ever predicted."""
+    shares = sorted(_shares(model, model.confusion.sum(axis=0)), key=lambda entry: entry.value)
+    if len(shares) < 2:
+        return None
+    chosen = [0, *(1 + random.permutation(len(shares) - 1)[: _IN_EXERCISE - 1])]
+    return Averages(tuple(shares[index] for index in random.permutation(chosen)))
 
 
 def class_to_teach(model: MulticlassModel) -> int:

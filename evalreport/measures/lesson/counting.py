@@ -68,7 +68,7 @@ def _purpose(cases: Tally, axis: Axis, known: Sequence[Matrix], settings: Settin
         low, high = sorted((scores[place], scores[later[0]]))
         unit = Decimal(1).scaleb(Decimal(gap / 2.5).adjusted())
         low, high = _rounded(low, unit, ROUND_CEILING), _rounded(high, unit, ROUND_FLOOR)
-        if (threshold := roundest(low, high)) is not None:
+        if (threshold := roundest(0.7 * low + 0.3 * high, 0.3 * low + 0.7 * high)) is not None:
             found.append(Purpose(wanted, low, high, matrix_at(cases, threshold, settings.inclusive)))
     fresh = [one for one in found if not any(m.fp == one.matrix.fp and m.tp >= one.wanted for m in known)]
     return next(iter(fresh), None)

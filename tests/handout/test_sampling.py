@@ -1,0 +1,78 @@
+from collections import Counter
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn import metrics
+
+import evalreport
+from evalreport.documents.handout.course import course
+from evalreport.measures.lesson.axis import CLEAR, DOT, roundest
+from evalreport.measures.lesson.invented import contest
+from tests.cases import LECTURE, simulated
+
+SCALES = {
+    "probability": lambda p: p,
+    "float32": lambda p: p.astype(np.float32),
+    "rounded": lambda p: p.round(1),
+    "rare": lambda p: p / 20,
+    "logit": lambda p: np.log(p / (1 - p)),
+    "points": lambda p: (300 + 550 * p).round(),
+}
+
+
+def taught(*data, **options):
+    document = {name: options.pop(name) for name in ("variants", "seed") if name in options}
+    return course(evalreport.report(evalreport.evaluate(*data, **options), kind="handout", **document)._results)
+
+
+@given(st.integers(0, 999), st.sampled_from(list(SCALES)), st.sampled_from([40, 400, 4000]), st.booleans())
+def test_every_variant_can_be_counted_and_has_no_undefined_answer(seed, scale, n, inclusive):
+    truth, scores = simulated(seed, n, skills=(1.5,))
+    scores = SCALES[scale](scores["m0"])
+    variants = taught(truth, scores, inclusive=inclusive, variants=4, seed=seed).variants
+    assert len({variant.lesson.counting.dots for variant in variants}) == 4
+    for variant in variants:
+        lesson, dots = variant.lesson, variant.lesson.counting.dots
+        shown = [*lesson.matrices, lesson.counting.matrix]
+        assert lesson.worked.total <= 30 and all(m.tp and m.negatives and m.unflagged for m in shown)
+        assert (lesson.counting.matrix.tp, lesson.counting.matrix.fp) not in [(m.tp, m.fp) for m in lesson.matrices]
+        for row, label in ((dots.positives, 1), (dots.negatives, 0)):
+            drawn, real = Counter(dot.score for dot in row), Counter(scores[truth == label].tolist())
+            assert drawn.keys() <= real.keys() and (variant.is_resampled or drawn <= real)
+            assert min(abs(d.score - m.threshold) for d in row for m in shown) > 0.999 * CLEAR * lesson.axis.span
+            beside = [abs(a.score - b.score) for a, b in combinations(row, 2) if a.level == b.level]
+            assert min(beside, default=np.inf) >= DOT * lesson.axis.span
+
+
+@given(st.integers(0, 999), st.sampled_from(list(SCALES)), st.sampled_from([40, 400, 4000]))
+def test_the_default_thresholds_are_three_that_behave_differently(seed, scale, n):
+    truth, scores = simulated(seed, n, skills=(1.5,))
+    scores = SCALES[scale](scores["m0"])
+    lesson = taught(truth, scores).lesson
+    assert len({matrix.flagged for matrix in lesson.matrices}) == 3
+    assert lesson.worked.threshold == 0.5 or scale in ("logit", "points")
+    assert lesson.auc == pytest.approx(metrics.roc_auc_score(truth, scores))
+
+
+def test_the_smallest_file_gives_a_large_class_different_variants():
+    variants = taught(LECTURE, thresholds=[0.13, 0.5, 0.76], variants=60).variants
+    assert len({variant.lesson.counting.dots for variant in variants}) == 60
+
+
+def test_the_invented_curves_have_two_different_winners_under_any_letter():
+    contests = [contest(np.random.default_rng(seed)) for seed in range(40)]
+    for drawn in contests:
+        areas = sorted((metrics.auc(*zip(*curve.corners, strict=True)), curve.letter) for curve in drawn.curves)
+        assert (pytest.approx(drawn.by_area.auc), drawn.by_area.letter) == areas[-1]
+        assert areas[-1][0] - areas[-2][0] > 0.07 and drawn.at_limit is not drawn.by_area
+    assert len({(drawn.by_area.letter, drawn.at_limit.letter) for drawn in contests}) == 6
+
+
+@pytest.mark.parametrize(
+    "low, high, number", [(0.11, 0.16, 0.14), (0.45, 0.52, 0.5), (580, 640, 600), (-0.3, 0.2, 0), (0.5, 0.5, None)]
+)
+def test_the_roundest_number_between_two(low, high, number):
+    assert roundest(low, high) == number
