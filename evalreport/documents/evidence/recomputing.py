@@ -67,7 +67,10 @@ def _read(sources: Sequence[str], settings: Settings, names: tuple[str, ...], *,
     """Models keep the report's names, which came from the files' own names, or from Python."""
     if is_from_files and len(sources) == 1:
         return read(sources, settings)
-    if not is_from_files and not (settings.score or settings.predicted):
-        with suppress(InputError):  # arrays, saved as columns under the models' names
-            return read(sources, replace(settings, score=names))
+    if not is_from_files:
+        for columns in (settings.score, names):  # a frame saved as it was, or arrays under the models' names
+            with suppress(InputError):
+                predictions = read(sources, replace(settings, score=columns))
+                if tuple(model.name for model in predictions.models) == names:
+                    return predictions
     return read(sources, replace(settings, name=names))
