@@ -1,0 +1,89 @@
+"""How often each interval holds the true figure, and how often a paired test tells equal models apart."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from evalreport.measures.calibration import calibrate
+from evalreport.measures.comparison import Contender, compare
+from evalreport.measures.estimate import Estimate
+from evalreport.measures.point import confusion_at, point_at
+from evalreport.measures.prevalence import RESTATED
+from evalreport.measures.ranking import area, average_precision
+from evalreport.measures.tally import flagged, tally
+from evalreport.measures.variance import Sample
+from evalreport.settings import Settings
+from simulation.sampling import Draw, Study, draw
+from simulation.truth import COST_FN, COST_FP, RESTATED_PREVALENCE, true_figures
+
+FIGURES = {
+    "accuracy": "Accuracy",
+    "precision": "Precision",
+    "recall": "Recall",
+    "specificity": "Specificity, FPR",
+    "npv": "NPV",
+    "f1": "F1",
+    "fbeta": "F2",
+    "balanced_accuracy": "Balanced accuracy",
+    "mcc": "MCC",
+    "cost": "Cost",
+    "restated_precision": "Precision at `--prevalence`",
+    "auc": "AUC",
+    "average_precision": "Average precision",
+    "brier": "Brier score",
+    "log_loss": "Log loss",
+    "observed_expected": "Observed/expected",
+    "intercept": "Calibration intercept",
+    "slope": "Calibration slope",
+    "auc_difference": "Difference in AUC",
+    "recall_difference": "Difference in recall",
+    "fpr_difference": "Difference in FPR",
+    "cost_difference": "Difference in cost",
+}
+TESTS = {"p": "DeLong's test", "mcnemar_p": "McNemar's test", "cost_p": "Test of costs"}
+_WEAKER_BY = 0.05  # in AUC
+_SETTINGS = Settings(cost_fp=COST_FP, cost_fn=COST_FN)
+_RESTATING = replace(_SETTINGS, prevalence=RESTATED_PREVALENCE)
+
+
+def simulate_intervals(study: Study, auc: float, repeats: int, rng: np.random.Generator) -> dict[str, list[bool]]:
+    """For each figure, whether its interval held the truth; for each test, whether it rejected.
+
+    A sample that gives no interval or no p-value makes no claim, and is left out.
+    """
+    true, weaker = (true_figures(value, study.prevalence) for value in (auc, auc - _WEAKER_BY))
+    true |= {f"{name}_difference": true[name] - weaker[name] for name in ("auc", "recall", "fpr", "cost")}
+    outcomes = defaultdict(list)
+    for _ in range(repeats):
+        estimates, p_values = _measure(draw(replace(study, models=3), rng), auc)
+        for name, estimate in estimates.items():
+            if name in FIGURES and estimate.low is not None and estimate.high is not None:
+                outcomes[name].append(estimate.low <= true[name] <= estimate.high)
+        for name, p in p_values.items():
+            if p is not None:
+                outcomes[name].append(p < 1 - _SETTINGS.level)
+    return outcomes
+
+
+def _measure(drawn: Draw, auc: float) -> tuple[dict[str, Estimate], dict[str, float | None]]:
+    """One model's figures, its differences from a weaker model, and its tests against an equal one."""
+    sample, threshold, level = Sample(drawn.truth, drawn.design), drawn.prevalence, _SETTINGS.level
+    models = [drawn.model(index, value) for index, value in enumerate((auc, auc - _WEAKER_BY, auc))]
+    tallies = [tally(model, drawn.truth, drawn.design) for model in models]
+    own, weaker, equal = (
+        Contender(model.name, area(tallied, sample, level), flagged(model, threshold, False))
+        for model, tallied in zip(models, tallies, strict=True)
+    )
+    (differences,), (tests,) = (compare([own, rival], sample, _SETTINGS) for rival in (weaker, equal))
+    estimates = {
+        **point_at(threshold, tallies[0], sample, _SETTINGS).metrics,
+        "auc": own.area.auc,
+        "average_precision": average_precision(tallies[0], sample, own.area, level),
+    }
+    for figures in filter(None, (differences, calibrate(tallies[0], sample, _SETTINGS))):
+        estimates |= {name: value for name, value in vars(figures).items() if isinstance(value, Estimate)}
+    if drawn.design.weights is None and sample.has_both_classes:  # otherwise `--prevalence` is refused
+        matrix = confusion_at(threshold, tallies[0], sample, _RESTATING)
+        estimates["restated_precision"] = matrix.estimate(RESTATED["precision"], _RESTATING)
+    return estimates, {name: getattr(tests, name) for name in TESTS}
