@@ -14,7 +14,7 @@ _ROW = 4.0
 
 def panel(canvas: Canvas, entries: Mapping[str, Pen], left: float = 14) -> Axes:
     """Axes under a key, which wraps to a second line if it must."""
-    room, row, across, placed = canvas.width - left - 3, 0, 0.0, []
+    room, row, across, placed = canvas.width - left - 4.5, 0, 0.0, []
     for name, pen in entries.items():
         text = shorten(name, room / 2 - 11, SMALL, SEMIBOLD)
         width = text_width(text, SMALL, SEMIBOLD) + 6.2

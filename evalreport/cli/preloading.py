@@ -2,7 +2,7 @@
 
 import sys
 import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import import_module
@@ -14,7 +14,8 @@ from evalreport.errors import EvalReportError
 @contextmanager
 def preloading(suffixes: Collection[str]) -> Iterator[None]:
     """For outputs with these suffixes. Whatever fails here fails again, and is reported, when it is needed."""
-    steps = [partial(import_module, f"evalreport.{name}") for name in ("charts.svg", "documents.compose")]
+    modules = ("evalreport.charts.svg", "evalreport.documents.compose")
+    steps: list[Callable[[], object]] = [partial(import_module, name) for name in modules]
     wanted = [*steps, load_weasyprint] if ".pdf" in suffixes else steps if ".html" in suffixes else []
     is_over = threading.Event()
 

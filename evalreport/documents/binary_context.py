@@ -12,6 +12,7 @@ from evalreport.findings.headings import headings
 from evalreport.findings.summary import summarise
 from evalreport.measures.costs import NEARLY
 from evalreport.measures.curves import as_probabilities
+from evalreport.measures.metrics import METRICS
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.point import Point
 from evalreport.measures.slices import Slice, spread
@@ -48,6 +49,7 @@ def binary_context(results: Results) -> dict[str, Any]:
         "folds": list(zip(*(model.folds for model in featured), strict=True)),
         "splits": [(model.name, part) for model in featured for part in model.splits],
         "fold_spreads": {model.name: spread(part.auc for part in model.folds) for model in ranked},
+        "metrics": [name for name in METRICS if name != "share_flagged"],  # the matrix's own margin shows that
         "per": PER,
         "limits": {"drift": DRIFT, "tiny_group": TINY_GROUP, "nearly": NEARLY},
     }

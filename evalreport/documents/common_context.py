@@ -7,7 +7,7 @@ from typing import Any
 
 from evalreport.charts.palette import Pen, pens
 from evalreport.findings.requirements import shortfall
-from evalreport.findings.statement import condensed
+from evalreport.findings.statement import condensed, foremost
 from evalreport.results.run import Results
 from evalreport.settings import DATA, EVALUATION, OPTIONS, Settings
 from evalreport.settings.declaration import flag
@@ -24,6 +24,7 @@ def common_context(results: Results) -> dict[str, Any]:
         "verdict": results.verdict,
         "findings": results.findings,
         "cautions": condensed(results.findings),
+        "found": foremost(results.findings, results.verdict.ranking),
         "shortfall": shortfall(results.requirements),
         "requirements": results.requirements,
         "command": command(results),

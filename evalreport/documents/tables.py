@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from evalreport.language.numbers import DASH, decimals, supported_digits
+from evalreport.language.numbers import DASH, decimals, score_digits, supported_digits
 from evalreport.language.speaker import Speaker
 from evalreport.measures.estimate import Estimate
 
@@ -15,7 +15,7 @@ _WIDEST = 118  # characters that fit across the page
 
 @dataclass(frozen=True)
 class Column:
-    """`style` is `model`, `text`, `fine`, or a format of `Speaker.write`; left empty, the values decide."""
+    """`style` is `model`, `text`, `fine`, `score`, or a format of `Speaker.write`; left empty, the values decide."""
 
     name: str  # in an export; its heading is `column.NAME` unless there is a `label`
     style: str = ""
@@ -104,6 +104,9 @@ def _cells(values: Sequence[Any], style: str, speaker: Speaker, marks: dict[str,
     if style == "threshold":
         least = min(4, max((decimals(value) for value in values if value is not None), default=0))
         return [Cell(numbers.exact(value, max(least, 2 if value and abs(value) <= 1 else 0))) for value in values]
+    if style == "score":
+        digits = score_digits(values)
+        return [Cell(numbers.figure(value, digits)) for value in values]
 
     def cell(value: Any) -> Cell:
         if isinstance(value, Estimate):

@@ -33,12 +33,13 @@ def worth(model: ModelEvaluation, settings: Settings) -> Block | None:
         "saving": saving.value,
         "low": saving.low,
         "high": saving.high,
+        "loss": abs(saving.low or 0),
         "cost": model.operating_point.cost.times(PER).value,
         "without": costs.without_model[alternative] * PER,
         "cost_fp": settings.cost_fp,
         "cost_fn": settings.cost_fn,
     }
-    keys = ("worth.costs", *([] if wording == "none" else ["worth.range"]))
+    keys = ("worth.costs", *([] if wording == "none" else [f"worth.range_{wording}"]))
     return Block(Statement(f"worth.heading.{wording}", values), tuple(Statement(key, values) for key in keys))
 
 

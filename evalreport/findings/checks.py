@@ -12,7 +12,7 @@ _IMBALANCED = 0.7  # the larger class's share
 _ABOUT_AS_ACCURATE = 0.01
 
 
-def find(figures: Figures, settings: Settings | None = None) -> tuple[Finding, ...]:
+def find(figures: Figures, settings: Settings) -> tuple[Finding, ...]:
     """The gravest kinds first."""
     data = figures.data
     found = [one_class(data)]
@@ -20,7 +20,7 @@ def find(figures: Figures, settings: Settings | None = None) -> tuple[Finding, .
         found += [check(model, data) for model in figures.models]
     found += [ids_in_two_splits(data), few_cases(data), rows_dropped(data), curves_cross(figures)]
     for test in (overfit, drift, group_gap, miscalibrated):
-        found += [test(model, len(figures.models), (settings or Settings()).level) for model in figures.models]
+        found += [test(model, len(figures.models), settings.level) for model in figures.models]
     for check in (threshold_tuned_on_test, accuracy_misleads, hard_labels, not_probabilities):
         found += [check(model, data) for model in figures.models]
     return tuple(filter(None, found))

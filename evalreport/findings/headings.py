@@ -42,7 +42,7 @@ def trade_off(model: ModelEvaluation) -> Statement | None:
         "thresholds.heading.wider" if there.flagged > here.flagged else "thresholds.heading.narrower",
         start=here.threshold,
         end=there.threshold,
-        found=statement("count.positives", count=abs(there.tp - here.tp)),
+        found=statement("count.further_positives", count=abs(there.tp - here.tp)),
         alarms=statement("count.false_alarms", count=abs(there.fp - here.fp)),
     )
 

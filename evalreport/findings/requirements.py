@@ -9,11 +9,12 @@ from typing import Any
 from evalreport.errors import InputError, nearest
 from evalreport.findings.statement import Statement, statement
 from evalreport.measures.estimate import Estimate, undefined
+from evalreport.measures.metrics import METRICS
 from evalreport.settings import Settings
 from evalreport.settings.requirements import Requirement
 
 _CALIBRATION = ("brier", "log_loss", "observed_expected", "intercept", "slope")
-_UNBOUNDED = ("cost", *_CALIBRATION[1:])
+_UNBOUNDED = ("cost", *_CALIBRATION[1:], *(name for name, metric in METRICS.items() if metric.bounds[1] > 1))
 _SIDES = {"<": (-1,), "≤": (-1, 0), "≥": (0, 1), ">": (1,)}  # of the bound, on which each sign passes
 _TUNED = {  # the figures that a rule of `--at` sets, where they are not named as it is
     "specificity": ("specificity", "fpr"),

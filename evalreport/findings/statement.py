@@ -27,6 +27,12 @@ def finding(code: str, model: str | None = None, /, *, wording: str = "", **valu
     return Finding(code, Statement(key, {"model": model, **values}), model)
 
 
+def foremost(findings: Sequence[Finding], ranking: Sequence[str]) -> dict[str, Statement]:
+    """For each code, its sentence about the best model that has it."""
+    places: dict[str | None, int] = {name: place for place, name in enumerate(ranking)}
+    return {found.code: found.statement for found in sorted(findings, key=lambda found: -places.get(found.model, 0))}
+
+
 def condensed(findings: Sequence[Finding]) -> list[Statement]:
     """Where many models share a finding, the first one's sentence, and then who else has it."""
     lines: list[Statement] = []

@@ -39,10 +39,4 @@ def _overridden(language: str, *files: Override) -> Mapping[str, Pattern]:
 
 @cache
 def _built_in(language: str) -> Mapping[str, Pattern]:
-    path = _LOCALES / f"{language}.toml"
-    parts = [read_locale(part) for part in sorted(_LOCALES.glob(f"parts/*.{path.name}"))]  # to be folded in
-    return read_locale(path) | {key: pattern for part in parts for key, pattern in part.items()}
-
-
-def read_locale(path: Path) -> dict[str, Pattern]:
-    return patterns(path.read_text("utf-8"))
+    return patterns((_LOCALES / f"{language}.toml").read_text("utf-8"))

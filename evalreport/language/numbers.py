@@ -1,7 +1,7 @@
 """Numbers and dates as a locale writes them, with the digits that they deserve."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import ROUND_HALF_UP, Context, Decimal
 from statistics import fmean
@@ -30,6 +30,12 @@ def supported_digits(estimates: Iterable[Bounded], *, fine: bool = False) -> int
         return 3 if fine else 2
     half = fmean(halves) / (5 if fine else 1)
     return 2 if half >= 0.01 else 3 if half >= 0.001 else 4
+
+
+def score_digits(scores: Sequence[float]) -> int:
+    """The decimals that show four digits of the largest score, and no more than the scores have."""
+    largest = max(map(abs, scores), default=0) or 1
+    return min(max(0, 3 - math.floor(math.log10(largest))), max(map(decimals, scores), default=0), _MOST_DIGITS)
 
 
 class Numbers:

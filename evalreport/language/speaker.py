@@ -103,8 +103,6 @@ class Speaker:
                 return numbers.exact(value, 3)
             case "amount":
                 return numbers.fixed(value, 2 if abs(value) < 0.095 else 1 if abs(value) < 9.95 else 0)
-            case "score":
-                return numbers.exact(float(f"{value:.4g}") if abs(value) < 1000 else round(value))
             case "label":
                 return value or self.say("slices.missing")
             case "plain":

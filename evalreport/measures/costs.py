@@ -30,7 +30,7 @@ def _saving_on_everybody(c: Cells, settings: Settings) -> Any:
     return _cost(Cells(c.tp + c.fn, c.fp + c.tn, 0 * c.fn, 0 * c.tn), settings) - _cost(c, settings)
 
 
-COST = Metric(_cost, "one_class", higher_is_better=False, bounds=(0, np.inf))
+COST = Metric(_cost, "one_class", bounds=(0, np.inf))
 _SAVINGS = {"nobody": Metric(_saving_on_nobody), "everybody": Metric(_saving_on_everybody)}
 
 

@@ -39,7 +39,6 @@ class Metric:
 
     formula: Callable[[Cells, Settings], Any]
     undefined: str = ""  # the reason given when the formula divides by zero
-    higher_is_better: bool = True
     bounds: tuple[float, float] = (0, 1)
 
     def of(self, cells: Cells, settings: Settings) -> Any:
@@ -67,15 +66,15 @@ def _mcc(c: Cells, settings: Settings) -> Any:
 
 
 METRICS: Mapping[str, Metric] = {
-    "accuracy": Metric(Proportion(("tp", "tn"), Cells._fields)),
-    "precision": Metric(Proportion(("tp",), ("tp", "fp")), "nothing_flagged"),
     "recall": Metric(Proportion(("tp",), ("tp", "fn")), "no_positives"),
     "specificity": Metric(Proportion(("tn",), ("tn", "fp")), "no_negatives"),
+    "precision": Metric(Proportion(("tp",), ("tp", "fp")), "nothing_flagged"),
     "npv": Metric(Proportion(("tn",), ("tn", "fn")), "everything_flagged"),
-    "fpr": Metric(Proportion(("fp",), ("fp", "tn")), "no_negatives", higher_is_better=False),
+    "accuracy": Metric(Proportion(("tp", "tn"), Cells._fields)),
+    "fpr": Metric(Proportion(("fp",), ("fp", "tn")), "no_negatives"),
     "f1": Metric(Proportion(("tp",), ("tp", "fp", "fn"), lambda j: 2 * j / (1 + j)), "no_positives"),
     "fbeta": Metric(_fbeta, "no_positives"),
     "balanced_accuracy": Metric(_balanced_accuracy, "one_class"),
     "mcc": Metric(_mcc, "empty_margin", bounds=(-1, 1)),
-    "share_flagged": Metric(Proportion(("tp", "fp"), Cells._fields), higher_is_better=False),
+    "share_flagged": Metric(Proportion(("tp", "fp"), Cells._fields)),
 }

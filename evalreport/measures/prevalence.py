@@ -26,7 +26,7 @@ def _restated(metric: Metric) -> Metric:
     def formula(cells: Cells, settings: Settings) -> Any:
         return metric.formula(in_use(cells, settings), settings)
 
-    return Metric(formula, metric.undefined, metric.higher_is_better)
+    return Metric(formula, metric.undefined, metric.bounds)
 
 
 RESTATED: Mapping[str, Metric] = {name: _restated(METRICS[name]) for name in ("precision", "npv", "share_flagged")}

@@ -1,11 +1,12 @@
 """Several finished documents as one file. The first gives what they share: metadata, colour profile, styles."""
 
+import hashlib
 import io
 import re
 from typing import Any
 
 from pypdf import PdfReader, PdfWriter
-from pypdf.generic import NameObject, NumberObject
+from pypdf.generic import ArrayObject, ByteStringObject, NameObject, NumberObject
 
 _MAIN = re.compile(rb"<main>.*</main>", re.S)  # users' text cannot forge these tags, since its `<` is escaped
 _SHARED = ("/Metadata", "/OutputIntents", "/MarkInfo", "/Lang", "/ViewerPreferences")
@@ -29,12 +30,14 @@ class PdfBinder:
 
     def __init__(self) -> None:
         self._writer: Any = PdfWriter()
+        self._digest = hashlib.sha256()
 
     def add(self, title: str, content: bytes) -> None:
         """`title` is its bookmark."""
         writer = self._writer
         reader: Any = PdfReader(io.BytesIO(content))
         start = len(writer.pages)
+        self._digest.update(content)
         # A page or a link finds its tags by a number, which must stay unique.
         offset = 1 + max(self._tags["/ParentTree"]["/Nums"][::2]) if start else 0
         for source in reader.pages:
@@ -50,6 +53,8 @@ class PdfBinder:
         writer.add_outline_item(title=title, page_number=start)
 
     def bound(self) -> bytes:
+        # PDF/A needs an identifier, and the one that pypdf generates differs on every run.
+        self._writer._file_identifiers = ArrayObject([ByteStringObject(self._digest.digest()[:16])] * 2)
         self._writer.write(content := io.BytesIO())
         return content.getvalue()
 
@@ -63,7 +68,6 @@ class PdfBinder:
             if key in root:
                 writer.root_object[NameObject(key)] = root.raw_get(key).clone(writer)
         writer.pdf_header, writer.metadata = reader.pdf_header, reader.metadata
-        writer.generate_file_identifiers()
 
     def _add_tags(self, added: Any, offset: int) -> None:
         for child in added["/K"]:

@@ -24,6 +24,7 @@ class Purpose:
     low: float
     high: float
     matrix: Matrix  # at one of those thresholds
+    is_fresh: bool  # no threshold that the lesson shows would do as well
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Counting:
 
 
 def counting(cases: Tally, axis: Axis, shown: Sequence[float], settings: Settings) -> Counting | None:
-    """None unless both exercises can be solved by eye, and neither has the matrix of a threshold in `shown`."""
+    """None unless both exercises can be solved by eye, and the matrix to count is not that of a `shown` threshold."""
     drawn = dots(cases, axis)
     if not drawn or cases.positives + cases.negatives > _MOST_TO_COUNT or max(drawn.heights) > TALLEST_STACK:
         return None
@@ -43,14 +44,18 @@ def counting(cases: Tally, axis: Axis, shown: Sequence[float], settings: Setting
     purpose = _purpose(cases, axis, known, settings)
     if not purpose:
         return None
-    cells = {(matrix.tp, matrix.fp) for matrix in (*known, purpose.matrix)}
+    cells = {(matrix.tp, matrix.fp) for matrix in known}
     matrices = [matrix_at(cases, option.threshold, settings.inclusive) for option in options(cases, settings, axis)]
     free = [matrix for matrix in matrices if (matrix.tp, matrix.fp) not in cells]
     if not free:
         return None
-    # Errors of both kinds make the best exercise, and a short number the plainest.
-    best = max(free, key=lambda m: (bool(m.fp and m.fn), -len(str(m.threshold)), min(m.fp, m.fn), -m.fp - m.fn))
-    return Counting(axis, drawn, best, purpose)
+
+    def merit(m: Matrix) -> tuple[int, ...]:
+        """It does not solve the other exercise, has errors of both kinds, and is at a short number."""
+        solves = m.fp == purpose.matrix.fp and m.tp >= purpose.wanted
+        return not solves, bool(m.fp and m.fn), -len(str(m.threshold)), min(m.fp, m.fn), -m.fp - m.fn
+
+    return Counting(axis, drawn, max(free, key=merit), purpose)
 
 
 def _purpose(cases: Tally, axis: Axis, known: Sequence[Matrix], settings: Settings) -> Purpose | None:
@@ -59,7 +64,7 @@ def _purpose(cases: Tally, axis: Axis, known: Sequence[Matrix], settings: Settin
     negatives = np.flatnonzero(np.diff(cases.fp))
     total = round(cases.positives)
     found = []
-    for wanted in (*range(total - 1, total // 2, -1), total):
+    for wanted in (*range(total - 1, total // 2, -1), total, *range(total // 2, 0, -1)):
         place = int(np.searchsorted(cases.tp, wanted)) - 1
         later = negatives[negatives > place]
         gaps = [abs(scores[other] - scores[place]) / axis.span for other in negatives if other != place]
@@ -69,9 +74,10 @@ def _purpose(cases: Tally, axis: Axis, known: Sequence[Matrix], settings: Settin
         unit = Decimal(1).scaleb(Decimal(gap / 2.5).adjusted())
         low, high = _rounded(low, unit, ROUND_CEILING), _rounded(high, unit, ROUND_FLOOR)
         if (threshold := roundest(0.7 * low + 0.3 * high, 0.3 * low + 0.7 * high)) is not None:
-            found.append(Purpose(wanted, low, high, matrix_at(cases, threshold, settings.inclusive)))
-    fresh = [one for one in found if not any(m.fp == one.matrix.fp and m.tp >= one.wanted for m in known)]
-    return next(iter(fresh), None)
+            matrix = matrix_at(cases, threshold, settings.inclusive)
+            is_fresh = not any(other.fp == matrix.fp and other.tp >= wanted for other in known)
+            found.append(Purpose(wanted, low, high, matrix, is_fresh))
+    return max(found, key=lambda purpose: purpose.is_fresh, default=None)
 
 
 def _rounded(score: float, unit: Decimal, rounding: str) -> float:

@@ -82,7 +82,7 @@ def whole_lesson(cases: Tally, worked: float, listed: Sequence[float], settings:
         others += more
     random = np.random.default_rng(settings.seed)
     axis = axis_of(cases).reaching([worked, *others])
-    if own := counting(cases, axis, [worked, *others], settings):
+    if (own := counting(cases, axis, [worked, *others], settings)) and own.purpose.is_fresh:
         return lesson(cases, axis, worked, others, own, random, settings)
     source = pool(cases, [])
     for _ in range(ATTEMPTS):

@@ -43,7 +43,8 @@ def variants(whole: Tally, choice: Choice, listed: Sequence[float], settings: Se
     for number in range(1, (settings.variants or 0) + 1):
         random = np.random.default_rng([settings.seed, number])
         for attempt in range(ATTEMPTS):
-            candidate = _attempt(source, worked, others, random, settings)
+            # Scores with few distinct values have room for only one threshold beside the worked one.
+            candidate = _attempt(source, worked, others, 2 if attempt < ATTEMPTS / 2 else 1, random, settings)
             if not candidate or candidate.counting.dots in samples:
                 continue
             if attempt >= _FUSSY_ATTEMPTS or (candidate.first_exercise not in answers and _is_rich(candidate)):
@@ -66,15 +67,16 @@ def _can_be_taught(source: Pool, threshold: float) -> bool:
 
 
 def _attempt(
-    source: Pool, worked: float | None, others: list[float], random: np.random.Generator, settings: Settings
+    source: Pool, worked: float | None, others: list[float], more: int, random: np.random.Generator, settings: Settings
 ) -> Lesson | None:
+    """Without `others`, it finds `more` thresholds of its own."""
     cases = source.draw(random)
     choice = options(cases, settings, source.axis)
     if not choice:
         return None
     if worked is None:
         (worked,) = contrasting(cases, choice, [], 1, settings)
-    others = others or contrasting(cases, choice, [worked], 2, settings)
+    others = others or contrasting(cases, choice, [worked], more, settings)
     shown = [worked, *others]
     if not others or not all(matrix_at(cases, line, settings.inclusive).is_instructive for line in shown):
         return None
@@ -86,4 +88,5 @@ def _is_rich(candidate: Lesson) -> bool:
     """The classes part visibly, moving the threshold changes something, and precision differs from recall."""
     plotted, worked, for_f = candidate.to_plot, candidate.worked, candidate.f_exercise
     distinct = len({matrix.flagged for matrix in plotted}) == len(plotted)
-    return distinct and candidate.auc >= _PLAIN_AUC and for_f.fp != for_f.fn and worked.fp != worked.fn
+    sound = distinct and candidate.counting.purpose.is_fresh and candidate.auc >= _PLAIN_AUC
+    return sound and for_f.fp != for_f.fn and worked.fp != worked.fn
