@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint wheel
+.PHONY: demo test lint wheel bench
 
 demo: .venv/installed
 	scripts/system-packages run
@@ -19,6 +19,10 @@ lint: .venv/installed
 
 wheel: .venv/installed
 	scripts/check-wheel
+
+bench: .venv/installed
+	scripts/system-packages run
+	$(BIN)/python benchmarks/speed.py
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from evalreport.language.numbers import DASH, decimals, score_digits, supported_digits
+from evalreport.language.numbers import DASH, decimals, supported_digits
 from evalreport.language.speaker import Speaker
 from evalreport.measures.estimate import Estimate
 
@@ -105,8 +105,7 @@ def _cells(values: Sequence[Any], style: str, speaker: Speaker, marks: dict[str,
         least = min(4, max((decimals(value) for value in values if value is not None), default=0))
         return [Cell(numbers.exact(value, max(least, 2 if value and abs(value) <= 1 else 0))) for value in values]
     if style == "score":
-        digits = score_digits(values)
-        return [Cell(numbers.figure(value, digits)) for value in values]
+        return [Cell(text) for text in numbers.scores(values)]
 
     def cell(value: Any) -> Cell:
         if isinstance(value, Estimate):

@@ -76,9 +76,10 @@ def as_confidence(table: Table, score: Score, candidates: Sequence[Answers], cla
     if len(ranges) == 2:
         (lower, (_, lower_top)), (_, (higher_bottom, _)) = sorted(ranges.items(), key=lambda item: item[1])
         is_cut = lower_top < higher_bottom and lower != positive and not names.is_confidence(score.name)
-        if is_cut or sum(lows) < 0.999:
+        # Never below a half, yet parted cleanly by the labels, it may be either.
+        if (is_cut and min(lows) < 0.5) or sum(lows) < 0.999:
             return score
-        if min(lows) >= 0.5:
+        if min(lows) >= 0.5 and not is_cut:
             return replace(with_confidence(table, answers, score.name), name=score.name)
     elif len(ranges) != 1 or lows[0] < 0.5 or positive in ranges:
         return score

@@ -72,7 +72,8 @@ def class_scores(table: Table, columns: Sequence[str], classes: Classes) -> Iter
             elif len(members) < 2 or not says_so or _may_number_models(text, members.values(), stem, classes):
                 continue
         free = [column for column in free if column not in members.values()]
-        name = "" if _is_anonymous(text, table) else " ".join(filter(None, (part.strip(" _.:=-") for part in stem)))
+        whose = (part.partition(": ")[0] if names.is_generic(part.partition(": ")[2]) else part for part in stem)
+        name = "" if _is_anonymous(text, table) else " ".join(filter(None, (part.strip(" _.:=-") for part in whose)))
         values = {key: table.numbers(column) for key, column in members.items()}
         yield ClassScores(name, tuple(members.values()), values, shown, names.is_logit(text))
 

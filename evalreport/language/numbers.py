@@ -32,12 +32,6 @@ def supported_digits(estimates: Iterable[Bounded], *, fine: bool = False) -> int
     return 2 if half >= 0.01 else 3 if half >= 0.001 else 4
 
 
-def score_digits(scores: Sequence[float]) -> int:
-    """The decimals that show four digits of the largest score, and no more than the scores have."""
-    largest = max(map(abs, scores), default=0) or 1
-    return min(max(0, 3 - math.floor(math.log10(largest))), max(map(decimals, scores), default=0), _MOST_DIGITS)
-
-
 class Numbers:
     def __init__(self, locale: Locale) -> None:
         self.locale = locale
@@ -80,6 +74,14 @@ class Numbers:
             return repr(float(value)).replace(".", self.decimal_mark)
         plain = f"{_round(value, max(digits, decimals(value))) + 0:f}"
         return plain.replace(".", self.decimal_mark).replace("-", "−")
+
+    def scores(self, values: Sequence[float]) -> list[str]:
+        """A column that shows four digits of the largest score, and no more decimals than the scores have."""
+        largest = max(map(abs, values), default=0) or 1
+        if not 1e-6 <= largest < 1e15:
+            return [self.exact(float(f"{value:.4g}")) for value in values]
+        digits = min(max(0, 3 - math.floor(math.log10(largest))), max(map(decimals, values), default=0))
+        return [self.figure(value, digits) for value in values]
 
     def p_value(self, p: float | None) -> str:
         if p is not None and p < 0.001:

@@ -47,9 +47,6 @@ def table(layout):
         ("y:pet, prob_dog:q", {"positive": "cat"}),
         ("y:word, prob_no:q", {}),
         ("y:y, proba_0:q", {}),
-        ("y:y, prediction_label:guess, prediction_score:sure", {}),
-        ("actual:weka, predicted:weka_guess, prediction:sure", {"positive": "2:yes"}),
-        ("bought:y, Label:guess, Score:sure", {"truth": "bought"}),
         ("y:y, a:guess, b:sure", {"predicted": "a", "confidence": "b"}),
         ("y:y, y_pred:guess, confidence:sure, p0:q, p1:p", {}),
         ("label:y, rawPrediction:margins, probability:vector, prediction:guess", {}),
@@ -115,9 +112,27 @@ def test_predicted_labels_alone_are_a_model_in_any_spelling_of_yes(load):
     assert (model.is_labels, model.scores.tolist()) == (True, [1, 1, 0, 0])
 
 
+@pytest.mark.parametrize(
+    "layout, options",
+    [
+        ("y:y, prediction_label:guess, prediction_score:mixed", {}),
+        ("actual:weka, predicted:weka_guess, prediction:mixed", {"positive": "2:yes"}),
+        ("bought:y, Label:guess, Score:mixed", {"truth": "bought"}),
+    ],
+)
+def test_a_score_that_is_high_for_both_labels_is_the_confidence_in_them(load, layout, options):
+    assert load(table(layout), **options).models[0].scores.tolist() == [0.9, 0.8, 0.1, 0.4]
+
+
 def test_a_score_cut_above_a_half_is_no_confidence(load):
-    text = "y,y_pred,score\n1,1,0.9\n0,1,0.8\n1,0,0.6\n0,0,0.55\n"
-    assert load(text).models[0].scores.tolist() == [0.9, 0.8, 0.6, 0.55]
+    text = "y,y_pred,score\n1,1,0.9\n0,1,0.8\n1,0,0.6\n0,0,0.45\n"
+    assert load(text).models[0].scores.tolist() == [0.9, 0.8, 0.6, 0.45]
+
+
+def test_a_cut_score_that_never_falls_below_a_half_is_read_only_when_named(load, refusal):
+    text = table("y:y, y_pred:guess, score:sure")
+    assert "--confidence score" in refusal(text)
+    assert load(text, score="score").models[0].scores.tolist() == [0.9, 0.8, 0.7, 0.6]
 
 
 def test_a_direction_is_set_for_one_model(load, refusal):
