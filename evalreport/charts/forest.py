@@ -22,7 +22,7 @@ def draw(
     """One row for each model. An AUC's axis runs from chance to perfect; a cost is shown `times` over."""
     estimates = [estimate.times(times) for estimate in estimates]
     row = 6.0 if len(names) <= 4 else 4.4
-    labels = [shorten(name, canvas.width * 0.4, TEXT) for name in names]
+    labels = [shorten(name, canvas.width * 0.4, TEXT, among=names) for name in names]
     left = max(text_width(label, TEXT) for label in labels) + 3
     bottom = 9.0 if is_auc else 5.5
     canvas.begin(row * len(names) + bottom + 1)

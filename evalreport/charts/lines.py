@@ -16,7 +16,7 @@ def panel(canvas: Canvas, entries: Mapping[str, Pen], left: float = 14) -> Axes:
     """Axes under a key, which wraps to a second line if it must."""
     room, row, across, placed = canvas.width - left - 4.5, 0, 0.0, []
     for name, pen in entries.items():
-        text = shorten(name, room / 2 - 11, SMALL, SEMIBOLD)
+        text = shorten(name, room / 2 - 11, SMALL, SEMIBOLD, among=canvas.pens)
         width = text_width(text, SMALL, SEMIBOLD) + 6.2
         if across + width > room:
             row, across = row + 1, 0

@@ -43,7 +43,7 @@ def draw(
         canvas.scale(strip, "x", (0, top), canvas.say(across), ticks=ticks, grid=False)
         _distribution(strip, spread.edges, spread.cases, top)
         _curve(canvas, axes, curve, colour, top)
-        title = shorten(name, side, TEXT, SEMIBOLD)
+        title = shorten(name, side, TEXT, SEMIBOLD, among=canvas.pens)
         canvas.label(axes, title, 0, 1, on=axes.transAxes, dy=3.6, color=colour, weight=SEMIBOLD, size=TEXT)
 
 

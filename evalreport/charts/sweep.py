@@ -9,6 +9,7 @@ from evalreport.measures.model import ModelEvaluation
 from evalreport.predictions import Floats
 
 _LINES = {"recall": Pen(POSITIVE), "precision": Pen(INK, (3.6, 1.6), 1.3), "f1": Pen(MUTED, (1, 1.3), 1.2)}
+_LABEL_SHARE = 0.25  # of the chart's width, taken by the operating point's label
 
 
 def draw(canvas: Canvas, model: ModelEvaluation, inclusive: bool) -> None:
@@ -27,7 +28,24 @@ def draw(canvas: Canvas, model: ModelEvaluation, inclusive: bool) -> None:
         canvas.line(sheet, [left, left + 6], [57.8, 57.8], pen)
         canvas.label(sheet, word, left + 7.3, 57.8, color=pen.colour, weight=SEMIBOLD, size=TEXT)
         left += text_width(word, TEXT, SEMIBOLD) + 13
-    operating_line(canvas, axes, model, "chart.operating_point", 0.06)
+    operating_line(canvas, axes, model, "chart.operating_point", _clearest_height(axes, model.choice.threshold))
+
+
+def _clearest_height(axes: Axes, threshold: float) -> float:
+    """The lowest place beside the threshold where no line runs through its label, or else the least crossed."""
+    low, high = axes.get_xlim()
+    reach = _LABEL_SHARE * (high - low) * (-1 if _is_far_right(axes, threshold) else 1)
+    across, heights = np.linspace(threshold, threshold + reach, 60), np.linspace(0.06, 0.94, 12)
+    crossings = np.zeros(len(heights))
+    for x, y in (np.asarray(line.get_xydata()).T for line in axes.lines if line.get_linewidth() > 1):
+        order = np.argsort(x, kind="stable")
+        crossings += (abs(np.interp(across, x[order], y[order]) - heights[:, None]) < 0.05).sum(axis=1)
+    return float(heights[crossings.argmin()])
+
+
+def _is_far_right(axes: Axes, threshold: float) -> bool:
+    low, high = axes.get_xlim()
+    return bool(threshold > low + 0.7 * (high - low))
 
 
 def score_limits(model: ModelEvaluation) -> tuple[float, float]:
@@ -54,6 +72,5 @@ def operating_line(canvas: Canvas, axes: Axes, model: ModelEvaluation, wording: 
         return
     blended, colour = axes.get_xaxis_transform(), canvas.pens[model.name].colour
     canvas.line(axes, [threshold] * 2, [0, 1], Pen(colour, (), 0.9), transform=blended, zorder=4)
-    leftward = threshold > low + 0.7 * (high - low)
-    side = {"dx": -1.2, "ha": "right"} if leftward else {"dx": 1.2}
+    side = {"dx": -1.2, "ha": "right"} if _is_far_right(axes, threshold) else {"dx": 1.2}
     canvas.label(axes, canvas.say(wording, threshold=threshold), threshold, height, on=blended, color=colour, **side)

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import re
 import sys
 from collections.abc import Iterator
 from types import ModuleType
@@ -15,6 +16,8 @@ from evalreport.results.run import Results
 
 _BASE = "file:///evalreport/"
 _LONGEST_ADDRESS = 120
+# When only its closing space overflows a paragraph's last line, WeasyPrint breaks that line after its first word.
+_CLOSING_SPACE = re.compile(r"(?<![ \n])[ \n]++(?=</(?:p|li|dd|div|figcaption)>)")
 _INSTALL = {
     "darwin": "brew install pango",
     "win32": "pacman -S mingw-w64-ucrt-x86_64-pango",
@@ -29,7 +32,7 @@ def to_pdf(html: str, results: Results) -> bytes:
 def lay_out(html: str) -> Any:
     """A WeasyPrint document."""
     weasyprint = load_weasyprint()
-    fetcher = _fetcher(weasyprint)
+    fetcher, html = _fetcher(weasyprint), _CLOSING_SPACE.sub("", html)
     # Without a base, a relative address would be passed over in silence; with one, it is refused like any other.
     source = weasyprint.HTML(string=with_fonts(html, "font:{}".format), url_fetcher=fetcher, base_url=_BASE)
     with _refusals(fetcher):

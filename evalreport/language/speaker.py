@@ -47,7 +47,7 @@ class Speaker:
 
     def say(self, what: str | Statement, /, **values: object) -> str:
         """As plain text."""
-        return self._compose(what, values, str, lambda text: text.replace("**", ""))
+        return self._compose(what, values, str, _unmarked)
 
     def say_html(self, what: str | Statement, /, **values: object) -> str:
         """As HTML in which the values stay text."""
@@ -119,7 +119,10 @@ class Speaker:
         given: Mapping[str, object],
         of_value: Callable[[str], str],
         of_literal: Callable[[str], str],
+        *,
+        opens: bool = True,
     ) -> str:
+        """`opens` is false for a phrase that stands within another sentence."""
         key, own = (what.key, what.values) if isinstance(what, Statement) else (what, {})
         values = {**self._nouns, **own, **given}
         pattern = self._patterns[key]
@@ -129,14 +132,17 @@ class Speaker:
         sentence, said = "", ""
         for literal, field, form, _ in Formatter().parse(pattern):
             sentence += of_literal(literal)
-            said += literal.replace("**", "")
+            said += _unmarked(literal)
             if field is None:
                 continue
             name, _, attribute = field.partition(".")
             value = getattr(values[name], attribute) if attribute in ("one", "other", "the_other") else values[name]
             is_sole_model = name == "model" and self._sole_model is not None and value == self._sole_model
-            word = self.say("noun.the_model") if is_sole_model else self.write(value, form or "")
-            starts_sentence = not said or said.endswith((". ", "¿", "? "))
+            starts_sentence = said.endswith((". ", "¿", "? ")) if said else opens
+            if isinstance(value, Statement):
+                word = self._compose(value, {}, str, _unmarked, opens=starts_sentence)
+            else:
+                word = self.say("noun.the_model") if is_sole_model else self.write(value, form or "")
             if starts_sentence and form != "plain" and (is_sole_model or isinstance(values[name], Noun)):
                 word = word[:1].upper() + word[1:]
             sentence += of_value(word)
@@ -161,6 +167,10 @@ class Speaker:
         is_word = re.search(r"[^\W\d]{2}", label) and label.casefold() not in self.say("noun.plain_labels").split()
         one, other = (self.say("noun.labelled" if is_word else "noun.positive", count=n, label=label) for n in (1, 2))
         return replace(self._nouns["case"], one=one, other=other)
+
+
+def _unmarked(literal: str) -> str:
+    return literal.replace("**", "")
 
 
 def speaker_for(options: Mapping[str, object]) -> Speaker:

@@ -1,5 +1,6 @@
 import pytest
 
+from evalreport.findings.statement import statement
 from evalreport.language.speaker import Speaker
 from evalreport.settings import Settings
 
@@ -36,3 +37,9 @@ def test_a_sole_model_is_the_model_with_a_capital_where_it_opens_a_sentence():
     speaker = Speaker(Settings(lang="es"), sole_model="score")
     assert speaker.say("verdict.heading.single_model", model="score") == "El modelo supera al azar"
     assert ", el modelo " in speaker.say("confusion.heading.flawless", model="score")
+
+
+def test_a_phrase_within_a_sentence_gets_no_capital():
+    found, alarms = statement("count.further_positives", count=75), statement("count.false_alarms", count=2)
+    said = Speaker(Settings(lang="es")).say("thresholds.heading.wider", start=0.3, end=0.2, found=found, alarms=alarms)
+    assert "detectar otros 75" in said
