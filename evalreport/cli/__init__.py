@@ -18,7 +18,9 @@ def main() -> None:
     gc.set_threshold(2_000_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # it has nothing to do here, and idle threads cost CPU
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are removed, as on Ctrl-C
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # or Python would walk through all those objects on its way out
+    sys.exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:
