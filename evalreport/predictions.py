@@ -80,6 +80,10 @@ class Design:
             return self.weights if self.counts is None else self.counts
         return self.counts * self.weights
 
+    @property
+    def cluster_count(self) -> int | None:
+        return None if self.clusters is None else int(self.clusters.max()) + 1
+
     def take(self, rows: Array) -> "Design":
         return Design(
             None if self.counts is None else self.counts[rows],

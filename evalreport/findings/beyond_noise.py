@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from evalreport.findings.statement import Finding, finding
-from evalreport.measures.gaps import ALARM_LEVEL, exceeds, is_outside, widest_gap
+from evalreport.measures.gaps import ALARM_LEVEL, Side, exceeds, is_outside, widest_gap
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.slices import Slice
 
@@ -28,7 +28,7 @@ def miscalibrated(model: ModelEvaluation, models: int, level: float) -> Finding 
 def overfit(model: ModelEvaluation, models: int, level: float) -> Finding | None:
     roles = {part.role: part for part in model.splits if _has_testable_auc(part)}
     train, test = roles.get("train"), roles.get("test")
-    if train and test and exceeds(train.auc, test.auc, OVERFIT, level, models):
+    if train and test and exceeds(_side(train, "auc"), _side(test, "auc"), OVERFIT, level, models):
         return finding("overfit", model.name, train=train.auc.value, test=test.auc.value)
     return None
 
@@ -46,14 +46,14 @@ def group_gap(model: ModelEvaluation, models: int, level: float) -> Finding | No
     columns = {column: list(parts) for column, parts in groupby(model.groups, lambda part: part.column)}
     for name, margin in GROUP_GAPS.items():
         for column, parts in columns.items():
-            figures = {
-                part.label: part.auc if name == "auc" else part.operating_point.metrics[name]
-                for part in parts
-                if _is_testable(part, name)
-            }
-            if gap := widest_gap(figures, margin, level, models * len(columns) * len(GROUP_GAPS)):
+            sides = {part.label: _side(part, name) for part in parts if _is_testable(part, name)}
+            if gap := widest_gap(sides, margin, level, models * len(columns) * len(GROUP_GAPS)):
                 return finding("group_gap", model.name, wording=name, column=column, **vars(gap))
     return None
+
+
+def _side(part: Slice, figure: str) -> Side:
+    return Side(part.auc if figure == "auc" else part.operating_point.metrics[figure], part.clusters)
 
 
 def _is_testable(part: Slice, figure: str) -> bool:

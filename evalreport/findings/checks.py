@@ -89,13 +89,15 @@ def threshold_tuned_on_test(model: ModelEvaluation, data: DataSummary) -> Findin
 def accuracy_misleads(model: ModelEvaluation, data: DataSummary) -> Finding | None:
     """With even classes a low accuracy looks low; it misleads only where doing nothing already scores well."""
     majority, accuracy = max(data.prevalence, 1 - data.prevalence), model.operating_point.accuracy
-    if not _IMBALANCED <= majority < 1 or accuracy.value is None:
-        return None
-    # Halving the errors is a real gain, however small it looks beside 99%.
-    if accuracy.value - majority > min((1 - majority) / 2, max(_ABOUT_AS_ACCURATE, (1 - majority) / 10)):
+    if not _IMBALANCED <= majority < 1 or accuracy.value is None or beats_majority(accuracy.value, majority):
         return None
     wording = "positive" if data.prevalence > 0.5 else "negative"
     return finding("accuracy_misleads", model.name, wording=wording, accuracy=accuracy.value, majority=majority)
+
+
+def beats_majority(accuracy: float, majority: float) -> bool:
+    """Halving the errors is a real gain, however small it looks beside 99%."""
+    return accuracy - majority > min((1 - majority) / 2, max(_ABOUT_AS_ACCURATE, (1 - majority) / 10))
 
 
 def not_probabilities(model: ModelEvaluation, data: DataSummary) -> Finding | None:

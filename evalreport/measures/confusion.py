@@ -82,9 +82,8 @@ def of_rows(flagged: Flags, truth: Flags, design: Design) -> Confusion:
     squares = mass
     if design.weights is not None and design.mass is not None:
         squares = np.bincount(cell, design.mass * design.weights, 4).astype(float)
-    if design.clusters is None:
+    if design.clusters is None or not (clusters := design.cluster_count):
         return Confusion(mass, squares)
-    clusters = int(design.clusters.max()) + 1
     sums = np.bincount(4 * design.clusters.astype(np.int64) + cell, design.mass, 4 * clusters)
     by_cluster = sums.reshape(clusters, 4).astype(float)
     return Confusion(mass, squares, by_cluster.T @ by_cluster * clusters / max(clusters - 1, 1))

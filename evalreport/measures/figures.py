@@ -83,7 +83,7 @@ def _summarise(predictions: Predictions, sample: Sample, settings: Settings) -> 
         files=predictions.origin.files,
         prevalence_in_use=sample.prevalence(settings),
         effective_size=None if design.weights is None else effective_size(design, np.ones(len(sample.truth), bool)),
-        clusters=None if design.clusters is None else int(design.clusters.max()) + 1,
+        clusters=design.cluster_count,
         split_label=split.labels[split.test] if split else None,
         shared_ids=split.shared_ids if split else 0,
     )

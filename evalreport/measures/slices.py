@@ -26,6 +26,7 @@ class Slice:
     ks: float | None
     observed_expected: Estimate
     operating_point: Point
+    clusters: int | None = None
     shift: Shift | None = None
     role: str = ""  # of a split: "train", "validation" or "test"
 
@@ -77,6 +78,7 @@ def measure_slices(
                     ks=ranking.ks(tallied),
                     observed_expected=observed_expected(tallied, sample, settings.level),
                     operating_point=point_at(thresholds[index], tallied, sample, settings),
+                    clusters=part.design.cluster_count,
                     shift=references[index].shift(tallied, sample) if references else None,
                 )
             )

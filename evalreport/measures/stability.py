@@ -50,4 +50,4 @@ class Reference:
 
 def _independent_size(sample: Sample) -> float:
     size = effective_size(sample.design, np.ones(len(sample.truth), bool))
-    return size if sample.design.clusters is None else min(size, float(sample.design.clusters.max() + 1))
+    return min(size, sample.design.cluster_count or size)

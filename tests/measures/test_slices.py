@@ -64,3 +64,22 @@ def test_healthy_data_seldom_raise_a_warning():
         found = codes(evaluate(data, score=list(scores), group="g", period="t", split="s", thresholds=0.5))
         alarms += bool(found & {"group_gap", "drift", "overfit", "miscalibrated"})
     assert alarms <= 2
+
+
+def clinics(seed, count, gap):
+    """Two groups of `count` clinics each. Clinics differ by chance, and the groups by `gap`."""
+    rng = np.random.default_rng(seed)
+    clinic = np.repeat(np.arange(2 * count), 100)
+    truth, group = rng.integers(0, 2, len(clinic)), clinic % 2
+    signal = 2 * truth - 1 + rng.normal(0, 0.7, 2 * count)[clinic] + gap * group + rng.normal(size=len(clinic))
+    data = pd.DataFrame({"y": truth, "score": 1 / (1 + np.exp(-signal)), "clinic": clinic, "g": group})
+    return codes(evaluate(data, score="score", group="g", cluster="clinic", thresholds=0.5))
+
+
+@pytest.mark.parametrize("count", [1, 2, 4])
+def test_a_few_clusters_seldom_pass_for_a_gap_between_groups(count):
+    assert sum("group_gap" in clinics(seed, count, gap=0) for seed in range(30)) <= 2
+
+
+def test_a_wide_gap_is_found_in_a_few_clusters():
+    assert "group_gap" in clinics(0, 8, gap=3)

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from evalreport.findings.beyond_noise import CALIBRATED, OVERFIT, TINY_GROUP
 from evalreport.findings.statement import Finding, finding
-from evalreport.measures.gaps import exceeds, is_outside, widest_gap
+from evalreport.measures.gaps import Side, exceeds, is_outside, widest_gap
 from evalreport.measures.multiclass.model import MulticlassModel
 
 ACCURACY_GAP = 0.05
@@ -27,17 +27,17 @@ def miscalibrated(model: MulticlassModel, models: int, level: float) -> Finding 
 
 
 def overfit(model: MulticlassModel, models: int, level: float) -> Finding | None:
-    roles = {part.role: part.accuracy for part in model.splits}
+    roles = {part.role: Side(part.accuracy, part.clusters) for part in model.splits}
     train, test = roles.get("train"), roles.get("test")
     if train and test and exceeds(train, test, OVERFIT, level, models):
-        return finding("overfit", model.name, wording="multiclass", train=train.value, test=test.value)
+        return finding("overfit", model.name, wording="multiclass", train=train.figure.value, test=test.figure.value)
     return None
 
 
 def group_gap(model: MulticlassModel, models: int, level: float) -> Finding | None:
     columns = {column: list(parts) for column, parts in groupby(model.groups, lambda part: part.column)}
     for column, parts in columns.items():
-        figures = {part.label: part.accuracy for part in parts if part.n >= TINY_GROUP}
-        if gap := widest_gap(figures, ACCURACY_GAP, level, models * len(columns)):
+        sides = {part.label: Side(part.accuracy, part.clusters) for part in parts if part.n >= TINY_GROUP}
+        if gap := widest_gap(sides, ACCURACY_GAP, level, models * len(columns)):
             return finding("group_gap", model.name, wording="multiclass", column=column, **vars(gap))
     return None

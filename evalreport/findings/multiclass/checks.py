@@ -1,6 +1,6 @@
 """Warnings about the data and about each model. A code means what it does with two classes."""
 
-from evalreport.findings.checks import FEW_CASES, NEAR_PERFECT
+from evalreport.findings.checks import FEW_CASES, NEAR_PERFECT, beats_majority
 from evalreport.findings.multiclass.beyond_noise import group_gap, miscalibrated, overfit
 from evalreport.findings.statement import Finding, finding
 from evalreport.measures.multiclass.figures import MulticlassData, MulticlassFigures
@@ -8,7 +8,6 @@ from evalreport.measures.multiclass.model import MulticlassModel
 from evalreport.settings import Settings
 
 _DOMINANT = 0.5  # the commonest class's share
-_ABOUT_AS_ACCURATE = 0.01
 
 
 def find_multiclass(figures: MulticlassFigures, settings: Settings) -> tuple[Finding, ...]:
@@ -70,8 +69,7 @@ def near_perfect(model: MulticlassModel, data: MulticlassData) -> Finding | None
 
 def accuracy_misleads(model: MulticlassModel, data: MulticlassData) -> Finding | None:
     majority, accuracy = data.commonest_share, model.accuracy.value or 0
-    real_gain = min((1 - majority) / 2, max(_ABOUT_AS_ACCURATE, (1 - majority) / 10))
-    if majority < _DOMINANT or accuracy - majority > real_gain:
+    if majority < _DOMINANT or beats_majority(accuracy, majority):
         return None
     values = {"accuracy": accuracy, "majority": majority, "label": data.commonest}
     return finding("accuracy_misleads", model.name, wording="multiclass", **values)

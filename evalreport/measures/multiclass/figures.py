@@ -73,7 +73,7 @@ def _summarise(test: Predictions) -> MulticlassData:
         commonest=test.classes[mass.argmax()],
         commonest_share=float(mass.max() / mass.sum()),
         effective_size=None if design.weights is None else effective_size(design, np.ones(len(test.truth), bool)),
-        clusters=None if design.clusters is None else int(design.clusters.max()) + 1,
+        clusters=design.cluster_count,
         truth_column=test.origin.truth_column,
         dropped=test.origin.dropped,
         split_label=test.split.labels[test.split.test] if test.split else None,

@@ -18,6 +18,7 @@ class Slice:
     accuracy: Estimate
     macro_f1: Estimate
     auc: Estimate
+    clusters: int | None
     role: str  # of a split: "train", "validation" or "test"
 
 
@@ -43,5 +44,6 @@ def _slice(column: str, label: str, role: str, part: Predictions, settings: Sett
         accuracy=share_of(matrix.predicted == part.truth, part.design, settings),
         macro_f1=overall("macro_f1", matrix, settings.level),
         auc=areas(model, part.truth, part.design, matrix.size, settings.level).macro,
+        clusters=part.design.cluster_count,
         role=role,
     )
