@@ -121,9 +121,15 @@ def _bounded(table: Table, columns: Sequence[str], *, has_answers: bool) -> list
     filled = [column for column in columns if len(table.sample(column))]
     bounded = [c for c in filled if is_within_unit(table.peek(c)) and is_within_unit(table.numbers(c))]
     varied = [column for column in bounded if table.fetch(column).n_unique() > 1] or bounded
+    others = [column for column in filled if column not in bounded]
     if varied and all(names.is_model(column) for column in varied):
+        # Such a name on other numbers is a model's raw score, a mistyped probability or a feature: only the user knows.
+        if doubtful := [c for c in others if names.is_model(c) and table.peek(c) is not None]:
+            models = [column for column in filled if column in (*varied, *doubtful)]
+            raise InputError(
+                "input.ambiguous_scores", file=table.name, columns=models, command=command("--score", models)
+            )
         return varied
-    others = (column for column in filled if column not in bounded)
     if has_answers or any(table.head[c].n_unique() > 1 or table.fetch(c).n_unique() > 1 for c in others):
         return []
     # A copy of the truth is no model.

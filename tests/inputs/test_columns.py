@@ -84,6 +84,7 @@ def test_models_keep_their_names_and_order(load, layout, names):
     [
         ("y:y, age:age, income:share, mine:p", "--score income --score mine"),
         ("y:y, age:age, credit_score:age, y_pred:guess", "--score credit_score"),
+        ("y:y, svm:age, forest:p, pet:pets", "--score svm --score forest"),
         ("left:y, smoker:guess, score:p", "--truth left"),
         ("label:y, target:guess, score:p", "--truth"),
         ("bought:y, Label:guess, Score:sure", "--truth bought"),
