@@ -71,12 +71,14 @@ def _singles(table: Table, columns: Sequence[str], classes: Classes, *, may_be_l
     if len(columns) > 2 * MAX_MODELS:  # each model may have a label beside its score
         raise InputError("input.too_many_models", count=len(columns), limit=MAX_MODELS)
     answers = {column: find_answers(table, column, classes) for column in columns if may_be_labels}
-    is_alone = sum(not answers.get(column) for column in columns) == 1
+    scores = sum(not answers.get(column) for column in columns)
+    if scores > MAX_MODELS:
+        raise InputError("input.too_many_models", count=scores, limit=MAX_MODELS)
     return [
         read_vectors(table, column, classes)
         if has_vectors(table, column)
         else answers.get(column)
-        or Score(column, (column,), table.numbers(column), named_class(column, classes, is_alone=is_alone))
+        or Score(column, (column,), table.numbers(column), named_class(column, classes, is_alone=scores == 1))
         for column in columns
     ]
 

@@ -1,7 +1,7 @@
 """A source's columns, and where each cell came from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +28,7 @@ class Table:
     repeated: frozenset[str] = frozenset()  # headers whose copies differ
     files: tuple[InputFile, ...] = ()
     paths: tuple[Path, ...] = ()
+    _peeks: dict[str, Array | None] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def columns(self) -> list[str]:
@@ -64,17 +65,17 @@ class Table:
 
     def peek(self, column: str) -> Array | None:
         """The numbers in a column's first filled rows, or None when they are mostly something else."""
-        cells = self.sample(column)
-        numbers, is_doubtful = as_numbers(cells, self.decimal, self.is_decimal_given)
-        values = numbers.drop_nulls().drop_nans().to_numpy()
-        return values if 2 * (len(values) + is_doubtful.sum()) >= max(1, len(cells)) else None
+        if column not in self._peeks:
+            cells = self.sample(column)
+            numbers, is_doubtful = as_numbers(cells, self.decimal, self.is_decimal_given)
+            values = numbers.drop_nulls().drop_nans().to_numpy()
+            self._peeks[column] = values if 2 * (len(values) + is_doubtful.sum()) >= max(1, len(cells)) else None
+        return self._peeks[column]
 
     def sample(self, column: str) -> pl.Series:
         """A column's first filled cells."""
-        cells = self.head[column]
-        if is_missing_number(cells).all():
-            cells = self.fetch(column)
-        return cells.filter(~is_missing_number(cells)).head(HEAD_ROWS)
+        first = _filled(self.head[column])
+        return first if len(first) else _filled(self.fetch(column)).head(HEAD_ROWS)
 
     def refuse(self, key: str, column: str, faulty: Flags, **values: object) -> None:
         """Name the first faulty cell, if there is one."""
@@ -85,6 +86,10 @@ class Table:
 
     def place(self, row: int) -> dict[str, object]:
         return {"file": self.name, "line": self.line(row) if self.line else row + 1}
+
+
+def _filled(cells: pl.Series) -> pl.Series:
+    return cells.filter(~is_missing_number(cells))
 
 
 def has_few_values(first: pl.Series) -> bool:
