@@ -62,7 +62,8 @@ def report_intervals(results: Mapping[Study, Outcomes], repeats: int) -> None:
 
 
 def report_findings(healthy: Mapping[Study, Outcomes], faulty: Mapping[Study, Outcomes]) -> None:
-    for caption, results in (("False alarms, in % of {} healthy reports", healthy), ("Power, in % of {}", faulty)):
+    alarms = f"False alarms, in % of {{}} healthy reports ({len(healthy[CROWDED]['drift'])} with ten models)"
+    for caption, results in ((alarms, healthy), ("Power, in % of {}", faulty)):
         first = next(iter(results.values()))
         print(caption.format(len(first["drift"])) + ":\n")
         print_table(
