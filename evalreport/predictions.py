@@ -80,7 +80,7 @@ class Design:
             return self.weights if self.counts is None else self.counts
         return self.counts * self.weights
 
-    @property
+    @cached_property
     def cluster_count(self) -> int | None:
         return None if self.clusters is None else int(self.clusters.max()) + 1
 

@@ -38,6 +38,10 @@ class Canvas:
         self.height = height
         self.figure.set_size_inches(self.width / 25.4, height / 25.4)
 
+    def model_label(self, name: str, room: float, size: float = SMALL) -> str:
+        """A model's name, shortened to fit in semibold and still tell it from the other models."""
+        return shorten(name, room, size, SEMIBOLD, among=self.pens)
+
     def axes(self, left: float, bottom: float, width: float, height: float) -> Axes:
         """Bare axes; `scale` gives them ticks. matplotlib's own tick objects would take most of a chart's time."""
         axes = self.figure.add_axes((left / self.width, bottom / self.height, width / self.width, height / self.height))

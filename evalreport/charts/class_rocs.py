@@ -46,11 +46,4 @@ def _frame(canvas: Canvas, models: Sequence[MulticlassModel], height: float) -> 
     for place, model in enumerate(models if len(models) > 1 else ()):
         left, up, pen = _LEFT + 50 * place, canvas.height - 2.5, canvas.pens[model.name]
         canvas.line(sheet, [left, left + 6], [up, up], pen)
-        canvas.label(
-            sheet,
-            shorten(model.name, 40, weight=SEMIBOLD, among=canvas.pens),
-            left + 7.3,
-            up,
-            color=pen.colour,
-            weight=SEMIBOLD,
-        )
+        canvas.label(sheet, canvas.model_label(model.name, 40), left + 7.3, up, color=pen.colour, weight=SEMIBOLD)

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 
-from evalreport.charts.canvas import SEMIBOLD, TEXT, Canvas, round_ticks, shorten
+from evalreport.charts.canvas import SEMIBOLD, TEXT, Canvas, round_ticks
 from evalreport.charts.palette import FAINT, MUTED, POSITIVE
 from evalreport.charts.sweep import operating_line
 from evalreport.measures.model import ModelEvaluation
@@ -24,7 +24,7 @@ def draw(canvas: Canvas, models: Sequence[ModelEvaluation]) -> None:
         row, column = divmod(index, columns)
         axes = canvas.axes(column * step + 10, (rows - 1 - row) * _ROW + 10, step - 14, _PLOT)
         _panel(canvas, axes, model)
-        name, colour = shorten(model.name, step - 14, TEXT, SEMIBOLD, among=canvas.pens), canvas.pens[model.name].colour
+        name, colour = canvas.model_label(model.name, step - 14, TEXT), canvas.pens[model.name].colour
         canvas.label(axes, name, 0, 1, on=axes.transAxes, dy=3.6, color=colour, weight=SEMIBOLD, size=TEXT)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from matplotlib.axes import Axes
 
-from evalreport.charts.canvas import SEMIBOLD, SMALL, Canvas, shorten, text_width
+from evalreport.charts.canvas import SEMIBOLD, SMALL, Canvas, text_width
 from evalreport.charts.palette import AXIS, MUTED, Pen
 
 NOBODY = Pen(MUTED, (), 0.8)
@@ -16,7 +16,7 @@ def panel(canvas: Canvas, entries: Mapping[str, Pen], left: float = 14) -> Axes:
     """Axes under a key, which wraps to a second line if it must."""
     room, row, across, placed = canvas.width - left - 4.5, 0, 0.0, []
     for name, pen in entries.items():
-        text = shorten(name, room / 2 - 11, SMALL, SEMIBOLD, among=canvas.pens)
+        text = canvas.model_label(name, room / 2 - 11)
         width = text_width(text, SMALL, SEMIBOLD) + 6.2
         if across + width > room:
             row, across = row + 1, 0

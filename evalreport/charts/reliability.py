@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from evalreport.charts.canvas import SEMIBOLD, TEXT, Canvas, round_ticks, shorten
+from evalreport.charts.canvas import SEMIBOLD, TEXT, Canvas, round_ticks
 from evalreport.charts.distributions import bars
 from evalreport.charts.palette import FAINT, Pen
 from evalreport.charts.square import REFERENCE
@@ -43,7 +43,7 @@ def draw(
         canvas.scale(strip, "x", (0, top), canvas.say(across), ticks=ticks, grid=False)
         _distribution(strip, spread.edges, spread.cases, top)
         _curve(canvas, axes, curve, colour, top)
-        title = shorten(name, side, TEXT, SEMIBOLD, among=canvas.pens)
+        title = canvas.model_label(name, side, TEXT)
         canvas.label(axes, title, 0, 1, on=axes.transAxes, dy=3.6, color=colour, weight=SEMIBOLD, size=TEXT)
 
 

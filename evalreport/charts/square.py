@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from evalreport.charts.canvas import SEMIBOLD, SMALL, Canvas, shorten, text_width
+from evalreport.charts.canvas import SEMIBOLD, SMALL, Canvas, text_width
 from evalreport.charts.palette import AXIS, INK, LEADERS, Pen
 from evalreport.measures.model import ModelEvaluation
 
@@ -92,7 +92,7 @@ def key(canvas: Canvas, axes: Axes, title: str, entries: Sequence[tuple[str, str
         shown = [*shown[:LEADERS], ("", "")]
     side = canvas.width - _LEFT - _SPARE
     others = canvas.say("chart.other_models", count=len(entries) - len(shown) + 1)
-    names = [shorten(name, side * 0.34, SMALL, SEMIBOLD, among=canvas.pens) if name else others for name, _ in shown]
+    names = [canvas.model_label(name, side * 0.34) if name else others for name, _ in shown]
     width = 18 + max(text_width(name, SMALL, SEMIBOLD) for name in names)
     left = side - width - 1.5 if corner[1] == "right" else 2.5
     top = 2.8 + _ROW * len(shown) if corner[0] == "bottom" else side - 3.5

@@ -44,10 +44,7 @@ def draw(canvas: Canvas, names: Sequence[str], groups: Sequence[Sequence[Slice]]
             canvas.label(axes, label, 0, place, on=axes.get_yaxis_transform(), dx=-4, ha="right", color=INK, size=TEXT)
     sheet, across = canvas.sheet(), left
     for name, marker in zip(names if keyed else (), _MARKERS, strict=False):
-        text, colour = (
-            shorten(name, (canvas.width - left) / 3 - 9, TEXT, SEMIBOLD, among=canvas.pens),
-            canvas.pens[name].colour,
-        )
+        text, colour = canvas.model_label(name, (canvas.width - left) / 3 - 9, TEXT), canvas.pens[name].colour
         canvas.dots(sheet, [across + 1], [canvas.height - 2], colour, size=3.2, marker=marker)
         canvas.label(sheet, text, across + 3, canvas.height - 2, color=colour, weight=SEMIBOLD, size=TEXT)
         across += text_width(text, TEXT, SEMIBOLD) + 9

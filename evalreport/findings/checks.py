@@ -4,6 +4,7 @@ from evalreport.findings.beyond_noise import drift, group_gap, miscalibrated, ov
 from evalreport.findings.statement import Finding, finding
 from evalreport.measures.figures import DataSummary, Figures
 from evalreport.measures.model import ModelEvaluation
+from evalreport.measures.multiclass.figures import MulticlassData
 from evalreport.settings import Settings
 
 FEW_CASES = 30
@@ -39,13 +40,13 @@ def few_cases(data: DataSummary) -> Finding | None:
     return finding("few_cases", wording=wording, count=min(data.positives, data.negatives))
 
 
-def rows_dropped(data: DataSummary) -> Finding | None:
+def rows_dropped(data: DataSummary | MulticlassData) -> Finding | None:
     if not data.dropped:
         return None
     return finding("rows_dropped", count=data.dropped, total=data.n + data.dropped)
 
 
-def ids_in_two_splits(data: DataSummary) -> Finding | None:
+def ids_in_two_splits(data: DataSummary | MulticlassData) -> Finding | None:
     return finding("ids_in_two_splits", count=data.shared_ids) if data.shared_ids else None
 
 

@@ -1,6 +1,6 @@
 """Warnings about the data and about each model. A code means what it does with two classes."""
 
-from evalreport.findings.checks import FEW_CASES, NEAR_PERFECT, beats_majority
+from evalreport.findings.checks import FEW_CASES, NEAR_PERFECT, beats_majority, ids_in_two_splits, rows_dropped
 from evalreport.findings.multiclass.beyond_noise import group_gap, miscalibrated, overfit
 from evalreport.findings.statement import Finding, finding
 from evalreport.measures.multiclass.figures import MulticlassData, MulticlassFigures
@@ -27,20 +27,12 @@ def one_class(data: MulticlassData) -> Finding | None:
     return finding("one_class", wording="multiclass", label=data.commonest) if data.true_classes == 1 else None
 
 
-def ids_in_two_splits(data: MulticlassData) -> Finding | None:
-    return finding("ids_in_two_splits", count=data.shared_ids) if data.shared_ids else None
-
-
 def few_cases(data: MulticlassData) -> Finding | None:
     few = sorted((n, index) for index, n in enumerate(data.cases) if 0 < n < FEW_CASES)
     if not few:
         return None
     n, rarest = few[0]
     return finding("few_cases", wording="multiclass", count=len(few), limit=FEW_CASES, label=data.classes[rarest], n=n)
-
-
-def rows_dropped(data: MulticlassData) -> Finding | None:
-    return finding("rows_dropped", count=data.dropped, total=data.n + data.dropped) if data.dropped else None
 
 
 def class_never_true(data: MulticlassData) -> Finding | None:
