@@ -15,11 +15,17 @@ from evalreport.settings.options import WORDING
 from evalreport.settings.values import language_tag
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_NAME_ROOM = 9  # characters left for names by the widest table on a screen of 80
+_GAP = 2  # rich's padding between two columns
 
 
 def printable(text: str) -> str:
     """Users' text cannot move the cursor or recolour the screen."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def _room_for(widths: Sequence[int]) -> int:
+    return _NAME_ROOM + sum(width + _GAP for width in widths)
 
 
 class Terminal:
@@ -53,18 +59,23 @@ class Terminal:
         self.say("terminal.error", message=explain(error, self.wording))
 
     def table(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-        """The first column is text, and the others are numbers."""
+        """The first column is text, which wraps. The others are numbers, which stay whole however narrow the screen."""
+        from rich.cells import cell_len
         from rich.console import Console
         from rich.table import Column, Table
         from rich.text import Text
 
-        columns = [
-            Column(Text(name), justify="right" if i else "left", overflow="fold") for i, name in enumerate(header)
-        ]
-        table = Table(*columns, box=None, pad_edge=False)
+        console = Console(stderr=True)
+        _, *numbers = zip(header, *rows, strict=True)
+        widths = [max(map(cell_len, column)) for column in numbers]
+        if _room_for(widths) > console.width:  # then headings wrap too, between words
+            widths = [max(map(cell_len, [*title.split(" "), *cells])) for title, *cells in numbers]
+        console.width = max(console.width, _room_for(widths))
+        table = Table(Column(Text(header[0]), overflow="fold"), box=None, pad_edge=False)
+        for title, width in zip(header[1:], widths, strict=True):
+            table.add_column(Text(title), justify="right", width=width)
         for row in rows:
             table.add_row(*(Text(printable(cell)) for cell in row))
-        console = Console(stderr=True)
         with console.capture() as capture:
             console.print(table)
         with suppress(OSError):

@@ -55,6 +55,16 @@ def test_a_name_cannot_steer_the_terminal(cli):
     assert "\\x1b[31m[bold]x" in cli("build", LECTURE, "--json", "--name", "\x1b[31m[bold]x").err
 
 
+@pytest.mark.parametrize("columns", [20, 60, 80])
+def test_a_narrow_terminal_splits_no_number_and_no_word_of_a_heading(cli, monkeypatch, columns):
+    name = "boosting tuned on the second quarter"
+    arguments = ("build", LECTURE, "--json", "--lang", "es", "--name", name, "--cost-fp", 20, "--cost-fn", 60)
+    wide = cli(*arguments).err.split()
+    monkeypatch.setenv("COLUMNS", str(columns))
+    narrow = cli(*arguments).err.split()
+    assert "0,82–0,99" in narrow and narrow != wide and sorted(narrow) == sorted(wide)
+
+
 def test_a_failed_run_leaves_earlier_outputs_untouched(cli, tmp_path):
     files = {"p.csv": EIGHT, "r.json": "earlier", "blocked": ""}
     assert cli("build", "p.csv", "-o", "r.json", "-o", "blocked/r.json", files=files).status == 2
