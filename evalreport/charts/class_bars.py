@@ -1,6 +1,6 @@
 """What becomes of each class's cases: recognised, taken for the likeliest other class, or for any of the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from matplotlib.patches import Rectangle
 
@@ -14,8 +14,9 @@ _FIGURE = 13.0  # room for a percentage
 
 def draw(canvas: Canvas, classes: Sequence[ClassEvaluation]) -> None:
     row = 7.5 if len(classes) <= 5 else 4.8
-    labels = [shorten(entry.label, 36, TEXT) for entry in classes]
-    notes = [_note(canvas, entry) for entry in classes]
+    names = {entry.label for entry in classes} | {entry.mistake.predicted for entry in classes if entry.mistake}
+    labels = [shorten(entry.label, 36, TEXT, among=names) for entry in classes]
+    notes = [_note(canvas, entry, names) for entry in classes]
     left = max(text_width(label, TEXT) for label in labels) + _FIGURE + 1
     width = canvas.width - left - max(map(text_width, notes)) - 3.5
     canvas.begin(row * len(classes))
@@ -36,9 +37,8 @@ def draw(canvas: Canvas, classes: Sequence[ClassEvaluation]) -> None:
         canvas.label(sheet, note, left + width + 2.2, up)
 
 
-def _note(canvas: Canvas, entry: ClassEvaluation) -> str:
+def _note(canvas: Canvas, entry: ClassEvaluation, names: Collection[str]) -> str:
     if entry.mistake is None:
         return canvas.say("multiclass.chart.no_error")
-    return canvas.say(
-        "multiclass.chart.taken_for", share=entry.mistake.of_class, label=shorten(entry.mistake.predicted, 30)
-    )
+    label = shorten(entry.mistake.predicted, 30, among=names)
+    return canvas.say("multiclass.chart.taken_for", share=entry.mistake.of_class, label=label)

@@ -24,7 +24,7 @@ def draw(canvas: Canvas, confusion: Array, labels: Sequence[str]) -> None:
     totals = pooled.sum(axis=1, keepdims=True).astype(float)
     totals[totals == 0] = 1
     named = range(0, len(starts), -(-len(starts) // _NAMED))
-    names = [shorten(labels[starts[place]], 24) for place in named]
+    names = [shorten(labels[starts[place]], 24, among=labels) for place in named]
     margin = max(map(text_width, names)) + 7
     left = (canvas.width - _SIDE - _KEY + margin) / 2
     canvas.begin(_SIDE + margin + 1)

@@ -20,13 +20,14 @@ def draw(canvas: Canvas, models: Sequence[MulticlassModel], classes: Sequence[in
     canvas.begin(rows * (side + _TITLE) + _BOTTOM + (_KEY if len(models) > 1 else 0))
     digits = supported_digits([models[0].classes[index].auc for index in classes], fine=True)
     labels = [canvas.numbers.exact(float(tick)) for tick in _TICKS]
+    names = [entry.label for entry in models[0].classes]
     for place, index in enumerate(classes):
         row, column = divmod(place, columns)
         axes = canvas.axes(_LEFT + column * (side + _GAP), _BOTTOM + (rows - 1 - row) * (side + _TITLE), side, side)
         canvas.scale(axes, "x", (0, 1), ticks=_TICKS, labels=labels if row == rows - 1 else [""] * 3)
         canvas.scale(axes, "y", (0, 1), ticks=_TICKS, labels=labels if column == 0 else [""] * 3)
         canvas.line(axes, [0, 1], [0, 1], REFERENCE)
-        title = shorten(models[0].classes[index].label, side, TEXT, SEMIBOLD)
+        title = shorten(names[index], side, TEXT, SEMIBOLD, among=names)
         canvas.label(axes, title, 0, 1, dy=1.6, va="baseline", color=INK, size=TEXT, weight=SEMIBOLD)
         for line, model in enumerate(reversed(models)):
             entry, pen = model.classes[index], canvas.pens[model.name]

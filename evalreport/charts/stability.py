@@ -20,7 +20,8 @@ def draw(canvas: Canvas, models: Sequence[ModelEvaluation], figure: str, guide: 
     seen = np.concatenate([lines.ravel(), whiskers, [] if guide is None else [0, guide]])
     low, high = (np.nanmin(seen), np.nanmax(seen)) if np.isfinite(seen).any() else (0, 1)
     pad = (high - low) * 0.08 or 0.05
-    labels = [shorten(part.label, 20) for part in periods[0]]
+    whole = [part.label for part in periods[0]]
+    labels = [shorten(label, 20, among=whole) for label in whole]
     places = np.arange(len(labels))
     every = int(np.ceil((max(map(text_width, labels)) + 3) * len(labels) / (canvas.width - 17)))
     canvas.scale(axes, "x", (-0.5, len(labels) - 0.5), ticks=list(places[::every]), labels=labels[::every], grid=False)

@@ -14,7 +14,8 @@ _MARKERS = "osD"
 
 def draw(canvas: Canvas, names: Sequence[str], groups: Sequence[Sequence[Slice]]) -> None:
     """`groups` has each model's slices, in the same order."""
-    labels = [shorten(part.label or canvas.say("slices.missing"), 38, TEXT) for part in groups[0]]
+    named = [part.label for part in groups[0] if part.label]
+    labels = [shorten(part.label or canvas.say("slices.missing"), 38, TEXT, among=named) for part in groups[0]]
     left, row = max(text_width(label, TEXT) for label in labels) + 5, 3.0 + 1.5 * len(names)
     keyed = len(names) > 1
     canvas.begin(row * len(labels) + 11 + 5 * keyed)
