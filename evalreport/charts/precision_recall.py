@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from evalreport.charts.canvas import STEPS_SEEN, Canvas
-from evalreport.charts.square import REFERENCE, mark_thresholds, unit_square
+from evalreport.charts.square import REFERENCE, mark_thresholds, name_chance, unit_square
 from evalreport.measures.model import ModelEvaluation
 
 
@@ -11,11 +11,11 @@ def draw(canvas: Canvas, models: Sequence[ModelEvaluation], prevalence: float) -
     """`models` come with the best first."""
     axes = unit_square(canvas, "chart.recall", "chart.precision")
     canvas.line(axes, [0, 1], [prevalence] * 2, REFERENCE, zorder=1)
-    below = prevalence > 0.08
-    canvas.label(axes, canvas.say("chart.chance"), 0, prevalence, dx=1.5, dy=-2.2 if below else 2.2)
     for model in reversed(models):
         curve = model.sketch.curve
         precision = [curve.precision[1], *curve.precision[1:]]
         drawstyle = "steps-pre" if len(precision) <= STEPS_SEEN else "default"
         canvas.line(axes, curve.recall, precision, canvas.pens[model.name], drawstyle=drawstyle)
-    mark_thresholds(canvas, axes, models[0], "recall", "precision", side=1)
+    taken = mark_thresholds(canvas, axes, models[0], "recall", "precision", side=1)
+    sides = (-1, 1) if prevalence > 0.08 else (1,)
+    name_chance(canvas, axes, [(at / 10, prevalence, side) for side in sides for at in range(1, 10)], taken)

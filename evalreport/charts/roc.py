@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from evalreport.charts.canvas import Canvas
-from evalreport.charts.square import REFERENCE, key, mark_thresholds, unit_square
+from evalreport.charts.square import REFERENCE, key, mark_thresholds, name_chance, unit_square
 from evalreport.language.numbers import supported_digits
 from evalreport.measures.model import ModelEvaluation
 
@@ -12,11 +12,10 @@ def draw(canvas: Canvas, models: Sequence[ModelEvaluation]) -> None:
     """`models` come with the best first."""
     axes = unit_square(canvas, "chart.fpr", "chart.recall")
     canvas.line(axes, [0, 1], [0, 1], REFERENCE, zorder=1)
-    slanted = {"rotation": 45, "rotation_mode": "anchor", "ha": "center"}
-    canvas.label(axes, canvas.say("chart.chance"), 0.62, 0.62, dx=1.5, dy=-1.5, **slanted)
     for model in reversed(models):
         canvas.line(axes, model.sketch.curve.fpr, model.sketch.curve.recall, canvas.pens[model.name])
-    mark_thresholds(canvas, axes, models[0], "fpr", "recall", side=-1)
+    taken = mark_thresholds(canvas, axes, models[0], "fpr", "recall", side=-1)
+    name_chance(canvas, axes, [(at, at, side) for side in (-1, 1) for at in (0.62, 0.5, 0.75, 0.4, 0.88)], taken, 45)
     digits = supported_digits([model.auc for model in models], fine=True)
     entries = [(model.name, canvas.numbers.figure(model.auc.value, digits)) for model in models]
     reversed_model = (models[0].auc.value or 0) < 0.45

@@ -10,6 +10,8 @@ from evalreport.charts.canvas import SEMIBOLD, SMALL, Canvas, text_width
 from evalreport.charts.palette import AXIS, INK, LEADERS, Pen
 from evalreport.measures.model import ModelEvaluation
 
+Box = tuple[float, float, float, float]  # left, bottom, right and top
+
 REFERENCE = Pen(AXIS, (), 0.7)
 _MOST_MARKS = 11
 _LEFT, _BOTTOM, _SPARE = 12.0, 10.0, 3.0
@@ -25,10 +27,11 @@ def unit_square(canvas: Canvas, across: str, up: str) -> Axes:
     return axes
 
 
-def mark_thresholds(canvas: Canvas, axes: Axes, model: ModelEvaluation, x: str, y: str, side: int) -> None:
+def mark_thresholds(canvas: Canvas, axes: Axes, model: ModelEvaluation, x: str, y: str, side: int) -> list[Box]:
     """Rings at the listed thresholds and a dot at the operating point, labelled where a label fits.
 
     `x` and `y` name metrics. Labels go above the curve, to the left (`side` −1) or to the right (1).
+    Returns the room that the marks and labels take.
     """
     listed = model.thresholds[:: -(-len(model.thresholds) // _MOST_MARKS) or 1]
     colour = canvas.pens[model.name].colour
@@ -41,7 +44,7 @@ def mark_thresholds(canvas: Canvas, axes: Axes, model: ModelEvaluation, x: str, 
         if (across := point.in_use[x].value) is not None and (up := point.in_use[y].value) is not None
     ]
     if not points:
-        return
+        return []
     places = canvas.millimetres(axes, [across for _, across, _ in points], [up for *_, up in points])
     taken = [(across - 1, up - 1, across + 1, up + 1) for across, up in places]
     drawn = _drawn_points(canvas, axes)
@@ -51,6 +54,32 @@ def mark_thresholds(canvas: Canvas, axes: Axes, model: ModelEvaluation, x: str, 
         text = canvas.write(point.threshold, "threshold")
         if offset := _free_spot(canvas, place, text_width(text), side, taken, drawn):
             canvas.label(axes, text, across, up, dx=offset[0], dy=offset[1], color=colour, ha="center")
+    return taken
+
+
+def name_chance(
+    canvas: Canvas, axes: Axes, spots: Sequence[tuple[float, float, int]], taken: Sequence[Box], angle: float = 0
+) -> None:
+    """Label the line of chance at the first free spot, if the curves leave one.
+
+    A spot is a point of the line, and the side of it: 1 above, −1 below.
+    """
+    text, drawn = canvas.say("chart.chance"), _drawn_points(canvas, axes)
+    cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
+    turn, half = np.array([[cos, -sin], [sin, cos]]), np.array([text_width(text) / 2 + 0.3, 1.4])
+    reach = np.abs(turn) @ half + (0, 0.8)  # a line of text is taller than its letters
+    for across, up, side in spots:
+        dx, dy = offset = turn @ (0, 2.2 * side)
+        centre = canvas.millimetres(axes, [across], [up])[0] + offset
+        on_line = (np.abs((drawn - centre) @ turn) < half).all(axis=1).any()
+        if not on_line and not _touches((*(centre - reach), *(centre + reach)), taken):
+            canvas.label(axes, text, across, up, dx=dx, dy=dy, ha="center", rotation=angle, rotation_mode="anchor")
+            return
+
+
+def _touches(box: Box, others: Sequence[Box]) -> bool:
+    left, bottom, right, top = box
+    return any(left < b[2] + 0.6 and b[0] - 0.6 < right and bottom < b[3] and b[1] < top for b in others)
 
 
 def _drawn_points(canvas: Canvas, axes: Axes) -> Any:
@@ -65,7 +94,7 @@ def _drawn_points(canvas: Canvas, axes: Axes) -> Any:
 
 
 def _free_spot(
-    canvas: Canvas, at: Any, width: float, side: int, taken: list[Any], drawn: Any
+    canvas: Canvas, at: Any, width: float, side: int, taken: list[Box], drawn: Any
 ) -> tuple[float, float] | None:
     """The nearest offset at which a label touches no line, mark or other label."""
     reach = width / 2 + 0.9
@@ -78,8 +107,8 @@ def _free_spot(
             at[1] + dy + 1.3,
         )
         inside = left > _LEFT - 1 and right < canvas.width and bottom > _BOTTOM and top < canvas.height
-        on_label = any(left < b[2] + 0.6 and b[0] - 0.6 < right and bottom < b[3] and b[1] < top for b in taken)
-        if inside and not on_label and not ((drawn > (left, bottom)) & (drawn < (right, top))).all(axis=1).any():
+        on_line = ((drawn > (left, bottom)) & (drawn < (right, top))).all(axis=1).any()
+        if inside and not on_line and not _touches(box, taken):
             taken.append(box)
             return dx, dy
     return None
