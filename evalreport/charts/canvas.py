@@ -1,9 +1,7 @@
 """A chart at its printed size. Lengths are millimetres; axes are placed by hand, which is fastest."""
 
-import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
-from itertools import takewhile
 from typing import Any, Literal
 
 import numpy as np
@@ -15,6 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from evalreport.charts.palette import AXIS, GRID, MUTED, Pen
+from evalreport.findings.names import own_parts
 from evalreport.language.numbers import decimals
 from evalreport.language.speaker import Speaker
 
@@ -24,7 +23,6 @@ TEXT = 8.5
 SMALL = 8.0
 SEMIBOLD = 600
 STEPS_SEEN = 200  # with more, a plain line looks the same as a staircase and is half as long
-_WORD = re.compile(r"[ _]*[^ _]+")
 
 
 class Canvas:
@@ -145,25 +143,13 @@ def shorten(text: str, room: float, size: float = SMALL, weight: int = 400, *, a
     """Cut the middle out of a name that does not fit, after what it shares with the names that it stands `among`."""
     text = " ".join(text.split())
     if len(among) > 1 and text in among and text_width(text, size, weight) > room:
-        text = _own_part(text, among)
+        text = own_parts(among)[text]
     kept = min(len(text), 200)
     short = text if kept == len(text) else f"{text[:100]}…{text[-100:]}"
     while kept > 4 and text_width(short, size, weight) > room:
         kept -= 1
         short = f"{text[: kept - kept // 2].rstrip()}…{text[-(kept // 2) :].lstrip()}"
     return short
-
-
-def _own_part(name: str, names: Collection[str]) -> str:
-    """The words in which the names differ, and the one before them: `…depth 11…`."""
-    words, others = _WORD.findall(name), [_WORD.findall(other) for other in names]
-
-    def shared(lists: Iterable[Sequence[str]]) -> int:
-        return sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, zip(*lists, strict=False)))
-
-    start = max(0, shared(others) - 1)
-    end = max(start + 1, len(words) - shared(other[::-1] for other in others))
-    return "…" * (start > 0) + "".join(words[start:end]).strip(" _,") + "…" * (end < len(words))
 
 
 def spread(places: Sequence[float], gap: float, low: float, high: float) -> list[float]:

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
+from evalreport.findings.names import short_names
 from evalreport.findings.statement import Statement, statement
 from evalreport.measures.multiclass.classes import Mistake
 from evalreport.measures.multiclass.figures import MulticlassData
 from evalreport.measures.multiclass.model import MulticlassModel
 from evalreport.measures.multiclass.slices import Slice
-
-_LONGEST_LABEL = 40  # in a heading
 
 
 def headings(leader: MulticlassModel) -> Mapping[str, Statement]:
@@ -21,17 +20,16 @@ def headings(leader: MulticlassModel) -> Mapping[str, Statement]:
 
 def mistakes_in_words(model: MulticlassModel, data: MulticlassData) -> list[Statement]:
     key = "multiclass.confusion.counted" if data.effective_size is None else "multiclass.confusion.weighted"
-    return [statement(key, count=mistake.mass, **_values(mistake)) for mistake in model.mistakes]
+    return [statement(key, count=mistake.mass, **_values(model, mistake)) for mistake in model.mistakes]
 
 
-def short(label: str) -> str:
-    """With its middle cut out if it is long, since long names often differ only at the end."""
-    half = _LONGEST_LABEL // 2
-    return label if len(label) <= _LONGEST_LABEL else f"{label[:half]}…{label[1 - half :]}"
+def short_label(model: MulticlassModel, label: str) -> str:
+    return short_names(entry.label for entry in model.classes)[label]
 
 
-def _values(mistake: Mistake) -> dict[str, object]:
-    return vars(mistake) | {"actual": short(mistake.actual), "predicted": short(mistake.predicted)}
+def _values(model: MulticlassModel, mistake: Mistake) -> dict[str, object]:
+    labels = {"actual": short_label(model, mistake.actual), "predicted": short_label(model, mistake.predicted)}
+    return vars(mistake) | labels
 
 
 def _classes(model: MulticlassModel) -> Statement:
@@ -40,7 +38,7 @@ def _classes(model: MulticlassModel) -> Statement:
     if weakest.f1.value == best.f1.value:
         return statement("multiclass.classes.heading.even", model=model.name, f1=weakest.f1)
     tied = sum(entry.f1.value == weakest.f1.value for entry in ranked)
-    values = {"label": short(weakest.label), "count": tied, "low": weakest.f1.value, "high": best.f1.value}
+    values = {"label": short_label(model, weakest.label), "count": tied, "low": weakest.f1.value, "high": best.f1.value}
     return statement("multiclass.classes.heading.range", model=model.name, **values)
 
 
@@ -49,7 +47,7 @@ def _confusion(model: MulticlassModel) -> Statement:
         return statement("multiclass.confusion.heading.flawless", model=model.name)
     first, *others = model.mistakes
     key = "tied" if others and others[0].mass == first.mass else "commonest"
-    return statement(f"multiclass.confusion.heading.{key}", model=model.name, **_values(first))
+    return statement(f"multiclass.confusion.heading.{key}", model=model.name, **_values(model, first))
 
 
 def _slices(kind: str, model: MulticlassModel, parts: Sequence[Slice]) -> Statement:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evalreport.findings.frequencies import in_hundreds
-from evalreport.findings.multiclass.headings import short
+from evalreport.findings.multiclass.headings import short_label
 from evalreport.findings.statement import Finding, Statement, statement
 from evalreport.findings.summary import KeyFigure
 from evalreport.findings.verdict import Verdict
@@ -70,7 +70,9 @@ def _key_figures(model: MulticlassModel, classes: Sequence[ClassEvaluation]) -> 
         ),
         KeyFigure(
             recall,
-            statement(f"multiclass.summary.figure.{wording}", count=len(hardest), label=short(hardest[0].label)),
+            statement(
+                f"multiclass.summary.figure.{wording}", count=len(hardest), label=short_label(model, hardest[0].label)
+            ),
             statement(note, count=sum(entry.n for entry in hardest), low=recall.low, high=recall.high),
         ),
     )

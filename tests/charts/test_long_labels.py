@@ -1,9 +1,12 @@
-"""Labels that differ only in their middle, where a chart would cut them."""
+"""Labels that differ only in their middle, where a chart or a heading would cut them."""
 
 import re
 
 import numpy as np
 import pytest
+
+from evalreport.findings.names import short_names
+from tests.cases import html_text
 
 WORDS = ("oak", "elm", "ash")
 LABELS = np.array([f"orders that were shipped from the {word} street depot and came back unopened" for word in WORDS])
@@ -31,3 +34,13 @@ def test_a_shortened_label_keeps_what_tells_it_from_the_others(cli, tmp_path, ro
     labels = shortened_in_charts(tmp_path / "r.html")
     assert len(labels) >= 3
     assert [label for label in labels if not any(word in label for word in WORDS)] == []
+    assert "…" not in re.sub(rf"…the ({'|'.join(WORDS)})…", "", html_text(tmp_path / "r.html"))
+
+
+def test_no_two_names_are_shortened_alike():
+    rng = np.random.default_rng(0)
+    for _ in range(200):
+        words = rng.choice(["north", "south"], p=[0.9, 0.1], size=(8, rng.integers(3, 40)))
+        names = set(map(rng.choice([" ", "_", ""]).join, words))
+        assert len(set(short_names(names).values())) == len(names)
+    assert list(short_names(["a" * 30 + "b" * 30, "other"]).values()) == ["a" * 20 + "…" + "b" * 19, "other"]

@@ -1,0 +1,42 @@
+"""Long names, shortened so that they can still be told apart."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from itertools import takewhile
+
+_LONGEST = 40  # in a heading
+_WORD = re.compile(r"[ _]*[^ _]+")
+
+
+def short_names(names: Iterable[str]) -> dict[str, str]:
+    """A long name loses its middle. If others would then read the same, it keeps its own words, or else all."""
+    alike = defaultdict(list)
+    for name in names:
+        alike[_cut(name)].append(name)
+    short: dict[str, str] = {}
+    for cut, twins in alike.items():
+        short |= {name: _cut(part) for name, part in own_parts(twins).items()} if len(twins) > 1 else {twins[0]: cut}
+    uses = Counter(short.values())
+    return {name: text if uses[text] == 1 else name for name, text in short.items()}
+
+
+def own_parts(names: Collection[str]) -> dict[str, str]:
+    """For each name, the words in which the names differ, and the one before them: `…depth 11…`."""
+    split = {name: _WORD.findall(name) for name in names}
+    start, tail = max(0, _shared(split.values()) - 1), _shared(words[::-1] for words in split.values())
+
+    def part(words: Sequence[str]) -> str:
+        end = max(start + 1, len(words) - tail)
+        return "…" * (start > 0) + "".join(words[start:end]).strip(" _,") + "…" * (end < len(words))
+
+    return {name: part(words) for name, words in split.items()}
+
+
+def _shared(lists: Iterable[Sequence[str]]) -> int:
+    return sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, zip(*lists, strict=False)))
+
+
+def _cut(name: str) -> str:
+    half = _LONGEST // 2
+    return name if len(name) <= _LONGEST else f"{name[:half]}…{name[1 - half :]}"
