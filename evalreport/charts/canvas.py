@@ -143,7 +143,7 @@ def shorten(text: str, room: float, size: float = SMALL, weight: int = 400, *, a
     """Cut the middle out of a name that does not fit, after what it shares with the names that it stands `among`."""
     text = " ".join(text.split())
     if len(among) > 1 and text in among and text_width(text, size, weight) > room:
-        text = own_parts(among)[text]
+        text = own_parts(frozenset(among))[text]
     kept = min(len(text), 200)
     short = text if kept == len(text) else f"{text[:100]}…{text[-100:]}"
     while kept > 4 and text_width(short, size, weight) > room:

@@ -2,26 +2,32 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 _LONGEST = 40  # in a heading
 _WORD = re.compile(r"[ _]*[^ _]+")
 
 
-def short_names(names: Iterable[str]) -> dict[str, str]:
+@lru_cache(maxsize=4)  # asked once for each label on a page
+def short_names(names: frozenset[str]) -> Mapping[str, str]:
     """A long name loses its middle. If others would then read the same, it keeps its own words, or else all."""
     alike = defaultdict(list)
     for name in names:
         alike[_cut(name)].append(name)
     short: dict[str, str] = {}
     for cut, twins in alike.items():
-        short |= {name: _cut(part) for name, part in own_parts(twins).items()} if len(twins) > 1 else {twins[0]: cut}
+        if len(twins) == 1:
+            short[twins[0]] = cut
+        else:
+            short |= {name: _cut(part) for name, part in own_parts(frozenset(twins)).items()}
     uses = Counter(short.values())
     return {name: text if uses[text] == 1 else name for name, text in short.items()}
 
 
-def own_parts(names: Collection[str]) -> dict[str, str]:
+@lru_cache(maxsize=4)  # asked once for each label of a chart
+def own_parts(names: frozenset[str]) -> Mapping[str, str]:
     """For each name, the words in which the names differ, and the one before them: `…depth 11…`."""
     split = {name: _WORD.findall(name) for name in names}
     start, tail = max(0, _shared(split.values()) - 1), _shared(words[::-1] for words in split.values())

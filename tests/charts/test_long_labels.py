@@ -41,6 +41,7 @@ def test_no_two_names_are_shortened_alike():
     rng = np.random.default_rng(0)
     for _ in range(200):
         words = rng.choice(["north", "south"], p=[0.9, 0.1], size=(8, rng.integers(3, 40)))
-        names = set(map(rng.choice([" ", "_", ""]).join, words))
+        names = frozenset(map(rng.choice([" ", "_", ""]).join, words))
         assert len(set(short_names(names).values())) == len(names)
-    assert list(short_names(["a" * 30 + "b" * 30, "other"]).values()) == ["a" * 20 + "…" + "b" * 19, "other"]
+    long = "a" * 30 + "b" * 30
+    assert short_names(frozenset([long, "other"])) == {long: "a" * 20 + "…" + "b" * 19, "other": "other"}

@@ -24,7 +24,7 @@ def mistakes_in_words(model: MulticlassModel, data: MulticlassData) -> list[Stat
 
 
 def short_label(model: MulticlassModel, label: str) -> str:
-    return short_names(entry.label for entry in model.classes)[label]
+    return short_names(frozenset(entry.label for entry in model.classes))[label]
 
 
 def _values(model: MulticlassModel, mistake: Mistake) -> dict[str, object]:
