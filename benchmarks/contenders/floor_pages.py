@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 import evalreport
-from evalreport.documents.fonts import font_bytes, with_fonts
-from evalreport.documents.outputs import Rendition
+from evalreport.documents.theme.fonts import font_bytes, with_fonts
+from evalreport.outputs import rendition
 
 pages = Path(sys.argv[2])
 
@@ -16,5 +16,5 @@ def saved_font(name: str) -> str:
     return font.resolve().as_uri()
 
 
-html = Rendition(evalreport.evaluate(sys.argv[1])._results).composition.with_images()
+html = rendition(evalreport.evaluate(sys.argv[1])._results).composition.with_images()
 pages.write_text(with_fonts(html, saved_font), encoding="utf-8")

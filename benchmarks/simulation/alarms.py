@@ -8,7 +8,7 @@ import numpy as np
 
 from evalreport.findings.checks import find
 from evalreport.findings.verdict import judge
-from evalreport.measures.figures import measure
+from evalreport.measures.measurements import measure
 from evalreport.predictions import Factor, Floats, Predictions, Split
 from evalreport.settings import Rule, Settings
 from simulation.sampling import CLUSTER_SIZE, Draw, Study, as_model, calibrated, draw, separation

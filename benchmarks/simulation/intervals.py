@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from evalreport.measures.calibration import calibrate
-from evalreport.measures.comparison import Contender, compare
-from evalreport.measures.estimate import Estimate
-from evalreport.measures.point import confusion_at, point_at
-from evalreport.measures.prevalence import RESTATED
-from evalreport.measures.ranking import area, average_precision
-from evalreport.measures.tally import flagged, tally
-from evalreport.measures.variance import Sample
+from evalreport.measures.binary.calibration.summary import calibrate
+from evalreport.measures.binary.paired import Contender, paired_tests
+from evalreport.measures.binary.ranking import area, average_precision
+from evalreport.measures.binary.tally import flagged, tally
+from evalreport.measures.binary.thresholds.point import confusion_at, point_at
+from evalreport.measures.metrics import RESTATED
+from evalreport.measures.statistics.estimate import Estimate
+from evalreport.measures.statistics.variance import Sample
 from evalreport.settings import Settings
 from simulation.sampling import Draw, Study, draw
 from simulation.truth import COST_FN, COST_FP, RESTATED_PREVALENCE, true_figures
@@ -72,18 +72,19 @@ def _measure(drawn: Draw, auc: float) -> tuple[dict[str, Estimate], dict[str, fl
     models = [drawn.model(index, value) for index, value in enumerate((auc, auc - _WEAKER_BY, auc))]
     tallies = [tally(model, drawn.truth, drawn.design) for model in models]
     own, weaker, equal = (
-        Contender(model.name, area(tallied, sample, level), flagged(model, threshold, False))
+        Contender(area(tallied, sample, level), flagged(model, threshold, False))
         for model, tallied in zip(models, tallies, strict=True)
     )
-    (differences,), (tests,) = (compare([own, rival], sample, _SETTINGS) for rival in (weaker, equal))
+    differences, tests = (paired_tests(own, rival, sample, _SETTINGS) for rival in (weaker, equal))
     estimates = {
         **point_at(threshold, tallies[0], sample, _SETTINGS).metrics,
         "auc": own.area.auc,
         "average_precision": average_precision(tallies[0], sample, own.area, level),
     }
-    for figures in filter(None, (differences, calibrate(tallies[0], sample, _SETTINGS))):
-        estimates |= {name: value for name, value in vars(figures).items() if isinstance(value, Estimate)}
+    estimates |= {f"{name}_difference": test.difference for name, test in differences.items()}
+    if calibration := calibrate(tallies[0], sample, _SETTINGS):
+        estimates |= calibration.metrics
     if drawn.design.weights is None and sample.has_both_classes:  # otherwise `--prevalence` is refused
         matrix = confusion_at(threshold, tallies[0], sample, _RESTATING)
         estimates["restated_precision"] = matrix.estimate(RESTATED["precision"], _RESTATING)
-    return estimates, {name: getattr(tests, name) for name in TESTS}
+    return estimates, {"p": tests["auc"].p, "mcnemar_p": tests["accuracy"].p, "cost_p": tests["cost"].p}

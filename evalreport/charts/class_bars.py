@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 
 from matplotlib.patches import Rectangle
 
-from evalreport.charts.canvas import SEMIBOLD, TEXT, Canvas, shorten, text_width
-from evalreport.charts.palette import INK
+from evalreport.charts.drawing.canvas import SEMIBOLD, TEXT, Canvas, shorten, text_width
+from evalreport.charts.drawing.palette import INK
 from evalreport.measures.multiclass.classes import ClassEvaluation
 
 RIGHT, WRONG, SCATTERED = "#3f7fb5", "#d9772b", "#f6d9c0"
@@ -39,6 +39,6 @@ def draw(canvas: Canvas, classes: Sequence[ClassEvaluation]) -> None:
 
 def _note(canvas: Canvas, entry: ClassEvaluation, names: Collection[str]) -> str:
     if entry.mistake is None:
-        return canvas.say("multiclass.chart.no_error")
+        return canvas.t("multiclass.chart.no_error")
     label = shorten(entry.mistake.predicted, 30, among=names)
-    return canvas.say("multiclass.chart.taken_for", share=entry.mistake.of_class, label=label)
+    return canvas.t("multiclass.chart.taken_for", share=entry.mistake.of_class, label=label)

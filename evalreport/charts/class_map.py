@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
 
-from evalreport.charts.canvas import TEXT, Canvas, shorten, text_width
-from evalreport.charts.palette import AXIS
+from evalreport.charts.drawing.canvas import TEXT, Canvas, shorten, text_width
+from evalreport.charts.drawing.palette import AXIS
 from evalreport.predictions import Array
 
 _MOST_CELLS = 100  # along a side; beyond, neighbouring classes share a cell
@@ -43,15 +43,15 @@ def draw(canvas: Canvas, confusion: Array, labels: Sequence[str]) -> None:
         canvas.label(axes, name, 0, place + 0.5, dx=-1.2, ha="right")
         canvas.label(axes, name, place + 0.5, 0, dy=1.2, **upright)
     middle = len(starts) / 2
-    canvas.label(axes, canvas.say("multiclass.predicted"), middle, 0, dy=margin - 2.5, ha="center", size=TEXT)
-    canvas.label(axes, canvas.say("multiclass.actual"), 0, middle, dx=2.5 - margin, ha="center", size=TEXT, **upright)
+    canvas.label(axes, canvas.t("multiclass.predicted"), middle, 0, dy=margin - 2.5, ha="center", size=TEXT)
+    canvas.label(axes, canvas.t("multiclass.actual"), 0, middle, dx=2.5 - margin, ha="center", size=TEXT, **upright)
     _key(canvas, left + _SIDE + 5)
 
 
 def _key(canvas: Canvas, left: float) -> None:
     sheet = canvas.sheet()
     for top, title, colours in ((_SIDE - 1, "right", _RIGHT), (_SIDE - 27, "wrong", _WRONG)):
-        canvas.label(sheet, canvas.say(f"multiclass.chart.{title}"), left, top, size=TEXT)
+        canvas.label(sheet, canvas.t(f"multiclass.chart.{title}"), left, top, size=TEXT)
         for line, (level, colour) in enumerate(reversed(colours.items()), 1):
             sheet.add_patch(Rectangle((left, top - 4.4 * line - 1.6), 3.2, 3.2, facecolor=colour, linewidth=0))
-            canvas.label(sheet, canvas.say("multiclass.chart.at_least", share=level), left + 4.6, top - 4.4 * line)
+            canvas.label(sheet, canvas.t("multiclass.chart.at_least", share=level), left + 4.6, top - 4.4 * line)

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from evalreport.charts.canvas import SEMIBOLD, TEXT, Canvas, shorten
-from evalreport.charts.palette import INK
-from evalreport.charts.square import REFERENCE
+from evalreport.charts.drawing.canvas import SEMIBOLD, TEXT, Canvas, shorten
+from evalreport.charts.drawing.palette import INK
+from evalreport.charts.drawing.square import REFERENCE
 from evalreport.language.numbers import supported_digits
 from evalreport.measures.multiclass.model import MulticlassModel
 
@@ -30,21 +30,25 @@ def draw(canvas: Canvas, models: Sequence[MulticlassModel], classes: Sequence[in
         title = shorten(names[index], side, TEXT, SEMIBOLD, among=names)
         canvas.label(axes, title, 0, 1, dy=1.6, va="baseline", color=INK, size=TEXT, weight=SEMIBOLD)
         for line, model in enumerate(reversed(models)):
-            entry, pen = model.classes[index], canvas.pens[model.name]
+            entry, line_style = model.classes[index], canvas.line_styles[model.name]
             if entry.roc:
-                canvas.line(axes, entry.roc.fpr, entry.roc.recall, pen, linewidth=1.2)
+                canvas.line(axes, entry.roc.fpr, entry.roc.recall, line_style, linewidth=1.2)
             auc = canvas.numbers.figure(entry.auc.value, digits)
-            canvas.label(axes, auc, 1, 0, dx=-0.8, dy=2.2 + 3.1 * line, ha="right", color=pen.colour, weight=SEMIBOLD)
+            canvas.label(
+                axes, auc, 1, 0, dx=-0.8, dy=2.2 + 3.1 * line, ha="right", color=line_style.colour, weight=SEMIBOLD
+            )
     _frame(canvas, models, rows * (side + _TITLE) - _TITLE)
 
 
 def _frame(canvas: Canvas, models: Sequence[MulticlassModel], height: float) -> None:
     """The titles of the axes, and a key to the models."""
     sheet = canvas.sheet()
-    canvas.label(sheet, canvas.say("chart.fpr"), (canvas.width + _LEFT) / 2, 1.4, ha="center", va="baseline", size=TEXT)
+    canvas.label(sheet, canvas.t("chart.fpr"), (canvas.width + _LEFT) / 2, 1.4, ha="center", va="baseline", size=TEXT)
     upright = {"ha": "center", "va": "baseline", "rotation": 90, "rotation_mode": "anchor"}
-    canvas.label(sheet, canvas.say("chart.recall"), 3.2, _BOTTOM + height / 2, size=TEXT, **upright)
+    canvas.label(sheet, canvas.t("chart.recall"), 3.2, _BOTTOM + height / 2, size=TEXT, **upright)
     for place, model in enumerate(models if len(models) > 1 else ()):
-        left, up, pen = _LEFT + 50 * place, canvas.height - 2.5, canvas.pens[model.name]
-        canvas.line(sheet, [left, left + 6], [up, up], pen)
-        canvas.label(sheet, canvas.model_label(model.name, 40), left + 7.3, up, color=pen.colour, weight=SEMIBOLD)
+        left, up, line_style = _LEFT + 50 * place, canvas.height - 2.5, canvas.line_styles[model.name]
+        canvas.line(sheet, [left, left + 6], [up, up], line_style)
+        canvas.label(
+            sheet, canvas.model_label(model.name, 40), left + 7.3, up, color=line_style.colour, weight=SEMIBOLD
+        )

@@ -3,29 +3,29 @@
 import numpy as np
 from matplotlib.patches import Rectangle
 
-from evalreport.charts.canvas import Canvas
-from evalreport.charts.lines import EVERYBODY, NOBODY, panel
-from evalreport.charts.palette import GRID
+from evalreport.charts.drawing.canvas import Canvas
+from evalreport.charts.drawing.palette import GRID
+from evalreport.charts.drawing.panel import EVERYBODY, NOBODY, panel
 from evalreport.charts.sweep import score_limits, steps
-from evalreport.measures.costs import Costs
-from evalreport.measures.model import ModelEvaluation
+from evalreport.measures.binary.model import BinaryModel
+from evalreport.measures.binary.thresholds.costs import Costs
 
 
-def draw(canvas: Canvas, model: ModelEvaluation, costs: Costs, per: int, inclusive: bool) -> None:
-    pen, limits = canvas.pens[model.name], score_limits(model)
+def draw(canvas: Canvas, model: BinaryModel, costs: Costs, per: int, inclusive: bool) -> None:
+    line_style, limits = canvas.line_styles[model.name], score_limits(model)
     top = min(costs.curve.max(), 2.5 * min(costs.without_model.values()) or np.inf) * per * 1.06
     references = {
-        canvas.say(f"chart.{name}"): (reference, costs.without_model[name] * per)
+        canvas.t(f"chart.{name}"): (reference, costs.without_model[name] * per)
         for name, reference in (("everybody", EVERYBODY), ("nobody", NOBODY))
         if costs.without_model[name] * per <= top
     }
-    axes = panel(canvas, {model.name: pen} | {word: line[0] for word, line in references.items()}, left=20)
-    canvas.scale(axes, "x", limits, canvas.say("column.threshold"), grid=False)
-    canvas.scale(axes, "y", (0, top), canvas.say("chart.cost", per=per))
+    axes = panel(canvas, {model.name: line_style} | {word: line[0] for word, line in references.items()}, left=20)
+    canvas.scale(axes, "x", limits, canvas.t("column.threshold"), grid=False)
+    canvas.scale(axes, "y", (0, top), canvas.t("chart.cost", per=per))
     low, high = np.clip(costs.nearly_as_cheap, *limits)
     axes.add_artist(Rectangle((low, 0), high - low, top, facecolor=GRID, linewidth=0, zorder=0))
     for reference, cost in references.values():
         canvas.line(axes, limits, [cost, cost], reference)
     shown = np.where(costs.curve * per <= top, costs.curve * per, np.nan)
-    canvas.line(axes, *steps(model, shown, inclusive), pen)
-    canvas.dots(axes, np.clip([costs.cheapest_threshold], *limits), [costs.lowest * per], pen.colour)
+    canvas.line(axes, *steps(model, shown, inclusive), line_style)
+    canvas.dots(axes, np.clip([costs.cheapest_threshold], *limits), [costs.lowest * per], line_style.colour)

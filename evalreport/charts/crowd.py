@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from evalreport.charts.canvas import POINT, Canvas
-from evalreport.charts.palette import FAINT, NEGATIVE, POSITIVE, Pen
-from evalreport.findings.frequencies import Crowd
+from evalreport.charts.drawing.canvas import POINT, Canvas
+from evalreport.charts.drawing.palette import FAINT, NEGATIVE, POSITIVE, LineStyle
+from evalreport.findings.narrative.frequencies import IconArray
 
 
-def draw(canvas: Canvas, crowd: Crowd) -> None:
+def draw(canvas: Canvas, crowd: IconArray) -> None:
     rows = 5 if crowd.total <= 100 else 20 if crowd.total <= 1000 else 50
     columns = max(20, -(-crowd.total // rows))
     rows = min(rows, -(-crowd.total // 10))
@@ -25,8 +25,8 @@ def draw(canvas: Canvas, crowd: Crowd) -> None:
         first += count
         # Each column is one line of round dashes without length: ten thousand markers would take seconds to lay out.
         for ink, diameter in ((colour, 0.78), ("white", 0.56))[: 1 if filled else 2] if count else ():
-            pen = Pen(ink, (0.001 / diameter, 0.999 / diameter), diameter * pitch / POINT)
-            canvas.line(sheet, across * pitch, (rows - up) * pitch, pen, dash_capstyle="round", zorder=3)
+            line_style = LineStyle(ink, (0.001 / diameter, 0.999 / diameter), diameter * pitch / POINT)
+            canvas.line(sheet, across * pitch, (rows - up) * pitch, line_style, dash_capstyle="round", zorder=3)
 
 
 def _columns(first: int, count: int, rows: int) -> tuple[np.ndarray, np.ndarray]:

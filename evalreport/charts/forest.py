@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 
-from evalreport.charts.canvas import SEMIBOLD, SMALL, TEXT, Canvas, round_ticks, shorten, text_width
-from evalreport.charts.palette import INK, MUTED, Pen
+from evalreport.charts.drawing.canvas import SEMIBOLD, SMALL, TEXT, Canvas, round_ticks, shorten, text_width
+from evalreport.charts.drawing.palette import INK, MUTED, LineStyle
 from evalreport.language.numbers import supported_digits
-from evalreport.measures.estimate import Estimate
+from evalreport.measures.statistics.estimate import Estimate
 
 
 def draw(
@@ -33,14 +33,14 @@ def draw(
         limits = (min(0.5, math.floor(min(ends, default=0.5) * 10) / 10), 1.0)
         canvas.scale(axes, "x", limits, ticks=round_ticks(*limits, most=round((1 - limits[0]) * 10)))
         for place, word in ((0.5, "chart.chance"), (1, "chart.perfect")):
-            canvas.label(axes, canvas.say(word), place, 0, on=axes.get_xaxis_transform(), dy=-6.4, ha="center")
+            canvas.label(axes, canvas.t(word), place, 0, on=axes.get_xaxis_transform(), dy=-6.4, ha="center")
     elif is_share:
         canvas.scale(axes, "x", (max(0, math.floor(min(ends) * 10 - 1) / 10), 1), percent=True)
     else:
         canvas.scale(axes, "x", (0, max(ends) * 1.15 or 1))
     digits = supported_digits(estimates, fine=is_auc)
     for place, (name, label, estimate) in enumerate(zip(names, labels, estimates, strict=True)):
-        colour = canvas.pens[name].colour if canvas.pens[name].stands_out else MUTED
+        colour = canvas.line_styles[name].colour if canvas.line_styles[name].stands_out else MUTED
         canvas.label(axes, label, 0, place, on=axes.get_yaxis_transform(), dx=-2, ha="right", color=INK, size=TEXT)
         if estimate.value is not None:
             whisker(canvas, axes, estimate, place, colour)
@@ -54,5 +54,5 @@ def whisker(
     canvas: Canvas, axes: Axes, estimate: Estimate, place: float, colour: str, marker: str = "o", size: float = 4.2
 ) -> None:
     if estimate.low is not None:
-        canvas.line(axes, [estimate.low, estimate.high], [place, place], Pen(colour, (), size * 0.38))
+        canvas.line(axes, [estimate.low, estimate.high], [place, place], LineStyle(colour, (), size * 0.38))
     canvas.dots(axes, [estimate.value], [place], colour, size=size, marker=marker)

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from evalreport.charts.canvas import SEMIBOLD, TEXT, Canvas, round_ticks
 from evalreport.charts.distributions import bars
-from evalreport.charts.palette import FAINT, Pen
-from evalreport.charts.square import REFERENCE
-from evalreport.measures.reliability import Bin
+from evalreport.charts.drawing.canvas import SEMIBOLD, TEXT, Canvas, round_ticks
+from evalreport.charts.drawing.palette import FAINT, LineStyle
+from evalreport.charts.drawing.square import REFERENCE
+from evalreport.measures.binary.calibration.reliability import Bin
 from evalreport.predictions import Floats
 
 _STRIP = 6.0  # for the distribution
@@ -37,10 +37,10 @@ def draw(
         row, column = divmod(index, columns)
         left, bottom = column * step + 11.5, (rows - 1 - row) * (side + _STRIP + _AROUND) + 10
         axes, strip = canvas.axes(left, bottom + _STRIP + 1.5, side, side), canvas.axes(left, bottom, side, _STRIP)
-        ticks, colour = round_ticks(0, top, most=5), canvas.pens[name].colour
-        canvas.scale(axes, "y", (0, top), "" if column else canvas.say(up), ticks=ticks)
+        ticks, colour = round_ticks(0, top, most=5), canvas.line_styles[name].colour
+        canvas.scale(axes, "y", (0, top), "" if column else canvas.t(up), ticks=ticks)
         canvas.scale(axes, "x", (0, top), ticks=ticks, labels=[""] * len(ticks))
-        canvas.scale(strip, "x", (0, top), canvas.say(across), ticks=ticks, grid=False)
+        canvas.scale(strip, "x", (0, top), canvas.t(across), ticks=ticks, grid=False)
         _distribution(strip, spread.edges, spread.cases, top)
         _curve(canvas, axes, curve, colour, top)
         title = canvas.model_label(name, side, TEXT)
@@ -51,8 +51,8 @@ def _curve(canvas: Canvas, axes: Axes, curve: Sequence[Bin], colour: str, top: f
     predicted, observed = [part.predicted for part in curve], [part.observed.value for part in curve]
     whiskers = [end for part in curve for end in (part.observed.low, part.observed.high, np.nan)]
     canvas.line(axes, [0, top], [0, top], REFERENCE, zorder=1)
-    canvas.line(axes, np.repeat(predicted, 3), np.array(whiskers, dtype=float), Pen(colour, (), 0.7))
-    canvas.line(axes, predicted, observed, Pen(colour, (), 1.2))
+    canvas.line(axes, np.repeat(predicted, 3), np.array(whiskers, dtype=float), LineStyle(colour, (), 0.7))
+    canvas.line(axes, predicted, observed, LineStyle(colour, (), 1.2))
     canvas.dots(axes, predicted, observed, colour, size=2.6)
 
 

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from evalreport.charts.canvas import Canvas
-from evalreport.charts.square import REFERENCE, key, mark_thresholds, name_chance, unit_square
+from evalreport.charts.drawing.canvas import Canvas
+from evalreport.charts.drawing.square import REFERENCE, key, mark_thresholds, name_chance, unit_square
 from evalreport.language.numbers import supported_digits
-from evalreport.measures.model import ModelEvaluation
+from evalreport.measures.binary.model import BinaryModel
 
 
-def draw(canvas: Canvas, models: Sequence[ModelEvaluation]) -> None:
+def draw(canvas: Canvas, models: Sequence[BinaryModel]) -> None:
     """`models` come with the best first."""
     axes = unit_square(canvas, "chart.fpr", "chart.recall")
     canvas.line(axes, [0, 1], [0, 1], REFERENCE, zorder=1)
     for model in reversed(models):
-        canvas.line(axes, model.sketch.curve.fpr, model.sketch.curve.recall, canvas.pens[model.name])
+        canvas.line(axes, model.plot_data.curve.fpr, model.plot_data.curve.recall, canvas.line_styles[model.name])
     taken = mark_thresholds(canvas, axes, models[0], "fpr", "recall", side=-1)
     name_chance(canvas, axes, [(at, at, side) for side in (-1, 1) for at in (0.62, 0.5, 0.75, 0.4, 0.88)], taken, 45)
     digits = supported_digits([model.auc for model in models], fine=True)
@@ -22,7 +22,7 @@ def draw(canvas: Canvas, models: Sequence[ModelEvaluation]) -> None:
     key(
         canvas,
         axes,
-        canvas.say("column.auc"),
+        canvas.t("column.auc"),
         entries,
         ("top", "left") if reversed_model else ("bottom", "right"),
     )

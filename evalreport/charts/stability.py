@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evalreport.charts.canvas import Canvas, shorten, text_width
-from evalreport.charts.lines import EVERYBODY, panel
-from evalreport.measures.estimate import Estimate
-from evalreport.measures.model import ModelEvaluation
+from evalreport.charts.drawing.canvas import Canvas, shorten, text_width
+from evalreport.charts.drawing.panel import EVERYBODY, panel
+from evalreport.measures.binary.model import BinaryModel
+from evalreport.measures.statistics.estimate import Estimate
 
 
-def draw(canvas: Canvas, models: Sequence[ModelEvaluation], figure: str, guide: float | None = None) -> None:
+def draw(canvas: Canvas, models: Sequence[BinaryModel], figure: str, guide: float | None = None) -> None:
     """`figure` names a field of a period. `guide` is a value to draw a line at."""
-    axes = panel(canvas, {model.name: canvas.pens[model.name] for model in models})
+    axes = panel(canvas, {model.name: canvas.line_styles[model.name] for model in models})
     periods = [[part for part in model.periods if part.label] for model in models]
     readings = [[getattr(part, figure) for part in parts] for parts in periods]
     lines = np.array([[r.value if isinstance(r, Estimate) else r for r in row] for row in readings], dtype=float)
@@ -25,10 +25,14 @@ def draw(canvas: Canvas, models: Sequence[ModelEvaluation], figure: str, guide: 
     places = np.arange(len(labels))
     every = int(np.ceil((max(map(text_width, labels)) + 3) * len(labels) / (canvas.width - 17)))
     canvas.scale(axes, "x", (-0.5, len(labels) - 0.5), ticks=list(places[::every]), labels=labels[::every], grid=False)
-    canvas.scale(axes, "y", (max(0, low - pad), high + pad), canvas.say(f"column.{figure}"))
+    canvas.scale(axes, "y", (max(0, low - pad), high + pad), canvas.t(f"column.{figure}"))
     if guide is not None:
         canvas.line(axes, [-0.5, len(labels) - 0.5], [guide, guide], EVERYBODY)
     if len(whiskers):
-        canvas.line(axes, np.repeat(places, 3), whiskers, canvas.pens[models[0].name], linewidth=0.6, linestyle="-")
+        canvas.line(
+            axes, np.repeat(places, 3), whiskers, canvas.line_styles[models[0].name], linewidth=0.6, linestyle="-"
+        )
     for model, line in zip(models, lines, strict=True):
-        canvas.line(axes, places, line, canvas.pens[model.name], marker="o" if len(places) < 25 else "", markersize=2.6)
+        canvas.line(
+            axes, places, line, canvas.line_styles[model.name], marker="o" if len(places) < 25 else "", markersize=2.6
+        )

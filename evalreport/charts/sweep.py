@@ -3,30 +3,34 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from evalreport.charts.canvas import SEMIBOLD, STEPS_SEEN, TEXT, Canvas, text_width
-from evalreport.charts.palette import INK, MUTED, POSITIVE, Pen
-from evalreport.measures.model import ModelEvaluation
+from evalreport.charts.drawing.canvas import SEMIBOLD, STEPS_SEEN, TEXT, Canvas, text_width
+from evalreport.charts.drawing.palette import INK, MUTED, POSITIVE, LineStyle
+from evalreport.measures.binary.model import BinaryModel
 from evalreport.predictions import Floats
 
-_LINES = {"recall": Pen(POSITIVE), "precision": Pen(INK, (3.6, 1.6), 1.3), "f1": Pen(MUTED, (1, 1.3), 1.2)}
+_LINES = {
+    "recall": LineStyle(POSITIVE),
+    "precision": LineStyle(INK, (3.6, 1.6), 1.3),
+    "f1": LineStyle(MUTED, (1, 1.3), 1.2),
+}
 _LABEL_SHARE = 0.25  # of the chart's width, taken by the operating point's label
 
 
-def draw(canvas: Canvas, model: ModelEvaluation, inclusive: bool) -> None:
+def draw(canvas: Canvas, model: BinaryModel, inclusive: bool) -> None:
     canvas.begin(60)
     axes = canvas.axes(8, 10, canvas.width - 12, 43)
-    curve, limits = model.sketch.curve, score_limits(model)
-    canvas.scale(axes, "x", limits, canvas.say("column.threshold"), grid=False)
+    curve, limits = model.plot_data.curve, score_limits(model)
+    canvas.scale(axes, "x", limits, canvas.t("column.threshold"), grid=False)
     canvas.scale(axes, "y", (0, 1))
     left, sheet = 8.0, canvas.sheet()
-    for name, pen in _LINES.items():
+    for name, line_style in _LINES.items():
         values = getattr(curve, name)
         if np.isnan(values).all():
             continue
-        canvas.line(axes, *steps(model, values, inclusive), pen)
-        word = canvas.say(f"column.{name}")
-        canvas.line(sheet, [left, left + 6], [57.8, 57.8], pen)
-        canvas.label(sheet, word, left + 7.3, 57.8, color=pen.colour, weight=SEMIBOLD, size=TEXT)
+        canvas.line(axes, *steps(model, values, inclusive), line_style)
+        word = canvas.t(f"column.{name}")
+        canvas.line(sheet, [left, left + 6], [57.8, 57.8], line_style)
+        canvas.label(sheet, word, left + 7.3, 57.8, color=line_style.colour, weight=SEMIBOLD, size=TEXT)
         left += text_width(word, TEXT, SEMIBOLD) + 13
     operating_line(canvas, axes, model, "chart.operating_point", _clearest_height(axes, model.choice.threshold))
 
@@ -48,29 +52,29 @@ def _is_far_right(axes: Axes, threshold: float) -> bool:
     return bool(threshold > low + 0.7 * (high - low))
 
 
-def score_limits(model: ModelEvaluation) -> tuple[float, float]:
-    edges = model.sketch.histogram.edges
+def score_limits(model: BinaryModel) -> tuple[float, float]:
+    edges = model.plot_data.histogram.edges
     return float(edges[0]), float(edges[-1])
 
 
-def steps(model: ModelEvaluation, values: Floats, inclusive: bool) -> tuple[Floats, Floats]:
+def steps(model: BinaryModel, values: Floats, inclusive: bool) -> tuple[Floats, Floats]:
     """A figure against the threshold. A cut holds from its own threshold back to the one before it, or on to
     the next one when inclusive."""
     limits = score_limits(model)
     start, end = limits if model.lower_is_positive else limits[::-1]
-    across = np.clip(model.sketch.curve.threshold, *limits)
+    across = np.clip(model.plot_data.curve.threshold, *limits)
     across = np.append(across, end) if inclusive else np.insert(across, 0, start)
     if len(values) > STEPS_SEEN:
         return (across[1:] + across[:-1]) / 2, values
     return np.repeat(across, 2)[1:-1], np.repeat(values, 2)
 
 
-def operating_line(canvas: Canvas, axes: Axes, model: ModelEvaluation, wording: str, height: float) -> None:
+def operating_line(canvas: Canvas, axes: Axes, model: BinaryModel, wording: str, height: float) -> None:
     """A labelled vertical line at the model's operating threshold, if that is in view."""
     threshold, (low, high) = model.choice.threshold, axes.get_xlim()
     if not low <= threshold <= high:
         return
-    blended, colour = axes.get_xaxis_transform(), canvas.pens[model.name].colour
-    canvas.line(axes, [threshold] * 2, [0, 1], Pen(colour, (), 0.9), transform=blended, zorder=4)
+    blended, colour = axes.get_xaxis_transform(), canvas.line_styles[model.name].colour
+    canvas.line(axes, [threshold] * 2, [0, 1], LineStyle(colour, (), 0.9), transform=blended, zorder=4)
     side = {"dx": -1.2, "ha": "right"} if _is_far_right(axes, threshold) else {"dx": 1.2}
-    canvas.label(axes, canvas.say(wording, threshold=threshold), threshold, height, on=blended, color=colour, **side)
+    canvas.label(axes, canvas.t(wording, threshold=threshold), threshold, height, on=blended, color=colour, **side)

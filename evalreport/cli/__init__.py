@@ -11,6 +11,7 @@ import typer
 from evalreport.cli.app import application
 from evalreport.cli.terminal import Terminal
 from evalreport.errors import EvalReportError, InputError, MachineError, nearest
+from evalreport.library_internals import is_unknown_option
 
 
 def main() -> None:
@@ -45,7 +46,7 @@ def run(arguments: Sequence[str]) -> int:
 def _usage_error(error: Exception, arguments: Sequence[str]) -> InputError:
     """Typer words these in English only."""
     option, context = getattr(error, "option_name", None), getattr(error, "ctx", None)
-    if option and type(error).__name__ == "NoSuchOption":
+    if option and is_unknown_option(error):
         match = nearest(option, [flag for param in context.command.params for flag in param.opts] if context else [])
         return InputError("misspelt_option" if match else "unknown_option", flag=option, nearest=match)
     if option:

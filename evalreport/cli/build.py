@@ -7,11 +7,11 @@ from typing import Any
 from evalreport.cli.account import give_account
 from evalreport.cli.preloading import preloading
 from evalreport.cli.terminal import Terminal
-from evalreport.documents.outputs import FORMATS, check_destinations, write_outputs
 from evalreport.documents.saving import write_to_standard_output
+from evalreport.documents.writers.rendition import FORMATS
 from evalreport.inputs import read
-from evalreport.language.speaker import Speaker
-from evalreport.results.run import run
+from evalreport.language.translator import Translator
+from evalreport.outputs import check_destinations, results_for, write_outputs
 from evalreport.results.serialise import to_json
 from evalreport.settings import DATA, DOCUMENT, EVALUATION, Settings
 from evalreport.settings.file import OUTPUT, with_config
@@ -24,12 +24,12 @@ def build(files: Sequence[str], flags: Mapping[str, Any], terminal: Terminal) ->
     options = terminal.wording = with_config(given, (DATA, EVALUATION, DOCUMENT, OUTPUT))
     outputs, as_json, export = options.pop("output", []), options.pop("json", False), options.pop("export", None)
     settings = Settings().updated(options)
-    Speaker(settings)
+    Translator(settings)
     paths = [Path(output) for output in outputs or ([] if as_json else [DEFAULT_OUTPUT])]
     sources = [Path(path) for path in (*files, flags["config"]) if path]
     check_destinations(paths, [*sources, *settings.paths])
     with terminal.progress("terminal.measuring"), preloading({path.suffix.lower() for path in paths}):
-        results = run(read(files, settings), settings)
+        results = results_for(read(files, settings), settings)
     give_account(results, terminal)
     folder, sources = Path(str(export)) if export else None, [*sources, *results.predictions.origin.paths]
     with terminal.showing_warnings(), terminal.progress("terminal.writing") as on_progress:
@@ -41,4 +41,4 @@ def build(files: Sequence[str], flags: Mapping[str, Any], terminal: Terminal) ->
         terminal.say("terminal.exported", count=len(written) - len(documents), folder=export)
     if as_json:
         write_to_standard_output(to_json(results).encode())
-    return 0 if all(outcome.passed for outcome in results.requirements) else 1
+    return 0 if results.passed else 1

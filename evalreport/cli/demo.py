@@ -4,10 +4,9 @@ import tomllib
 from pathlib import Path
 
 from evalreport.cli.terminal import Terminal
-from evalreport.documents.outputs import write_outputs
 from evalreport.inputs import read
+from evalreport.outputs import results_for, write_outputs
 from evalreport.resources import SAMPLES
-from evalreport.results.run import run
 from evalreport.settings import Settings
 
 
@@ -19,7 +18,7 @@ def demo(folder: str, terminal: Terminal) -> int:
             paths = [Path(folder, name) for name in options.pop("output")]
             settings = Settings().updated(options)
             with terminal.progress("terminal.writing"):
-                written = write_outputs(run(read([source], settings), settings), paths, None, [source])
+                written = write_outputs(results_for(read([source], settings), settings), paths, None, [source])
             for path in written:
                 terminal.say("terminal.wrote", file=str(path))
     return 0

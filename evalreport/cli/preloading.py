@@ -7,14 +7,14 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import import_module
 
-from evalreport.documents.pdf import load_weasyprint
+from evalreport.documents.writers.pdf import load_weasyprint
 from evalreport.errors import EvalReportError
 
 
 @contextmanager
 def preloading(suffixes: Collection[str]) -> Iterator[None]:
     """For outputs with these suffixes. Whatever fails here fails again, and is reported, when it is needed."""
-    modules = ("evalreport.charts.svg", "evalreport.documents.compose")
+    modules = ("evalreport.charts.drawing.svg", "evalreport.documents.templating.compose")
     steps: list[Callable[[], object]] = [partial(import_module, name) for name in modules]
     wanted = [*steps, load_weasyprint] if ".pdf" in suffixes else steps if ".html" in suffixes else []
     is_over = threading.Event()

@@ -45,16 +45,16 @@ class Terminal:
             return str(catalog("en")[key])
 
     def say(self, key: str, /, **values: object) -> None:
-        from evalreport.language.speaker import speaker_for
+        from evalreport.language.translator import translator_for
 
-        self.show(speaker_for(self.wording).say(key, **values))
+        self.show(translator_for(self.wording).translate(key, **values))
 
     def show(self, text: str = "") -> None:
         with suppress(OSError):  # nobody is listening, which is no reason not to write the report
             print(printable(text), file=sys.stderr)
 
     def refuse(self, error: EvalReportError) -> None:
-        from evalreport.language.speaker import explain
+        from evalreport.language.translator import explain
 
         self.say("terminal.error", message=explain(error, self.wording))
 

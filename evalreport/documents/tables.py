@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from evalreport.language.numbers import DASH, decimals, supported_digits
-from evalreport.language.speaker import Speaker
-from evalreport.measures.estimate import Estimate
+from evalreport.language.translator import Translator
+from evalreport.measures.statistics.estimate import Estimate
 
 _MARKS = "abcdefghijklmnop"
 _ALIGNMENTS = {"model": "model", "text": "text", "label": "text"}
@@ -15,7 +15,7 @@ _WIDEST = 118  # characters that fit across the page
 
 @dataclass(frozen=True)
 class Column:
-    """`style` is `model`, `text`, `fine`, `score`, or a format of `Speaker.write`; left empty, the values decide."""
+    """`style` is `model`, `text`, `fine`, `score`, or a format of `Translator.write`; left empty, the values decide."""
 
     name: str  # in an export; its heading is `column.NAME` unless there is a `label`
     style: str = ""
@@ -36,9 +36,15 @@ class Cell:
     mark: str = ""  # of a footnote
     room: float = 0  # in ems, for the interval, where those of a column differ in length
 
+    @property
+    def in_one_line(self) -> str:
+        return self.text + "".join(f" ({aside})" for aside in (self.interval, self.mark) if aside)
+
 
 @dataclass(frozen=True)
 class Table:
+    """The values of a table, before they are written out."""
+
     name: str
     columns: tuple[Column, ...]
     values: tuple[tuple[Any, ...], ...]
@@ -61,10 +67,10 @@ class PrintedCells:
     footnotes: Mapping[str, str]
 
 
-def printed_cells(figures: Mapping[str, Any], speaker: Speaker) -> PrintedCells:
+def printed_cells(figures: Mapping[str, Any], translator: Translator) -> PrintedCells:
     marks: dict[str, str] = {}
-    cells = _cells(list(figures.values()), "", speaker, marks)
-    return PrintedCells(dict(zip(figures, cells, strict=True)), _footnotes(marks, speaker))
+    cells = _cells(list(figures.values()), "", translator, marks)
+    return PrintedCells(dict(zip(figures, cells, strict=True)), _footnotes(marks, translator))
 
 
 def table(name: str, rows: Iterable[Any], columns: Sequence[Column]) -> Table:
@@ -74,10 +80,10 @@ def table(name: str, rows: Iterable[Any], columns: Sequence[Column]) -> Table:
     return Table(name, tuple(columns), tuple(tuple(value(column, row) for column in columns) for row in rows))
 
 
-def printed(source: Table, speaker: Speaker) -> PrintedTable:
+def printed(source: Table, translator: Translator) -> PrintedTable:
     marks: dict[str, str] = {}
     by_column = [
-        _cells([row[index] for row in source.values], column.style, speaker, marks)
+        _cells([row[index] for row in source.values], column.style, translator, marks)
         for index, column in enumerate(source.columns)
     ]
     width = sum(
@@ -85,21 +91,21 @@ def printed(source: Table, speaker: Speaker) -> PrintedTable:
         for cells in by_column
     )
     return PrintedTable(
-        tuple(speaker.say(f"column.{c.name}") if c.label is None else c.label for c in source.columns),
+        tuple(translator.translate(f"column.{c.name}") if c.label is None else c.label for c in source.columns),
         tuple(_ALIGNMENTS.get(column.style, "number") for column in source.columns),
         tuple(zip(*by_column, strict=True)),
-        _footnotes(marks, speaker),
+        _footnotes(marks, translator),
         width > _WIDEST,
     )
 
 
-def _footnotes(marks: Mapping[str, str], speaker: Speaker) -> dict[str, str]:
-    return {mark: speaker.say(f"reason.{reason}") for reason, mark in marks.items()}
+def _footnotes(marks: Mapping[str, str], translator: Translator) -> dict[str, str]:
+    return {mark: translator.translate(f"reason.{reason}") for reason, mark in marks.items()}
 
 
-def _cells(values: Sequence[Any], style: str, speaker: Speaker, marks: dict[str, str]) -> list[Cell]:
+def _cells(values: Sequence[Any], style: str, translator: Translator, marks: dict[str, str]) -> list[Cell]:
     """A column's numbers share their decimals, so that they align."""
-    numbers = speaker.numbers
+    numbers = translator.numbers
     digits = supported_digits([value for value in values if isinstance(value, Estimate)], fine=style == "fine")
     if style == "threshold":
         least = min(4, max((decimals(value) for value in values if value is not None), default=0))
@@ -111,16 +117,18 @@ def _cells(values: Sequence[Any], style: str, speaker: Speaker, marks: dict[str,
         if isinstance(value, Estimate):
             mark = marks.setdefault(value.reason, _MARKS[len(marks)]) if value.reason else ""
             if style == "money":
-                ends = {end: speaker.write(getattr(value, end), style) for end in ("value", "low", "high")}
+                ends = {end: translator.write(getattr(value, end), style) for end in ("value", "low", "high")}
                 return Cell(
-                    ends["value"], "" if value.low is None else speaker.say("format.signed_interval", **ends), mark
+                    ends["value"],
+                    "" if value.low is None else translator.translate("format.signed_interval", **ends),
+                    mark,
                 )
-            return Cell(numbers.figure(value.value, digits), speaker.interval(value, digits), mark)
+            return Cell(numbers.figure(value.value, digits), translator.interval(value, digits), mark)
         if value is None:
             return Cell(DASH)
         if isinstance(value, float) and style in ("", "fine"):
             return Cell(numbers.figure(value, digits))
-        return Cell(speaker.write(value, "" if style in ("model", "text") else style))
+        return Cell(translator.write(value, "" if style in ("model", "text") else style))
 
     cells = [cell(value) for value in values]
     if len({len(cell.interval) for cell in cells}) == 1:

@@ -1,109 +1,112 @@
-"""Warnings about the data and about each model. To add one, write it here and list it in `find`."""
+"""Warnings about the data and about each model, for either task. A check gives a finding, or None."""
 
-from evalreport.findings.beyond_noise import drift, group_gap, miscalibrated, overfit
+from collections.abc import Iterator
+
 from evalreport.findings.statement import Finding, finding
-from evalreport.measures.figures import DataSummary, Figures
+from evalreport.findings.task_checks import task_findings
+from evalreport.findings.tested import drift, group_gap, miscalibrated, overfit
+from evalreport.measures.data import BinaryData, DataSummary
 from evalreport.measures.model import ModelEvaluation
-from evalreport.measures.multiclass.figures import MulticlassData
+from evalreport.measures.task import Measurements
 from evalreport.settings import Settings
 
 FEW_CASES = 30
 NEAR_PERFECT = 0.995
-_IMBALANCED = 0.7  # the larger class's share
 _ABOUT_AS_ACCURATE = 0.01
+_GRAVEST_FIRST = (
+    "one_class worse_than_chance no_better_than_chance near_perfect no_positive_predictions class_never_predicted "
+    "ids_in_two_splits few_cases rows_dropped class_never_true curves_cross overfit drift group_gap miscalibrated "
+    "threshold_tuned_on_test accuracy_misleads hard_labels not_probabilities"
+)
 
 
-def find(figures: Figures, settings: Settings) -> tuple[Finding, ...]:
-    """The gravest kinds first."""
-    data = figures.data
-    found = [one_class(data)]
-    for check in (worse_than_chance, no_better_than_chance, near_perfect, no_positive_predictions):
-        found += [check(model, data) for model in figures.models]
-    found += [ids_in_two_splits(data), few_cases(data), rows_dropped(data), curves_cross(figures)]
-    for test in (overfit, drift, group_gap, miscalibrated):
-        found += [test(model, len(figures.models), settings.level) for model in figures.models]
-    for check in (threshold_tuned_on_test, accuracy_misleads, hard_labels, not_probabilities):
-        found += [check(model, data) for model in figures.models]
-    return tuple(filter(None, found))
+def find(measured: Measurements[ModelEvaluation], settings: Settings) -> tuple[Finding, ...]:
+    order = _GRAVEST_FIRST.split()
+    return tuple(sorted(filter(None, _checked(measured, settings)), key=lambda found: order.index(found.code)))
+
+
+def _checked(measured: Measurements[ModelEvaluation], settings: Settings) -> Iterator[Finding | None]:
+    data = measured.data
+    yield from (check(data) for check in (one_class, few_cases, rows_dropped, ids_in_two_splits))
+    yield from task_findings(measured)
+    for model in measured.models:
+        yield hard_labels(model, data)
+        if data.true_classes > 1:
+            yield from (check(model, data) for check in (against_chance, near_perfect, accuracy_misleads))
+        yield from (test(model, measured, settings.level) for test in (overfit, drift, group_gap, miscalibrated))
+
+
+def _wording(data: DataSummary, label: str) -> str:
+    """Of two classes, each has sentences of its own; one of many is named by its label."""
+    if isinstance(data, BinaryData):
+        return "positive" if label == data.positive_label else "negative"
+    return "multiclass"
 
 
 def one_class(data: DataSummary) -> Finding | None:
-    if data.positives and data.negatives:
+    if data.true_classes > 1:
         return None
-    return finding("one_class", wording="positive" if data.positives else "negative")
+    return finding("one_class", wording=_wording(data, data.commonest), label=data.commonest)
 
 
 def few_cases(data: DataSummary) -> Finding | None:
-    if not 0 < min(data.positives, data.negatives) < FEW_CASES:
+    few = [(n, label) for n, label in zip(data.cases, data.classes, strict=True) if 0 < n < FEW_CASES]
+    if not few or data.true_classes == 1:
         return None
-    wording = "positive" if data.positives <= data.negatives else "negative"
-    return finding("few_cases", wording=wording, count=min(data.positives, data.negatives))
+    n, label = min(reversed(few), key=lambda entry: entry[0])
+    wording = _wording(data, label)
+    count = len(few) if wording == "multiclass" else n
+    return finding("few_cases", wording=wording, count=count, limit=FEW_CASES, label=label, n=n)
 
 
-def rows_dropped(data: DataSummary | MulticlassData) -> Finding | None:
-    if not data.dropped:
-        return None
-    return finding("rows_dropped", count=data.dropped, total=data.n + data.dropped)
+def rows_dropped(data: DataSummary) -> Finding | None:
+    return finding("rows_dropped", count=data.dropped, total=data.n + data.dropped) if data.dropped else None
 
 
-def ids_in_two_splits(data: DataSummary | MulticlassData) -> Finding | None:
+def ids_in_two_splits(data: DataSummary) -> Finding | None:
     return finding("ids_in_two_splits", count=data.shared_ids) if data.shared_ids else None
 
 
-def curves_cross(figures: Figures) -> Finding | None:
-    return finding("curves_cross", **vars(figures.crossing)) if figures.crossing else None
-
-
-def worse_than_chance(model: ModelEvaluation, data: DataSummary) -> Finding | None:
-    auc = model.auc
-    if auc.value == 0 or (auc.high is not None and auc.high < 0.5):
-        return finding("worse_than_chance", model.name, auc=auc)
-    return None
-
-
-def no_better_than_chance(model: ModelEvaluation, data: DataSummary) -> Finding | None:
-    auc = model.auc
-    if auc.low is not None and auc.high is not None and auc.low <= 0.5 <= auc.high:
-        return finding("no_better_than_chance", model.name, auc=auc)
-    if auc.value == 0.5:
-        return finding("no_better_than_chance", model.name, wording="exactly", auc=auc)
-    return None
+def against_chance(model: ModelEvaluation, data: DataSummary) -> Finding | None:
+    skill, auc = model.skill, model.auc
+    if skill.value == -1 or (skill.high is not None and skill.high < 0):
+        code = "worse_than_chance"
+    elif skill.value == 0 or (skill.low is not None and skill.low <= 0):
+        code = "no_better_than_chance"
+    else:
+        return None
+    if model.main_metric == "auc":
+        is_exact = skill.value == 0 and skill.low is None
+        return finding(code, model.name, wording="exactly" * is_exact, metric="" if is_exact else "auc", auc=auc)
+    # Probabilities that order the cases well are more than chance, even if the top class never changes.
+    if auc.low is not None and auc.low > 0.5:
+        return finding("no_better_than_chance", model.name, wording="multiclass_ranks", metric="auc", auc=auc)
+    return finding(code, model.name, wording="multiclass", accuracy=model.accuracy.value)
 
 
 def near_perfect(model: ModelEvaluation, data: DataSummary) -> Finding | None:
-    if model.auc.value is None or model.auc.value <= NEAR_PERFECT:
-        return None
-    return finding("near_perfect", model.name, auc=model.auc)
-
-
-def no_positive_predictions(model: ModelEvaluation, data: DataSummary) -> Finding | None:
-    if model.operating_point.flagged:
-        return None
-    wording = "labels" if model.is_labels else ""
-    return finding("no_positive_predictions", model.name, wording=wording, threshold=model.operating_point.threshold)
-
-
-def threshold_tuned_on_test(model: ModelEvaluation, data: DataSummary) -> Finding | None:
-    return finding("threshold_tuned_on_test", model.name) if model.choice.tuned_on == "test" else None
+    """With many classes, not by AUC: most of the rest are easy, and sound models pass 0.995."""
+    if model.main_metric == "auc":
+        found, figure = finding("near_perfect", model.name, metric="auc", auc=model.auc), model.auc
+    else:
+        found = finding("near_perfect", model.name, wording="multiclass", accuracy=model.accuracy.value)
+        figure = model.balanced_accuracy
+    return found if (figure.value or 0) > NEAR_PERFECT else None
 
 
 def accuracy_misleads(model: ModelEvaluation, data: DataSummary) -> Finding | None:
-    """With even classes a low accuracy looks low; it misleads only where doing nothing already scores well."""
-    majority, accuracy = max(data.prevalence, 1 - data.prevalence), model.operating_point.accuracy
-    if not _IMBALANCED <= majority < 1 or accuracy.value is None or beats_majority(accuracy.value, majority):
+    """With even classes a low accuracy looks low; it misleads only where doing nothing already scores well.
+
+    Halving the errors is a real gain, however small it looks beside 99%.
+    """
+    majority, accuracy = data.commonest_share, model.accuracy.value or 0
+    real_gain = min((1 - majority) / 2, max(_ABOUT_AS_ACCURATE, (1 - majority) / 10))
+    if majority < (0.7 if len(data.classes) == 2 else 0.5) or accuracy - majority > real_gain:
         return None
-    wording = "positive" if data.prevalence > 0.5 else "negative"
-    return finding("accuracy_misleads", model.name, wording=wording, accuracy=accuracy.value, majority=majority)
-
-
-def beats_majority(accuracy: float, majority: float) -> bool:
-    """Halving the errors is a real gain, however small it looks beside 99%."""
-    return accuracy - majority > min((1 - majority) / 2, max(_ABOUT_AS_ACCURATE, (1 - majority) / 10))
-
-
-def not_probabilities(model: ModelEvaluation, data: DataSummary) -> Finding | None:
-    return None if model.is_probability or model.is_labels else finding("not_probabilities", model.name)
+    values = {"accuracy": accuracy, "majority": majority, "label": data.commonest}
+    return finding("accuracy_misleads", model.name, wording=_wording(data, data.commonest), metric="", **values)
 
 
 def hard_labels(model: ModelEvaluation, data: DataSummary) -> Finding | None:
-    return finding("hard_labels", model.name) if model.is_labels else None
+    wording = "" if isinstance(data, BinaryData) else "multiclass"
+    return finding("hard_labels", model.name, wording=wording) if model.is_labels else None

@@ -4,17 +4,17 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
-from typing import Any
 
 from evalreport.errors import InputError, nearest
 from evalreport.findings.statement import Statement, statement
-from evalreport.measures.estimate import Estimate, undefined
+from evalreport.measures.binary.model import BinaryModel
 from evalreport.measures.metrics import METRICS
+from evalreport.measures.model import ModelEvaluation
+from evalreport.measures.statistics.estimate import Estimate
+from evalreport.measures.task import Measurements
 from evalreport.settings import Settings
 from evalreport.settings.requirements import Requirement
 
-_CALIBRATION = ("brier", "log_loss", "observed_expected", "intercept", "slope")
-_UNBOUNDED = ("cost", *_CALIBRATION[1:], *(name for name, metric in METRICS.items() if metric.bounds[1] > 1))
 _SIDES = {"<": (-1,), "≤": (-1, 0), "≥": (0, 1), ">": (1,)}  # of the bound, on which each sign passes
 _TUNED = {  # the figures that a rule of `--at` sets, where they are not named as it is
     "specificity": ("specificity", "fpr"),
@@ -25,6 +25,8 @@ _TUNED = {  # the figures that a rule of `--at` sets, where they are not named a
 
 @dataclass(frozen=True)
 class Outcome:
+    """One requirement, checked for one model."""
+
     text: str
     model: str
     passed: bool
@@ -41,9 +43,8 @@ class Outcome:
         )
 
 
-def check_requirements(figures: Any, settings: Settings) -> tuple[Outcome, ...]:
-    """`figures` are those of two classes or of more."""
-    models = {model.name: model for model in figures.models}
+def check_requirements(measured: Measurements[ModelEvaluation], settings: Settings) -> tuple[Outcome, ...]:
+    models = {model.name: model for model in measured.models}
     outcomes: list[Outcome] = []
     for required in dict.fromkeys(settings.require):
         if required.model is not None and required.model not in models:
@@ -63,7 +64,13 @@ def shortfall(outcomes: Sequence[Outcome]) -> Statement | None:
     return statement("requirements.shortfall", models=models)
 
 
-def _check(required: Requirement, model: Any) -> Outcome:
+def requirements_heading(outcomes: Sequence[Outcome]) -> Statement:
+    failed = sum(not outcome.passed for outcome in outcomes)
+    wording = "met" if not failed else "unmet" if len(outcomes) > 1 else "only_unmet"
+    return statement(f"requirements.heading.{wording}", count=failed or len(outcomes), total=len(outcomes))
+
+
+def _check(required: Requirement, model: ModelEvaluation) -> Outcome:
     estimate = _figure(required, model)
     _refuse_a_foregone_result(required, model)
     value = getattr(estimate, required.end)
@@ -77,27 +84,22 @@ def _check(required: Requirement, model: Any) -> Outcome:
     return Outcome(required.text, model.name, passed, demand, _rounded(value, required.bound), None)
 
 
-def _figure(required: Requirement, model: Any) -> Estimate:
-    known = {name: value for name, value in vars(model).items() if isinstance(value, Estimate)}
-    if point := getattr(model, "operating_point", None):
-        known["ks"] = undefined(model.auc.reason) if model.ks is None else Estimate(model.ks)
-        known |= point.in_use
-        uncalibrated = undefined("one_class" if model.is_probability else "not_probabilities")
-        known |= {name: getattr(model.calibration, name, uncalibrated) for name in _CALIBRATION}
+def _figure(required: Requirement, model: ModelEvaluation) -> Estimate:
+    known = model.all_metrics
     if required.figure in known:
         return known[required.figure]
-    if point and required.figure == "cost":
+    if required.figure == "cost" and isinstance(model, BinaryModel):
         raise InputError("requirement.needs_costs", value=required.text)
     match = nearest(required.figure, known)
     key = "requirement.misspelt_figure" if match else "requirement.unknown_figure"
     raise InputError(key, value=required.text, figure=required.figure, nearest=match, choices=list(known))
 
 
-def _refuse_a_foregone_result(required: Requirement, model: Any) -> None:
-    if required.figure not in _UNBOUNDED and abs(required.bound) > 1:
+def _refuse_a_foregone_result(required: Requirement, model: ModelEvaluation) -> None:
+    if METRICS[required.figure].bounds[1] == 1 and abs(required.bound) > 1:
         raise InputError("requirement.out_of_range", value=required.text, figure=required.figure)
-    if choice := getattr(model, "choice", None):
-        rule = choice.rule.name
+    if isinstance(model, BinaryModel):
+        choice, rule = model.choice, model.choice.rule.name
         on_these_rows = choice.tuned_on == "test" or (rule == "top" and choice.tuned_on is None)
         if on_these_rows and required.figure in _TUNED.get(rule, (rule,)):
             raise InputError("requirement.tuned", value=required.text, figure=required.figure, rule=rule)

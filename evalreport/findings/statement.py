@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Statement:
+    """A sentence's key, and the values of its placeholders."""
+
     key: str  # in the locale files
     values: Mapping[str, object] = field(default_factory=dict)
 
@@ -16,15 +18,20 @@ def statement(key: str, /, **values: object) -> Statement:
 
 @dataclass(frozen=True)
 class Finding:
+    """A warning about the data, or about one model."""
+
     code: str
     statement: Statement
     model: str | None = None
+    metric: str = ""  # that its sentence quotes
 
 
-def finding(code: str, model: str | None = None, /, *, wording: str = "", **values: object) -> Finding:
+def finding(
+    code: str, model: str | None = None, /, *, wording: str = "", metric: str = "", **values: object
+) -> Finding:
     """Its sentence is `finding.CODE`, or `finding.CODE_WORDING` where one code has several."""
     key = f"finding.{code}_{wording}" if wording else f"finding.{code}"
-    return Finding(code, Statement(key, {"model": model, **values}), model)
+    return Finding(code, Statement(key, {"model": model, **values}), model, metric)
 
 
 def foremost(findings: Sequence[Finding], ranking: Sequence[str]) -> dict[str, Statement]:

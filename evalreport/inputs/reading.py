@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from evalreport.errors import InputError
-from evalreport.inputs.assemble import assemble
-from evalreport.inputs.files import are_parts, file_table, folder_table
-from evalreport.inputs.frames import array_table, frame_table
+from evalreport.inputs.dataset.assemble import assemble
+from evalreport.inputs.formats.files import are_parts, file_table, folder_table
+from evalreport.inputs.formats.frames import array_table, frame_table
 from evalreport.inputs.table import Table
 from evalreport.predictions import MAX_MODELS, Predictions
 from evalreport.settings import DATA, Settings
@@ -27,7 +27,8 @@ def read(sources: Sequence[Any], settings: Settings) -> Predictions:
         names = ["data"] if len(sources) == 1 else [f"data {number + 1}" for number in range(len(sources))]
         tables = [_open(source, name, "predictions", settings) for source, name in zip(sources, names, strict=True)]
     labels = None if settings.labels is None else _open(settings.labels, "labels", "labels", settings)
-    return assemble(tables, labels, settings)
+    predictions = assemble(tables, labels, settings)
+    return predictions if len(paths) == len(sources) else _with_own_scores(predictions)
 
 
 def read_arrays(truth: Any, scores: Any, settings: Settings) -> Predictions:
@@ -37,7 +38,12 @@ def read_arrays(truth: Any, scores: Any, settings: Settings) -> Predictions:
     predictions = assemble(
         [table], None, replace(settings, truth=truth_column, score=settings.score if is_chosen else tuple(others))
     )
-    return replace(predictions, origin=replace(predictions.origin, options=settings.stored(DATA)))
+    return replace(_with_own_scores(predictions), origin=replace(predictions.origin, options=settings.stored(DATA)))
+
+
+def _with_own_scores(predictions: Predictions) -> Predictions:
+    """They may share the caller's memory, and are read again for curves and the slider."""
+    return replace(predictions, models=tuple(replace(m, scores=m.scores.copy()) for m in predictions.models))
 
 
 def _open(source: Any, name: str, role: str, settings: Settings) -> Table:

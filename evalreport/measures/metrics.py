@@ -1,80 +1,110 @@
-"""The metrics of a confusion matrix. To add one, declare it here and name it under `[column]` in the locales."""
+"""Every metric, declared once for both tasks. Its heading is under `[column]` in the locale files."""
 
+import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
 
+from evalreport.measures import formulas
+from evalreport.measures.formulas import Cells, MatrixFormula, Proportion, in_use
+from evalreport.measures.statistics.estimate import Estimate
 from evalreport.settings import Settings
 
-
-class Cells(NamedTuple):
-    """A confusion matrix. Each cell is a number, or an array of them for many matrices at once."""
-
-    tp: Any
-    fp: Any
-    fn: Any
-    tn: Any
-
-
-@dataclass(frozen=True)
-class Proportion:
-    """Some cells as a share of others, which is what a Wilson interval needs."""
-
-    hits: tuple[str, ...]
-    among: tuple[str, ...]
-    then: Callable[[Any], Any] = lambda share: share  # an increasing function from the share to the metric
-
-    def share(self, cells: Cells) -> Any:
-        return np.divide(_sum(cells, self.hits), _sum(cells, self.among))
-
-    def __call__(self, cells: Cells, settings: Settings) -> Any:
-        return self.then(self.share(cells))
+METRICS: dict[str, "Metric"] = {}  # filled by the declarations in `Metrics`
+_SIGNED, _POSITIVE, _ANY = (-1, 1), (0, math.inf), (-math.inf, math.inf)
 
 
 @dataclass(frozen=True)
 class Metric:
-    """A `Proportion` gets a Wilson interval; any other formula gets one from Dirichlet draws."""
+    """One with a formula is measured wherever there is a confusion matrix; the others have code of their own."""
 
-    formula: Callable[[Cells, Settings], Any]
-    undefined: str = ""  # the reason given when the formula divides by zero
+    of_cells: Callable[[Cells, Settings], Any] | None = None  # a `Proportion` gets Wilson's interval
+    undefined: str = ""  # the reason given when that formula divides by zero
+    of_matrix: MatrixFormula | None = None  # for more than two classes
     bounds: tuple[float, float] = (0, 1)
+    direction: Literal[1, 0, -1] = 1  # whether more is better, neither, or worse
+    depends_on_prevalence: bool = False
+    style: Literal["", "fine", "money"] = ""  # `fine` takes a digit more, where small differences matter
+    name: str = ""
 
     def of(self, cells: Cells, settings: Settings) -> Any:
-        """The metric's value; NaN where it is undefined."""
+        """Its value; NaN where it is undefined."""
+        assert self.of_cells
         with np.errstate(divide="ignore", invalid="ignore"):
-            return self.formula(cells, settings)
+            return self.of_cells(cells, settings)
+
+    def restated(self) -> "Metric":
+        """The same metric for the population at `--prevalence`."""
+        return replace(self, of_cells=lambda cells, settings: self.of(in_use(cells, settings), settings))
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        object.__setattr__(self, "name", name.lstrip("_"))
+        METRICS[self.name] = self
+
+    def __get__(self, holder: "Metrics | None", owner: type) -> Estimate:
+        if holder is None or self.name not in holder.all_metrics:
+            raise AttributeError(f"{owner.__name__} has no {self.name}")
+        return holder.all_metrics[self.name]
 
 
-def _sum(cells: Cells, names: tuple[str, ...]) -> Any:
-    return sum(getattr(cells, name) for name in names)
+class Metrics:
+    """Something measured. Each of its metrics is an attribute; one that it lacks raises `AttributeError`."""
+
+    metrics: Mapping[str, Estimate]
+
+    recall = Metric(Proportion(("tp",), ("tp", "fn")), "no_positives")
+    specificity = Metric(Proportion(("tn",), ("tn", "fp")), "no_negatives")
+    precision = Metric(Proportion(("tp",), ("tp", "fp")), "nothing_flagged", depends_on_prevalence=True)
+    npv = Metric(Proportion(("tn",), ("tn", "fn")), "everything_flagged", depends_on_prevalence=True)
+    accuracy = Metric(Proportion(("tp", "tn"), Cells._fields), depends_on_prevalence=True, style="fine")
+    fpr = Metric(Proportion(("fp",), ("fp", "tn")), "no_negatives", direction=-1)
+    f1 = Metric(
+        Proportion(("tp",), ("tp", "fp", "fn"), lambda j: 2 * j / (1 + j)), "no_positives", depends_on_prevalence=True
+    )
+    fbeta = Metric(formulas.fbeta, "no_positives", depends_on_prevalence=True)
+    balanced_accuracy = Metric(formulas.balanced_accuracy, "one_class", MatrixFormula(formulas.mean_recall))
+    macro_f1 = Metric(of_matrix=MatrixFormula(formulas.macro_f1, bias=formulas.macro_f1_bias))
+    weighted_f1 = Metric(of_matrix=MatrixFormula(formulas.weighted_f1))
+    mcc = Metric(
+        formulas.mcc,
+        "empty_margin",
+        MatrixFormula(formulas.gorodkin_mcc, lambda *margins: min(map(np.count_nonzero, margins)) > 1),
+        _SIGNED,
+        depends_on_prevalence=True,
+    )
+    kappa = Metric(of_matrix=MatrixFormula(formulas.kappa, lambda a, b: np.count_nonzero(a + b) > 1), bounds=_SIGNED)
+    share_flagged = Metric(Proportion(("tp", "fp"), Cells._fields), direction=0, depends_on_prevalence=True)
+    cost = Metric(formulas.cost, "one_class", bounds=_POSITIVE, direction=-1, style="money")  # it restates itself
+
+    auc = Metric(style="fine")
+    gini = Metric(bounds=_SIGNED)
+    average_precision = Metric(depends_on_prevalence=True)
+    _ks = Metric()
+
+    brier = Metric(direction=-1, depends_on_prevalence=True, style="fine")
+    log_loss = Metric(bounds=_POSITIVE, direction=-1, depends_on_prevalence=True)
+    observed_expected = Metric(bounds=_POSITIVE, direction=0, depends_on_prevalence=True)
+    intercept = Metric(bounds=_ANY, direction=0, depends_on_prevalence=True)
+    slope = Metric(bounds=_ANY, direction=0)
+
+    @property
+    def ks(self) -> float | None:
+        """A plain number, since it has no interval."""
+        return self._ks.value
+
+    @property
+    def all_metrics(self) -> Mapping[str, Estimate]:
+        """Its own, and those of its parts, such as its operating point."""
+        return self.metrics
+
+    def __repr__(self) -> str:
+        names = [repr(name) for key in ("name", "label", "threshold") if (name := vars(self).get(key)) is not None]
+        values = [f"{name}={figure.value:.3g}" for name, figure in self.metrics.items() if figure.value is not None]
+        return f"<{type(self).__name__} {', '.join(names + values)}>"
 
 
-def _fbeta(c: Cells, settings: Settings) -> Any:
-    weight = settings.beta**2
-    return np.divide((1 + weight) * c.tp, (1 + weight) * c.tp + weight * c.fn + c.fp)
-
-
-def _balanced_accuracy(c: Cells, settings: Settings) -> Any:
-    return (np.divide(c.tp, c.tp + c.fn) + np.divide(c.tn, c.tn + c.fp)) / 2
-
-
-def _mcc(c: Cells, settings: Settings) -> Any:
-    spread = np.sqrt((c.tp + c.fp) * (c.tn + c.fn)) * np.sqrt((c.tp + c.fn) * (c.tn + c.fp))
-    return np.clip(np.divide(c.tp * c.tn - c.fp * c.fn, spread), -1, 1)
-
-
-METRICS: Mapping[str, Metric] = {
-    "recall": Metric(Proportion(("tp",), ("tp", "fn")), "no_positives"),
-    "specificity": Metric(Proportion(("tn",), ("tn", "fp")), "no_negatives"),
-    "precision": Metric(Proportion(("tp",), ("tp", "fp")), "nothing_flagged"),
-    "npv": Metric(Proportion(("tn",), ("tn", "fn")), "everything_flagged"),
-    "accuracy": Metric(Proportion(("tp", "tn"), Cells._fields)),
-    "fpr": Metric(Proportion(("fp",), ("fp", "tn")), "no_negatives"),
-    "f1": Metric(Proportion(("tp",), ("tp", "fp", "fn"), lambda j: 2 * j / (1 + j)), "no_positives"),
-    "fbeta": Metric(_fbeta, "no_positives"),
-    "balanced_accuracy": Metric(_balanced_accuracy, "one_class"),
-    "mcc": Metric(_mcc, "empty_margin", bounds=(-1, 1)),
-    "share_flagged": Metric(Proportion(("tp", "fp"), Cells._fields)),
-}
+AT_THRESHOLD = tuple(name for name, metric in METRICS.items() if metric.of_cells and name != "cost")
+OF_MATRIX = tuple(name for name, metric in METRICS.items() if metric.of_matrix)
+RESTATED = {name: METRICS[name].restated() for name in AT_THRESHOLD if METRICS[name].depends_on_prevalence}

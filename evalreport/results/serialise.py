@@ -1,9 +1,13 @@
 """The results as JSON. The keys are a contract: add to them, and never rename or remove one."""
 
 import json
+from collections.abc import Mapping
+from typing import Any
 
-from evalreport.results.binary_json import Json, binary_figures
-from evalreport.results.multiclass_json import multiclass_figures
+import numpy as np
+
+from evalreport.measures.statistics.estimate import Estimate
+from evalreport.results.records import PUBLISHED, record
 from evalreport.results.run import Results
 from evalreport.settings import DATA, EVALUATION
 from evalreport.version import __version__
@@ -15,23 +19,39 @@ def to_json(results: Results) -> str:
     return json.dumps(to_dict(results), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
 
 
-def to_dict(results: Results) -> Json:
-    speaker, verdict, is_multiclass = results.speaker(), results.verdict, results.predictions.is_multiclass
+def to_dict(results: Results) -> dict[str, Any]:
+    translator, verdict, measured = results.translator(), results.verdict, results.measurements
     return {
         "format": FORMAT,
         "version": __version__,
-        "task": "multiclass" if is_multiclass else "binary",
+        "task": measured.task.name,
         "settings": results.settings.stored(DATA, EVALUATION),
         "verdict": {
             "code": verdict.code,
             "model": verdict.model,
-            "message": speaker.say_all(verdict.statements),
+            "message": translator.translate_all(verdict.statements),
         },
-        **(multiclass_figures(results.figures) if is_multiclass else binary_figures(results.figures)),
+        "data": _plain(measured.data),
+        "models": _plain(measured.models),
+        "comparisons": _plain(measured.comparisons),
         "findings": [
-            {"code": found.code, "message": speaker.say(found.statement)}
+            {"code": found.code, "message": translator.translate(found.statement)}
             | ({} if found.model is None else {"model": found.model})
             for found in results.findings
         ],
-        "requirements": [{"text": o.text, "model": o.model, "passed": o.passed} for o in results.requirements],
+        "requirements": _plain(results.requirements),
     }
+
+
+def _plain(value: object, key: str = "") -> object:
+    match value:
+        case Estimate():
+            extras = ({"reason": value.reason} if value.reason else {}) | ({"se": value.se} if key == "auc" else {})
+            return {"value": value.value, "low": value.low, "high": value.high, **extras}
+        case Mapping():
+            return {name: _plain(item, name) for name, item in value.items()}
+        case tuple():
+            return list(map(_plain, value))
+        case np.ndarray():
+            return value.tolist()
+    return _plain(record(value)) if type(value) in PUBLISHED else value

@@ -9,7 +9,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 import evalreport
-from evalreport.documents.accent import accent
+from evalreport.documents.theme.accent import accent
 from evalreport.documents.warning import DocumentWarning
 from evalreport.settings.look import colour
 from tests.cases import EIGHT, HOSTILE, LECTURE, html_text, pdf_pages

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from jinja2.exceptions import SecurityError
 
-from evalreport.documents.environment import environment
+from evalreport.documents.templating.environment import environment
 from evalreport.language.catalog import catalog
-from evalreport.language.speaker import Speaker
+from evalreport.language.translator import Translator
 from evalreport.resources import TEMPLATES
 from evalreport.settings import Settings
 from tests.cases import LECTURE, html_text
@@ -177,7 +177,7 @@ def test_a_missing_folder_is_refused(build):
 )
 def test_a_template_reaches_no_file_through_its_values(tmp_path, expression):
     (path := Path(tmp_path, "private.txt")).write_text("private")
-    template = environment(Speaker(Settings())).from_string("{{ " + expression + " }}")
+    template = environment(Translator(Settings())).from_string("{{ " + expression + " }}")
     with pytest.raises(SecurityError):
         template.render(path=path, array=np.zeros(2), module=np)
     assert path.read_text() == "private"

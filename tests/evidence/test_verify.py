@@ -11,7 +11,7 @@ from pypdf.annotations import FreeText, Text
 from pypdf.generic import DecodedStreamObject, NameObject, RectangleObject
 
 import evalreport
-from evalreport.documents.evidence.figure_differences import audit_figures
+from evalreport.evidence.figure_differences import audit_figures
 from tests.cases import CHURN, LECTURE, simulated
 
 SHORT = {"sections": "summary,ranking", "date": "2026-03-31"}

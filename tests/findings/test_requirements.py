@@ -10,7 +10,7 @@ import evalreport
 from evalreport.errors import InputError
 from evalreport.findings.requirements import shortfall
 from evalreport.language.catalog import catalog
-from evalreport.measures.estimate import Estimate
+from evalreport.measures.statistics.estimate import Estimate
 from evalreport.settings.requirements import requirement
 from tests.cases import CHURN, EIGHT, HOSTILE, LECTURE, pdf_text, simulated
 

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from evalreport.documents.evidence.figure_differences import audit_figures
+from evalreport.evidence.figure_differences import audit_figures
 from tests.schema import check_results
 
 FOLDER = Path(__file__).parent

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 import evalreport
-from evalreport.documents.handout.course import course
-from evalreport.measures.lesson.axis import CLEAR, DOT, roundest
-from evalreport.measures.lesson.invented import contest
+from evalreport.teaching.course import course
+from evalreport.teaching.lesson.axis import CLEAR, DOT, roundest
+from evalreport.teaching.lesson.invented import contest
 from tests.cases import LECTURE, simulated
 
 SCALES = {

@@ -8,8 +8,8 @@ import pytest
 from pypdf import PdfReader
 
 import evalreport
-from evalreport.documents.handout import press
-from evalreport.documents.outputs import write_outputs
+from evalreport.outputs import write_outputs
+from evalreport.teaching import parallel_pdf
 from tests.cases import CHURN, LECTURE, html_text, pdf_pages
 from tests.handout.solving import solve
 
@@ -37,7 +37,7 @@ def test_the_marking_table_agrees_with_each_students_exported_cases(cli, tmp_pat
 
 
 def test_one_file_holds_every_version_with_its_number_on_each_page(tmp_path, monkeypatch):
-    monkeypatch.setattr(press.os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(parallel_pdf.os, "cpu_count", lambda: 2)
     results = evalreport.report(evalreport.evaluate(LECTURE), kind="handout", variants=5, answers=True)._results
     steps = []
     written = write_outputs(results, [tmp_path / "c.pdf"], None, [], lambda *step: steps.append(step))
@@ -56,11 +56,11 @@ def test_one_file_holds_every_version_with_its_number_on_each_page(tmp_path, mon
 
 
 def test_the_work_of_a_worker_that_dies_is_done_without_it(monkeypatch):
-    monkeypatch.setattr(press.os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(parallel_pdf.os, "cpu_count", lambda: 2)
     monkeypatch.setattr(sys, "executable", "false")
     results = evalreport.report(evalreport.evaluate(LECTURE), kind="handout")._results
     pages = [f"<html lang='en'><head></head><body><p>copy {number}</p></body></html>" for number in range(6)]
-    made = [PdfReader(io.BytesIO(pdf)).pages[0].extract_text() for pdf in press.press(pages, 6, results)]
+    made = [PdfReader(io.BytesIO(pdf)).pages[0].extract_text() for pdf in parallel_pdf.parallel_pdf(pages, 6, results)]
     assert made == [f"copy {number}" for number in range(6)]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from evalreport.errors import InputError
-from evalreport.inputs import blocks
+from evalreport.inputs.formats import rows as blocks
 from tests.cases import CHURN, EIGHT, LECTURE
 
 LABELS = [("0", "1"), ("0.0", "1.0"), ("No", "Sí"), ("FALSO", "VERDADERO"), ("-1", "+1"), ("false", "TRUE")]

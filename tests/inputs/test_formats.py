@@ -12,7 +12,8 @@ import pytest
 
 import evalreport
 from evalreport.errors import InputError
-from evalreport.inputs import digest, workbook
+from evalreport.inputs import digest
+from evalreport.inputs.formats import workbook
 from tests.cases import EIGHT
 
 FRAME = pd.DataFrame(

@@ -1,7 +1,7 @@
 import pytest
 
 from evalreport.findings.statement import statement
-from evalreport.language.speaker import Speaker
+from evalreport.language.translator import Translator
 from evalreport.settings import Settings
 
 
@@ -26,20 +26,22 @@ from evalreport.settings import Settings
     ],
 )
 def test_values_are_written_as_the_locale_does(lang, value, form, written):
-    assert Speaker(Settings(lang=lang)).write(value, form) == written
+    assert Translator(Settings(lang=lang)).write(value, form) == written
 
 
 def test_values_stay_text_in_html():
-    assert "&lt;b&gt;**x**" in Speaker(Settings()).say_html("terminal.wrote", file="<b>**x**")
+    assert "&lt;b&gt;**x**" in Translator(Settings()).translate_html("terminal.wrote", file="<b>**x**")
 
 
 def test_a_sole_model_is_the_model_with_a_capital_where_it_opens_a_sentence():
-    speaker = Speaker(Settings(lang="es"), sole_model="score")
-    assert speaker.say("verdict.heading.single_model", model="score") == "El modelo supera al azar"
-    assert ", el modelo " in speaker.say("confusion.heading.flawless", model="score")
+    translator = Translator(Settings(lang="es"), sole_model="score")
+    assert translator.translate("verdict.heading.single_model", model="score") == "El modelo supera al azar"
+    assert ", el modelo " in translator.translate("confusion.heading.flawless", model="score")
 
 
 def test_a_phrase_within_a_sentence_gets_no_capital():
     found, alarms = statement("count.further_positives", count=75), statement("count.false_alarms", count=2)
-    said = Speaker(Settings(lang="es")).say("thresholds.heading.wider", start=0.3, end=0.2, found=found, alarms=alarms)
+    said = Translator(Settings(lang="es")).translate(
+        "thresholds.heading.wider", start=0.3, end=0.2, found=found, alarms=alarms
+    )
     assert "detectar otros 75" in said

@@ -8,8 +8,8 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
 from evalreport import evaluate
-from evalreport.measures.significance import sign_test
-from evalreport.measures.sorting import sort
+from evalreport.measures.statistics.significance import sign_test
+from evalreport.measures.statistics.sorting import sort
 from tests.cases import LECTURE, simulated
 
 seeds = st.integers(0, 10**6)

@@ -71,21 +71,21 @@ def test_precision_in_production_follows_bayes_rule():
 
 
 def test_deciles_share_a_tie_fairly():
-    sketch = evaluate([1, 1, 1, 0, 0, 0, 1, 0, 0, 0], {"m": [0.9] * 4 + [0.2] * 6}).models["m"].sketch
-    assert [d.positive_rate for d in sketch.deciles] == pytest.approx([3 / 4] * 4 + [1 / 6] * 6)
-    assert [d.last_score for d in sketch.deciles] == [0.9] * 4 + [0.2] * 6
+    plot_data = evaluate([1, 1, 1, 0, 0, 0, 1, 0, 0, 0], {"m": [0.9] * 4 + [0.2] * 6}).models["m"].plot_data
+    assert [d.positive_rate for d in plot_data.deciles] == pytest.approx([3 / 4] * 4 + [1 / 6] * 6)
+    assert [d.last_score for d in plot_data.deciles] == [0.9] * 4 + [0.2] * 6
 
 
 def test_net_benefit_is_true_positives_less_weighted_false_ones():
     truth, scores = simulated(2)
-    curve = evaluate(truth, scores).models["m0"].sketch.net_benefit
+    curve = evaluate(truth, scores).models["m0"].plot_data.net_benefit
     expected = [((scores["m0"] > t) * np.where(truth, 1, -t / (1 - t))).mean() for t in curve.risks]
     assert curve.model == pytest.approx(expected)
 
 
 def test_the_nearly_cheapest_stretch_is_unbroken_and_within_five_percent():
     truth, scores = simulated(4, 1000, decimals=2)
-    costs = evaluate(truth, scores, **COSTS).models["m0"].sketch.costs
+    costs = evaluate(truth, scores, **COSTS).models["m0"].plot_data.costs
 
     def cost(threshold):
         return np.where(truth, 4 * (scores["m0"] <= threshold), scores["m0"] > threshold).mean()

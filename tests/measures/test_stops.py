@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evalreport.measures.stops import stops
-from evalreport.measures.tally import tally
+from evalreport.measures.binary.tally import tally
+from evalreport.measures.binary.thresholds.stops import stops
 from evalreport.predictions import Design, Model
 from evalreport.settings import Settings
 from tests.cases import simulated

@@ -11,8 +11,9 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 import evalreport
+from evalreport.measures.metrics import OF_MATRIX
 from evalreport.measures.multiclass.matrix import Matrix
-from evalreport.measures.multiclass.overall import OVERALL, overall
+from evalreport.measures.multiclass.overall import overall
 from evalreport.predictions import Design, Factor, Model, Predictions, Split
 from tests.multiclass.classes import first_model, labelled, simulated
 
@@ -92,16 +93,16 @@ def test_copies_within_a_cluster_add_no_certainty():
     data = simulated(1, 400, skills=(1.5,))
     rows = np.repeat(np.arange(400), 6)
     once, copied = first_model(data), first_model(replace(data.take(rows), design=Design(clusters=rows)))
-    for name in ("accuracy", "auc", "log_loss", *OVERALL):
+    for name in ("accuracy", "auc", "log_loss", *OF_MATRIX):
         one, other = getattr(once, name), getattr(copied, name)
         assert other.high - other.low == pytest.approx(one.high - one.low, rel=0.02)
 
 
-@pytest.mark.parametrize("name", OVERALL)
+@pytest.mark.parametrize("name", OF_MATRIX)
 def test_each_formulas_influence_is_its_slope(name):
     mass = np.random.default_rng(3).uniform(1, 30, (4, 4))
-    value, influence = OVERALL[name].at(mass)
-    slopes = [(OVERALL[name].at(mass + 1e-4 * step.reshape(4, 4))[0] - value) / 1e-4 for step in np.eye(16)]
+    value, influence = OF_MATRIX[name].at(mass)
+    slopes = [(OF_MATRIX[name].at(mass + 1e-4 * step.reshape(4, 4))[0] - value) / 1e-4 for step in np.eye(16)]
     assert influence.ravel() == pytest.approx(slopes, abs=1e-7)
 
 
@@ -115,7 +116,7 @@ def test_intervals_agree_with_statsmodels():
 
 def test_intervals_cover_the_populations_figures():
     population = simulated(0, 60_000, 5, (1.8,), skew=1.0)
-    true, names = first_model(population), ("auc", "log_loss", *OVERALL)
+    true, names = first_model(population), ("auc", "log_loss", *OF_MATRIX)
     samples = [first_model(population.take(np.arange(start, start + 200))) for start in range(0, 60_000, 200)]
     for name in names:
         held = [getattr(m, name).low <= getattr(true, name).value <= getattr(m, name).high for m in samples]
@@ -158,7 +159,7 @@ def test_a_class_that_is_never_true_keeps_its_row_and_stays_out_of_averages():
 
 def test_a_flawless_sample_still_has_room_below():
     model = first_model(labelled([0, 1, 2] * 10, [0, 1, 2] * 10))
-    assert all(getattr(model, name).low < 0.9 and getattr(model, name).value == 1 for name in OVERALL)
+    assert all(getattr(model, name).low < 0.9 and getattr(model, name).value == 1 for name in OF_MATRIX)
 
 
 def test_the_figures_are_those_of_the_test_rows_and_slices_those_of_their_own():

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from evalreport.measures.estimate import Estimate
 from evalreport.measures.metrics import METRICS
 from evalreport.measures.multiclass.matrix import Matrix
 from evalreport.measures.multiclass.ranking import Areas, Roc
+from evalreport.measures.statistics.estimate import Estimate
 from evalreport.settings import Settings
 
 _UNDEFINED = {"precision": "never_predicted", "recall": "never_true", "f1": "never_true"}

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from evalreport.measures import confusion
-from evalreport.measures.confusion import Confusion
-from evalreport.measures.estimate import Estimate
+from evalreport.measures.binary.thresholds import confusion
+from evalreport.measures.binary.thresholds.confusion import Confusion
 from evalreport.measures.metrics import METRICS
+from evalreport.measures.statistics.estimate import Estimate
 from evalreport.predictions import Array, Design, Flags, Floats, Model
 from evalreport.settings import Settings
 

@@ -2,43 +2,37 @@
 
 from dataclasses import dataclass, field
 
-from evalreport.measures.calibration import Calibration
-from evalreport.measures.curves import Histogram
-from evalreport.measures.estimate import Estimate
+from evalreport.measures.binary.curves import Histogram
+from evalreport.measures.metrics import OF_MATRIX
+from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.multiclass.classes import ClassEvaluation, Mistake, commonest_mistakes, measure_classes
 from evalreport.measures.multiclass.matrix import Matrix, predicted_classes, share_of
-from evalreport.measures.multiclass.overall import OVERALL, overall
+from evalreport.measures.multiclass.overall import overall
 from evalreport.measures.multiclass.probabilities import log_loss, top_label
 from evalreport.measures.multiclass.ranking import TopK, areas, tied_cases, top_k
-from evalreport.measures.multiclass.slices import Slice, slices
-from evalreport.predictions import Array, Flags, Predictions
+from evalreport.measures.statistics.estimate import Estimate
+from evalreport.predictions import Array, Flags, Model, Predictions
 from evalreport.settings import Settings
 
 
-@dataclass(frozen=True)
-class MulticlassModel:
-    name: str
-    column: str
-    is_labels: bool
-    accuracy: Estimate
-    balanced_accuracy: Estimate
-    macro_f1: Estimate
-    weighted_f1: Estimate
-    mcc: Estimate
-    kappa: Estimate
-    log_loss: Estimate
-    auc: Estimate
+@dataclass(frozen=True, kw_only=True, repr=False)
+class MulticlassModel(ModelEvaluation):
+    """A model of more than two classes. Its calibration is that of the top label."""
+
     top_k: tuple[TopK, ...]
     ties: int
-    calibration: Calibration | None  # of the top label; None where every answer is right, or none is
-    confidences: Histogram | None = field(repr=False, compare=False)
-    confusion: Array = field(repr=False, compare=False)  # actual classes in rows; whole, unless cases are weighted
+    confidences: Histogram | None = field(compare=False)
+    confusion: Array = field(compare=False)  # actual classes in rows; whole, unless cases are weighted
     classes: tuple[ClassEvaluation, ...]
     mistakes: tuple[Mistake, ...]
-    groups: tuple[Slice, ...]
-    periods: tuple[Slice, ...]
-    folds: tuple[Slice, ...]
-    splits: tuple[Slice, ...]
+
+    @property
+    def main_metric(self) -> str:
+        return "accuracy"
+
+    @property
+    def skill(self) -> Estimate:
+        return self.kappa
 
     @property
     def weakest_first(self) -> list[ClassEvaluation]:
@@ -46,11 +40,9 @@ class MulticlassModel:
         return sorted(self.classes, key=lambda entry: (not entry.n, entry.f1.value or 0))
 
 
-def measure_model(
-    index: int, test: Predictions, every_split: Predictions, settings: Settings
-) -> tuple[MulticlassModel, Flags]:
-    """The model at `index`, and the test rows that it gets right."""
-    model, truth, design = test.models[index], test.truth, test.design
+def measure_model(model: Model, test: Predictions, settings: Settings) -> tuple[MulticlassModel, Flags]:
+    """With the rows that it gets right."""
+    truth, design = test.truth, test.design
     matrix = Matrix(truth, predicted_classes(model), design, len(test.classes))
     is_right = matrix.predicted == truth
     ranked = areas(model, truth, design, matrix.size, settings.level)
@@ -59,10 +51,12 @@ def measure_model(
         name=model.name,
         column=model.column,
         is_labels=model.is_labels,
-        accuracy=share_of(is_right, design, settings),
-        **{name: overall(name, matrix, settings.level) for name in OVERALL},
-        log_loss=log_loss(model, truth, design, settings.level),
-        auc=ranked.macro,
+        metrics={
+            "accuracy": share_of(is_right, design, settings),
+            **{name: overall(name, matrix, settings.level) for name in OF_MATRIX},
+            "auc": ranked.macro,
+            "log_loss": log_loss(model, truth, design, settings.level),
+        },
         top_k=top_k(model, truth, design, settings),
         ties=tied_cases(model, matrix.predicted, design),
         calibration=calibration,
@@ -70,9 +64,5 @@ def measure_model(
         confusion=matrix.mass.astype("int64") if design.weights is None else matrix.mass,
         classes=measure_classes(test.classes, matrix, ranked, settings),
         mistakes=commonest_mistakes(test.classes, matrix),
-        groups=tuple(part for group in test.groups for part in slices(index, test, group, settings)),
-        periods=slices(index, test, test.period, settings),
-        folds=slices(index, test, test.fold, settings),
-        splits=slices(index, every_split, every_split.split, settings),
     )
     return evaluation, is_right

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from evalreport.measures.calibration import Calibration, calibrate
-from evalreport.measures.curves import Histogram, histogram
-from evalreport.measures.estimate import Estimate, logarithmic, undefined
-from evalreport.measures.tally import tally
-from evalreport.measures.variance import Sample, standard_error_of_mean
+from evalreport.measures.binary.calibration.summary import Calibration, calibrate
+from evalreport.measures.binary.curves import Histogram, histogram
+from evalreport.measures.binary.tally import tally
+from evalreport.measures.statistics.estimate import Estimate, logarithmic, undefined
+from evalreport.measures.statistics.variance import Sample, standard_error_of_mean
 from evalreport.predictions import Array, Design, Flags, Model
 from evalreport.settings import Settings
 

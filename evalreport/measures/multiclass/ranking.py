@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalreport.measures.estimate import Estimate, logit, undefined
+from evalreport.measures.binary.ranking import area
+from evalreport.measures.binary.tally import Tally, tally
 from evalreport.measures.multiclass.matrix import share_of
-from evalreport.measures.ranking import area
-from evalreport.measures.tally import Tally, tally
-from evalreport.measures.variance import Sample, standard_error
+from evalreport.measures.statistics.estimate import Estimate, logit, undefined
+from evalreport.measures.statistics.variance import Sample, standard_error
 from evalreport.predictions import Array, Design, Floats, Model
 from evalreport.settings import Settings
 

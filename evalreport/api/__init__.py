@@ -1,0 +1,1 @@
+"""The public functions, and the objects that they return."""

@@ -1,0 +1,87 @@
+"""The public functions. Each imports its stages when it is called, so that `import evalreport` is quick."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, TypeVar, Unpack
+
+from evalreport.api.options import DataOptions, EvaluationOptions, ReportOptions, Source
+from evalreport.errors import InputError
+from evalreport.settings import DATA, DOCUMENT, EVALUATION, Settings
+from evalreport.settings.file import with_config
+
+if TYPE_CHECKING:
+    from evalreport.api.document import Report
+    from evalreport.api.evaluation import Evaluation
+    from evalreport.predictions import Predictions
+
+
+F = TypeVar("F", bound=Callable[..., object])
+
+
+def _with_keywords(options: type) -> Callable[[F], F]:
+    """Spells out `**options` for `help()` and a notebook's completion, which read no types."""
+
+    def spell_out(function: F) -> F:
+        own = inspect.signature(function)
+        keywords = [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+            for name, kind in options.__annotations__.items()
+        ]
+        vars(function)["__signature__"] = own.replace(parameters=[*list(own.parameters.values())[:-1], *keywords])
+        return function
+
+    return spell_out
+
+
+@_with_keywords(DataOptions)
+def load(*sources: Source, **options: Unpack[DataOptions]) -> "Predictions":
+    """Read predictions from files, or from pandas or polars frames.
+
+    Options are the data flags of `evalreport build`, with underscores: `truth="y"`, `score=["a", "b"]`.
+    """
+    from evalreport.inputs import read
+    from evalreport.language.translator import worded_errors
+
+    with worded_errors(options):
+        return read(sources, _updated(Settings(), options, DATA))
+
+
+@_with_keywords(EvaluationOptions)
+def evaluate(data: object, scores: object = None, **options: Unpack[EvaluationOptions]) -> "Evaluation":
+    """Measure and compare models.
+
+    Give the true classes and the scores (one sequence, or a mapping from model names to sequences), or only
+    `data`: what `load` returned, a frame, or a path. Options are the data and evaluation flags, and `lang`.
+    """
+    from evalreport.api.evaluation import Evaluation
+    from evalreport.inputs import read, read_arrays
+    from evalreport.language.translator import Translator, worded_errors
+    from evalreport.predictions import Predictions
+    from evalreport.results.run import run
+
+    with worded_errors(options):
+        if isinstance(data, Predictions):
+            if scores is not None:
+                raise InputError("scores_beside_predictions")
+            settings = _updated(Settings().updated(data.origin.options), options, EVALUATION)
+        else:
+            settings = _updated(Settings(), options, DATA, EVALUATION)
+            data = read([data], settings) if scores is None else read_arrays(data, scores, settings)
+        Translator(settings)
+        return Evaluation(run(data, settings))
+
+
+@_with_keywords(ReportOptions)
+def report(evaluation: "Evaluation", **options: Unpack[ReportOptions]) -> "Report":
+    """A document of an evaluation, to `save` or to show in a notebook. Options are the document flags."""
+    from evalreport.api.document import Report
+    from evalreport.language.translator import worded_errors
+
+    results = evaluation._results
+    with worded_errors({"lang": results.settings.lang, **options}):
+        return Report(replace(results, settings=_updated(results.settings, options, DOCUMENT)))
+
+
+def _updated(settings: Settings, options: Mapping[str, object], *groups: str) -> Settings:
+    return settings.updated(with_config(options, groups), groups)

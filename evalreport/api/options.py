@@ -1,0 +1,136 @@
+"""The keywords of the public functions, for editors and type checkers. `settings` parses and checks them."""
+
+import datetime
+import os
+from collections.abc import Iterable, Mapping
+from typing import Literal, TypedDict
+
+FilePath = str | os.PathLike[str]
+Source = object  # a path, a pandas or polars frame, or a mapping from headers to columns
+Texts = str | Iterable[str]
+Label = str | float | bool
+Number = float | str
+
+
+class _Options(TypedDict, total=False):
+    config: FilePath | None
+    """A TOML file with any options. Keywords win over it."""
+    lang: str | None
+    """The language of sentences and errors: `"en"`, `"es"`, or a regional form such as `"es-MX"`."""
+    templates: FilePath | None
+    """A folder of templates and locale files that override the built-in ones."""
+
+
+class DataOptions(_Options, total=False):
+    """How to read the data. Each is the flag of the same name; `None` means not given."""
+
+    truth: str | None
+    """The column with the true class."""
+    score: Texts | None
+    """The columns of scores, one for each model."""
+    name: Texts | None
+    """A name for each model, in order."""
+    positive: Label | None
+    """The positive class. With more than two classes, it stands against the rest."""
+    predicted: Texts | None
+    """Columns of predicted labels, for models without scores."""
+    confidence: Texts | None
+    """For each of `predicted`, the column with the probability of the predicted class."""
+    lower_is_positive: bool | None
+    """Scores below the threshold are positive."""
+    lower_is_positive_for: Texts | None
+    """The same, for these models only."""
+    model_column: str | None
+    """The column that names the model, with one row for each case and model."""
+    id: str | None
+    """The column that matches cases across sources and models."""
+    labels: Source | None
+    """A file or a frame to take the true classes from."""
+    group: Texts | None
+    """Columns whose subgroups are compared."""
+    period: str | None
+    """The column of periods, or of dates to take by month."""
+    fold: str | None
+    """The column of cross-validation folds."""
+    split: str | None
+    """The column that marks training, validation and test rows."""
+    test: Label | None
+    """The label of the test rows, if it is not a usual one."""
+    count: str | None
+    """The column with how many cases each row stands for."""
+    weight: str | None
+    """The column of sampling weights."""
+    cluster: str | None
+    """The column that marks rows which belong together, such as one patient's."""
+    encoding: str | None
+    """A text file's encoding, such as `cp1252`. Default: UTF-8."""
+    separator: str | None
+    """The character between a text file's columns, or `tab`."""
+    decimal: Literal[".", ","] | None
+    """The decimal mark."""
+    sheet: str | int | None
+    """The sheet of a workbook, by name or by number from 1."""
+
+
+class EvaluationOptions(DataOptions, total=False):
+    """How to read the data, and what to measure."""
+
+    thresholds: Number | Iterable[Number] | None
+    """Thresholds to tabulate: `[0.2, 0.5]`, or a range such as `"0.1:0.9:0.1"`."""
+    at: Number | Iterable[Number] | Mapping[str, Number] | None
+    """The operating point: a number, or a rule such as `"youden"` or `"recall:0.9"`; or one for each model."""
+    inclusive: bool | None
+    """A score equal to the threshold is positive."""
+    beta: Number | None
+    """The β of Fβ. Default: 2."""
+    level: Number | None
+    """The confidence level. Default: 0.95."""
+    cost_fp: Number | None
+    """The cost of a false alarm."""
+    cost_fn: Number | None
+    """The cost of a missed positive."""
+    prevalence: Number | None
+    """The share of positives in production."""
+    baseline: str | None
+    """The model in use today."""
+    margin: Number | None
+    """The gap in AUC or accuracy that is too small to matter. Default: 0.01."""
+    require: Texts | None
+    """Requirements, such as `"auc>=0.8"` or `"forest:recall.low>=0.7"`."""
+
+
+class ReportOptions(_Options, total=False):
+    """What the document is, and how it looks."""
+
+    kind: Literal["review", "summary", "handout"] | None
+    """Default: `review`."""
+    title: str | None
+    """The document's title."""
+    author: str | None
+    """Its author."""
+    date: datetime.date | str | None
+    """Its date. Default: today."""
+    paper: Literal["a4", "letter"] | None
+    """Default: `a4`."""
+    logo: FilePath | None
+    """A PNG, JPEG or SVG file."""
+    accent: str | None
+    """The accent colour, such as `"#0b62a4"`."""
+    notes: FilePath | None
+    """A Markdown file with the author's notes."""
+    pdf_variant: Literal["a-3a", "ua-1"] | None
+    """PDF/A, the default, or PDF/UA."""
+    case_name: str | None
+    """Your word for a case: `"customer/customers"`."""
+    positive_name: str | None
+    """Your words for a positive: `"customer who leaves/customers who leave"`."""
+    currency: str | None
+    """The currency of the costs, such as `"USD"` or `"€"`."""
+    sections: Texts | None
+    """Keep only these sections."""
+    answers: bool | None
+    """With a handout: write the answer key too."""
+    variants: int | None
+    """With a handout: write this many, each with its own cases."""
+    seed: int | None
+    """The seed that draws the variants. Default: 0."""

@@ -1,0 +1,1 @@
+"""What charts share: the canvas, the palette, and the way to SVG."""

@@ -1,0 +1,174 @@
+"""A chart at its printed size. Lengths are millimetres; axes are placed by hand, which is fastest."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache
+from typing import Any, Literal
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.ft2font import LoadFlags
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from evalreport.charts.drawing.palette import AXIS, GRID, MUTED, LineStyle
+from evalreport.findings.names import own_parts
+from evalreport.language.numbers import decimals
+from evalreport.language.translator import Translator
+
+FONT = "Source Sans Pro"
+POINT = 25.4 / 72
+TEXT = 8.5
+SMALL = 8.0
+SEMIBOLD = 600
+STEPS_SEEN = 200  # with more, a plain line looks the same as a staircase and is half as long
+
+
+class Canvas:
+    def __init__(self, translator: Translator, line_styles: Mapping[str, LineStyle], width: float) -> None:
+        self.t, self.write, self.numbers = translator.translate, translator.write, translator.numbers
+        self.line_styles = line_styles
+        self.figure = Figure()
+        self.width, self.height = width, 0.0
+
+    def begin(self, height: float) -> None:
+        self.height = height
+        self.figure.set_size_inches(self.width / 25.4, height / 25.4)
+
+    def model_label(self, name: str, room: float, size: float = SMALL) -> str:
+        """A model's name, shortened to fit in semibold and still tell it from the other models."""
+        return shorten(name, room, size, SEMIBOLD, among=self.line_styles)
+
+    def axes(self, left: float, bottom: float, width: float, height: float) -> Axes:
+        """Bare axes; `scale` gives them ticks. matplotlib's own tick objects would take most of a chart's time."""
+        axes = self.figure.add_axes((left / self.width, bottom / self.height, width / self.width, height / self.height))
+        axes.set_axis_off()
+        axes.set_autoscale_on(False)
+        return axes
+
+    def sheet(self) -> Axes:
+        """Axes over the whole chart, in millimetres from its bottom left corner."""
+        axes = self.axes(0, 0, self.width, self.height)
+        axes.set(xlim=(0, self.width), ylim=(0, self.height))
+        return axes
+
+    def scale(
+        self,
+        axes: Axes,
+        side: Literal["x", "y"],
+        limits: tuple[float, float],
+        title: str = "",
+        *,
+        ticks: Sequence[float] | None = None,
+        labels: Sequence[str] | None = None,
+        percent: bool = False,
+        grid: bool = True,
+    ) -> None:
+        """One axis: its limits, line, grid, labels in the locale's numbers, and title."""
+        ticks = round_ticks(*limits) if ticks is None else ticks
+        labels = self.tick_labels(ticks, percent=percent) if labels is None else labels
+        across = side == "x"
+        axes.set(**{f"{side}lim": limits})
+        blended = axes.get_xaxis_transform() if across else axes.get_yaxis_transform()
+        order = slice(None, None, 1 if across else -1)
+        if grid:
+            rules = np.repeat(ticks, 3), np.tile([0, 1, np.nan], len(ticks))
+            axes.add_line(
+                Line2D(*rules[order], transform=blended, color=GRID, linewidth=0.5, zorder=0.5, clip_on=False)
+            )
+        axes.add_line(Line2D(*(limits, (0, 0))[order], transform=blended, color=AXIS, linewidth=0.6, clip_on=False))
+        for tick, label in zip(ticks, labels, strict=True):
+            if across:
+                self.label(axes, label, tick, 0, on=blended, dy=-1.4, ha="center", va="top")
+            else:
+                self.label(axes, label, 0, tick, on=blended, dx=-1.4, ha="right")
+        if title and across:
+            self.label(axes, title, 0.5, 0, on=axes.transAxes, dy=-8.6, ha="center", va="baseline", size=TEXT)
+        elif title:
+            offset = -3.4 - max((text_width(label) for label in labels), default=0)
+            upright = {"ha": "center", "va": "baseline", "rotation": 90, "rotation_mode": "anchor"}
+            self.label(axes, title, 0, 0.5, on=axes.transAxes, dx=offset, size=TEXT, **upright)
+
+    def tick_labels(self, ticks: Sequence[float], *, percent: bool = False) -> list[str]:
+        digits = max((decimals(float(f"{tick:.10g}")) for tick in ticks), default=0)
+        if percent:
+            return [self.numbers.percent(float(f"{tick:.10g}"), max(0, digits - 2)) for tick in ticks]
+        if digits > 5 or max(map(abs, ticks), default=0) >= 1e9:
+            return [f"{tick:.3g}".replace(".", self.numbers.decimal_mark) for tick in ticks]
+        return [self.numbers.fixed(tick, digits) for tick in ticks]
+
+    def label(self, axes: Axes, text: str, x: float, y: float, *, on: Any = None, **style: Any) -> None:
+        """Text at a place, moved by `dx` and `dy` millimetres. Other keywords are matplotlib's."""
+        across, up = (on or axes.transData).transform((x, y)) / self.figure.dpi * 25.4
+        across, up = across + style.pop("dx", 0), up + style.pop("dy", 0)
+        style = {"color": MUTED, "size": SMALL, "va": "center_baseline", **style}
+        self.figure.text(across / self.width, up / self.height, text, **style)
+
+    def millimetres(self, axes: Axes, x: Any, y: Any) -> Any:
+        """Where data lie on the chart, as rows of (across, up)."""
+        return axes.transData.transform(np.column_stack([x, y])) / self.figure.dpi * 25.4
+
+    def line(self, axes: Axes, x: Any, y: Any, line_style: LineStyle, **style: Any) -> None:
+        style = {
+            "color": line_style.colour,
+            "linewidth": line_style.width,
+            "linestyle": (0, line_style.dashes) if line_style.dashes else "-",
+            "zorder": 3 if line_style.stands_out else 2,
+            "clip_on": False,
+            "solid_capstyle": "butt",
+            **style,
+        }
+        axes.add_line(Line2D(x, y, **style))
+
+    def dots(
+        self, axes: Axes, x: Any, y: Any, colour: str, *, filled: bool = True, size: float = 4.6, marker: str = "o"
+    ) -> None:
+        face = colour if filled else "white"
+        marks = {"marker": marker, "markersize": size, "markerfacecolor": face, "markeredgewidth": 1.0}
+        self.line(axes, x, y, LineStyle(colour), linestyle="none", zorder=5, **marks)
+
+
+def round_ticks(low: float, high: float, most: int = 6) -> list[float]:
+    slack = (high - low) * 1e-9
+    ticks = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high)
+    return [0.0 if abs(tick) < slack else float(tick) for tick in ticks if low - slack <= tick <= high + slack]
+
+
+def text_width(text: str, size: float = SMALL, weight: int = 400) -> float:
+    return sum(_advance(character, weight) for character in text) * size * POINT
+
+
+def shorten(text: str, room: float, size: float = SMALL, weight: int = 400, *, among: Collection[str] = ()) -> str:
+    """Cut the middle out of a name that does not fit, after what it shares with the names that it stands `among`."""
+    text = " ".join(text.split())
+    if len(among) > 1 and text in among and text_width(text, size, weight) > room:
+        text = own_parts(frozenset(among))[text]
+    kept = min(len(text), 200)
+    short = text if kept == len(text) else f"{text[:100]}…{text[-100:]}"
+    while kept > 4 and text_width(short, size, weight) > room:
+        kept -= 1
+        short = f"{text[: kept - kept // 2].rstrip()}…{text[-(kept // 2) :].lstrip()}"
+    return short
+
+
+def spread(places: Sequence[float], gap: float, low: float, high: float) -> list[float]:
+    """Move labels along one axis as little as keeps them a gap apart and within bounds."""
+    order = sorted(range(len(places)), key=lambda index: places[index])
+    moved = list(places)
+    for index in order:
+        moved[index] = max(moved[index], low)
+        low = moved[index] + gap
+    for index in reversed(order):
+        moved[index] = min(moved[index], high)
+        high = moved[index] - gap
+    return moved
+
+
+@cache
+def _advance(character: str, weight: int) -> float:
+    """In ems. A character that the font lacks is drawn in another, and counted as wide."""
+    font = get_font(findfont(FontProperties(family=[FONT], weight=weight)))
+    if not font.get_char_index(ord(character)):
+        return 1.0
+    return float(font.load_char(ord(character), LoadFlags.NO_SCALE).horiAdvance / font.units_per_EM)

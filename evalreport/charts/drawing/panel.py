@@ -1,0 +1,34 @@
+"""What the charts of gains, lift, cost and net benefit share: a panel, and a key to its reference lines."""
+
+from collections.abc import Mapping
+
+from matplotlib.axes import Axes
+
+from evalreport.charts.drawing.canvas import SEMIBOLD, SMALL, Canvas, text_width
+from evalreport.charts.drawing.palette import AXIS, MUTED, LineStyle
+
+NOBODY = LineStyle(MUTED, (), 0.8)
+EVERYBODY = LineStyle(AXIS, (5, 2), 0.9)
+_ROW = 4.0
+
+
+def panel(canvas: Canvas, entries: Mapping[str, LineStyle], left: float = 14) -> Axes:
+    """Axes under a key, which wraps to a second line if it must."""
+    room, row, across, placed = canvas.width - left - 4.5, 0, 0.0, []
+    for name, line_style in entries.items():
+        text = canvas.model_label(name, room / 2 - 11)
+        width = text_width(text, SMALL, SEMIBOLD) + 6.2
+        if across + width > room:
+            row, across = row + 1, 0
+        placed.append((text, line_style, row, across))
+        across += width + 3.5
+    canvas.begin(60)
+    sheet = canvas.sheet()
+    for text, line_style, line, start in placed:
+        up = canvas.height - 2 - line * _ROW
+        canvas.line(sheet, [left + start, left + start + 5], [up, up], line_style)
+        colour = MUTED if line_style.colour == AXIS else line_style.colour
+        canvas.label(
+            sheet, text, left + start + 6.2, up, color=colour, weight=SEMIBOLD if line_style.width > 1 else 400
+        )
+    return canvas.axes(left, 10, room, canvas.height - 16.5 - max(row, 1) * _ROW + 1.5)

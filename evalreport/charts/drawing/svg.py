@@ -1,0 +1,94 @@
+"""Runs a chart's `draw`, and gives its SVG."""
+
+import io
+import re
+import threading
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+import matplotlib
+from font_source_sans_pro import font_files_ttf
+from matplotlib.font_manager import fontManager
+
+from evalreport.charts.drawing.canvas import FONT, Canvas
+from evalreport.charts.drawing.joined_scripts import outline_right_to_left
+from evalreport.charts.drawing.palette import LineStyle
+from evalreport.language.translator import Translator
+
+_PACKAGES = ("evalreport.charts", "evalreport.teaching.charts")  # a kind is the name of a module in one of these
+_STYLE: dict[Any, Any] = {
+    "font.family": FONT,
+    "svg.fonttype": "none",
+    "text.parse_math": False,
+    "path.simplify_threshold": 0.12,
+}
+_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_SPARE_DIGITS = re.compile(r"(?<=\.\d\d)\d+| (?=\n)")  # a hundredth of a point is finer than any printer
+_ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings belong to the whole process
+
+
+@dataclass(frozen=True)
+class Drawing:
+    svg: str
+    width: float  # millimetres
+    height: float
+
+
+def render(
+    kind: str,
+    arguments: Mapping[str, Any],
+    translator: Translator,
+    line_styles: Mapping[str, LineStyle],
+    width: float,
+    salt: str,
+) -> Drawing:
+    """`salt` keeps this chart's ids apart from those of other charts in the same page."""
+    package = next((name for name in _PACKAGES if find_spec(f"{name}.{kind}")), _PACKAGES[0])
+    draw = import_module(f"{package}.{kind}").draw
+    with _ONE_AT_A_TIME, matplotlib.rc_context(), warnings.catch_warnings():
+        # The text stays text, so a glyph that this font lacks is the viewer's to find.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        _register_fonts()
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update({**_STYLE, "svg.hashsalt": salt})
+        canvas = Canvas(translator, line_styles, width)
+        draw(canvas, **arguments)
+        outline_right_to_left(canvas.figure)
+        text = io.StringIO()
+        canvas.figure.savefig(text, format="svg", metadata=_NO_METADATA, transparent=True)
+    return Drawing(_tidy(text.getvalue()), canvas.width, canvas.height)
+
+
+def _tidy(svg: str) -> str:
+    """Fit to stand inside HTML: no prologue, no style sheet that would reach the page, no ids that repeat."""
+    svg = svg[svg.index("<svg") :].replace("<svg ", '<svg stroke-linejoin="round" ', 1)
+    svg = re.sub(r"<defs>\s*<style.*?</defs>", "", svg, count=1, flags=re.S)
+    svg = re.sub(r'<g id="[^"]*"', "<g", svg).replace(f"'{FONT}'", f"'{FONT}', sans-serif")
+    svg = re.sub(r'<path d="[^"]*"', lambda path: _SPARE_DIGITS.sub("", path[0]), svg)
+    return _NOT_XML.sub("", _without_bare_groups(svg))
+
+
+def _without_bare_groups(svg: str) -> str:
+    """matplotlib wraps every artist in a group, and WeasyPrint spends as long on each as on what it holds."""
+    are_bare: list[bool] = []
+
+    def kept(tag: re.Match[str]) -> str:
+        if tag[1] == "</g>":
+            return "" if are_bare.pop() else tag[0]
+        if not tag[1].endswith("/>"):
+            are_bare.append(tag[1] == "<g>")
+        return "" if tag[1] in ("<g>", "<g/>") else tag[0]
+
+    return re.sub(r"\s*(</?g\b[^>]*>)", kept, svg)
+
+
+@cache
+def _register_fonts() -> None:
+    for face in ("", "It", "Semibold"):
+        fontManager.addfont(font_files_ttf[f"SourceSansPro{face}"])

@@ -1,0 +1,77 @@
+"""The values that the review and the summary of a binary evaluation see."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from evalreport.charts.drawing.palette import LEADERS
+from evalreport.documents.content.common import model_line_styles
+from evalreport.findings.narrative.changes import PER
+from evalreport.findings.narrative.description import describe
+from evalreport.findings.narrative.headings import headings
+from evalreport.findings.narrative.summary import summarise
+from evalreport.findings.tested import DRIFT, TINY_GROUP
+from evalreport.measures.binary.curves import as_probabilities
+from evalreport.measures.binary.model import BinaryModel, BinarySlice
+from evalreport.measures.binary.task import BinaryMeasurements
+from evalreport.measures.binary.thresholds.costs import NEARLY
+from evalreport.measures.binary.thresholds.point import Point
+from evalreport.measures.metrics import AT_THRESHOLD
+from evalreport.measures.slices.slice import spread
+from evalreport.results.run import Results
+
+_LONGEST_LIST = 21  # rows of a table of thresholds
+_MOST_GROUPS_DRAWN = 16
+
+
+def binary_context(measured: BinaryMeasurements, results: Results) -> dict[str, object]:
+    settings, ranked = results.settings, measured.in_order(results.verdict.ranking)
+    line_styles = model_line_styles(results)
+    featured = [model for model in ranked if line_styles[model.name].stands_out]
+    names = {model.name for model in featured}
+    calibrated = [model for model in featured if model.calibration]
+    return {
+        "featured": featured,
+        "scored": sorted((m for m in ranked if m.auc.value is not None), key=lambda model: -(model.auc.value or 0)),
+        "thresholded": [model for model in featured if not model.is_labels],
+        "comparisons": [
+            pair for pair in measured.comparisons if ranked[0].name in (pair.a, pair.b) or {pair.a, pair.b} <= names
+        ],
+        "summary": summarise(measured, results.verdict, results.findings, settings),
+        "headings": headings(ranked, results.findings, settings),
+        "descriptions": [describe(model, settings) for model in ranked],
+        "points": {model.name: _points(model) for model in featured},
+        "calibrated": calibrated,
+        "probabilities": [
+            as_probabilities(m.plot_data.histogram) if m.lower_is_positive else m.plot_data.histogram
+            for m in calibrated
+        ],
+        "drawn_groups": _drawn_groups(featured[:LEADERS]),
+        "tiny_groups": {
+            column: [part.label for part in parts if part.rarer_class < TINY_GROUP]
+            for column, parts in groupby(ranked[0].groups, lambda part: part.column)
+        },
+        "folds": list(zip(*(model.folds for model in featured), strict=True)),
+        "splits": [(model.name, part) for model in featured for part in model.splits],
+        "fold_spreads": {model.name: spread(part.auc for part in model.folds) for model in ranked},
+        "metrics": [name for name in AT_THRESHOLD if name != "share_flagged"],  # the matrix's own margin shows that
+        "per": PER,
+        "limits": {"drift": DRIFT, "tiny_group": TINY_GROUP, "nearly": NEARLY},
+    }
+
+
+def _drawn_groups(models: Sequence[BinaryModel]) -> dict[str, list[list[BinarySlice]]]:
+    """By column, each model's largest groups, in their own order."""
+    drawn = {}
+    for column in dict.fromkeys(part.column for part in models[0].groups):
+        by_size = sorted((part for part in models[0].groups if part.column == column), key=lambda part: -part.n)
+        kept = {(column, part.label) for part in by_size[:_MOST_GROUPS_DRAWN]}
+        drawn[column] = [[part for part in model.groups if (part.column, part.label) in kept] for model in models]
+    return drawn
+
+
+def _points(model: BinaryModel) -> Sequence[Point]:
+    """The listed thresholds, or an even selection of a long list, with the operating point in its place."""
+    listed, operating = model.thresholds, model.operating_point
+    step = -(-(len(listed) - 1) // (_LONGEST_LIST - 1)) or 1
+    others = [point for point in listed[::step] if point.threshold != operating.threshold]
+    return sorted([*others, operating], key=lambda point: point.threshold or 0)

@@ -1,0 +1,82 @@
+"""What the HTML report's threshold slider shows.
+
+Every figure is worked out and written here, as for the printed pages. The script only puts them in their places.
+"""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from markupsafe import Markup
+
+from evalreport.language.translator import Translator
+from evalreport.measures.binary.model import BinaryModel
+from evalreport.measures.binary.tally import tally
+from evalreport.measures.binary.thresholds.stops import COST_BASE, Stops, stops
+from evalreport.results.run import Results
+
+_MOST_STOPS = 500  # for a model: about one for each pixel of the slider
+_ALL_STOPS = 5000  # for all models together, which keeps the page small
+_SLOT = "\ue000"  # a private-use character, which marks the place of a figure in a sentence
+
+
+@dataclass(frozen=True)
+class Slider:
+    name: str
+    flagged_when: Markup  # with a place for the threshold
+    start: int
+    figures: Mapping[str, Sequence[str]]  # by name, the text at each stop
+    roc: str  # the stops as SVG points, in a square of side 100
+
+
+@dataclass(frozen=True)
+class Explorer:
+    sliders: tuple[Slider, ...]  # the best model first
+    sentence: Markup
+    cost_base: int = COST_BASE
+
+
+def explorer(results: Results) -> Explorer | None:
+    """None where there is no threshold to move, or only one class to move it over."""
+    scored = [model for model in results.ranked if isinstance(model, BinaryModel) and not model.is_labels]
+    if not scored or results.measurements.data.true_classes < 2:
+        return None
+    translator, rows = results.translator(), results.predictions.test_rows()
+    outputs = {model.name: model for model in rows.models}
+    most = min(_MOST_STOPS, _ALL_STOPS // len(scored))
+
+    def slider(model: BinaryModel) -> Slider:
+        tallied = tally(outputs[model.name], rows.truth, rows.design)
+        found = stops(tallied, model.choice.threshold, most, results.settings)
+        side = ("below" if model.lower_is_positive else "above") + "_or_at" * results.settings.inclusive
+        rule = _with_places(translator, f"explore.{side}", "threshold")
+        return Slider(model.name, rule, found.start, _written(found, translator), _roc(found))
+
+    sentence = _with_places(translator, "explore.sentence", "threshold", "share_flagged", "recall")
+    return Explorer(tuple(map(slider, scored)), sentence)
+
+
+def _written(found: Stops, translator: Translator) -> dict[str, list[str]]:
+    write = cache(translator.write)
+    columns = [
+        *((name, cell, "count") for name, cell in found.cells._asdict().items()),
+        *((name, share, "percent") for name, share in found.shares.items()),
+        *([] if found.cost is None else [("cost", found.cost, "money")]),
+    ]
+    return {"threshold": [write(threshold, "threshold") for threshold in found.thresholds]} | {
+        name: [write(None if math.isnan(value) else value, form) for value in values.tolist()]
+        for name, values, form in columns
+    }
+
+
+def _roc(found: Stops) -> str:
+    points = zip(found.shares["fpr"], found.shares["recall"], strict=True)
+    return " ".join(f"{100 * fpr:.1f},{100 * (1 - recall):.1f}" for fpr, recall in points)
+
+
+def _with_places(translator: Translator, key: str, *names: str) -> Markup:
+    """A sentence with an empty element, which the script fills, for each of some placeholders."""
+    sentence = translator.translate_html(key, **{name: _SLOT + name + _SLOT for name in names})
+    return Markup(re.sub(rf"{_SLOT}(\w+){_SLOT}", r'<b data-figure="\1"></b>', sentence))

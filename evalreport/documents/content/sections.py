@@ -1,0 +1,24 @@
+"""The values that a review or a summary sees: those of any task, and those of its own."""
+
+from evalreport.documents.content.binary import binary_context
+from evalreport.documents.content.multiclass import multiclass_context
+from evalreport.findings.requirements import requirements_heading
+from evalreport.measures.binary.task import BinaryMeasurements
+from evalreport.measures.multiclass.task import MulticlassMeasurements
+from evalreport.results.run import Results
+
+
+def section_context(results: Results) -> dict[str, object]:
+    measured, ranked = results.measurements, results.ranked
+    shared = {
+        "models": ranked,
+        "leader": ranked[0],
+        "all_comparisons": measured.comparisons,
+        "trained": any(part.role == "train" for part in ranked[0].splits),
+        "dated_periods": sum(bool(part.label) for part in ranked[0].periods),
+        "requirements_heading": requirements_heading(results.requirements),
+    }
+    if isinstance(measured, BinaryMeasurements):
+        return shared | binary_context(measured, results)
+    assert isinstance(measured, MulticlassMeasurements)
+    return shared | multiclass_context(measured, results)

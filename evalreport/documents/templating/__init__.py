@@ -1,0 +1,1 @@
+"""Runs the templates, the user's among them."""

@@ -1,0 +1,86 @@
+"""What a template can call, as `page`. It also keeps the charts and tables that the templates ask for."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from evalreport.documents.tables import (
+    Column,
+    PrintedCells,
+    PrintedTable,
+    Table,
+    printed,
+    printed_cells,
+    table,
+)
+from evalreport.errors import InputError
+from evalreport.findings.statement import Statement
+from evalreport.language.translator import Translator
+
+TEXT_WIDTH = 172.0  # millimetres: A4 less its margins
+CHART_MARK = re.compile(r"<chart-(\d+)>")  # users' text cannot forge one, since its `<` is escaped
+
+
+@dataclass(frozen=True, eq=False)
+class ChartRequest:
+    kind: str
+    name: str
+    alt: str
+    width: float
+    arguments: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Heading:
+    anchor: str
+    number: int
+    topic: str
+    title: str
+
+
+class Page:
+    def __init__(self, translator: Translator, render_section: Callable[[str], str], wanted: Sequence[str]) -> None:
+        self._wanted = wanted
+        self._translator = translator
+        self._render_section = render_section
+        self.charts: list[ChartRequest] = []
+        self.tables: list[Table] = []
+        self.headings: list[Heading] = []
+
+    def sections(self, *templates: str) -> Markup:
+        """Each `sections/NAME.html` or `sections/FOLDER/NAME.html` whose name `--sections` keeps.
+
+        A document lists all its sections in one call.
+        """
+        names = {template.rpartition("/")[2]: template for template in templates}
+        if unknown := [name for name in self._wanted if name not in names]:
+            raise InputError("unknown_section", name=unknown[0], choices=list(names))
+        kept = [name for name in names if name in self._wanted or not self._wanted]
+        # The contents are rendered last, when the headings are known.
+        rendered = {
+            name: self._render_section(names[name]) for name in sorted(kept, key=lambda name: name == "contents")
+        }
+        if not any(markup.strip() for markup in rendered.values()):
+            raise InputError("empty_sections", names=kept)
+        return Markup("\n".join(rendered[name] for name in kept))
+
+    def heading(self, anchor: str, topic: str, title: str | Statement) -> Heading:
+        """Number a section, and list it in the contents."""
+        words = Markup(self._translator.translate_html(title)) if isinstance(title, Statement) else title
+        self.headings.append(Heading(anchor, len(self.headings) + 1, topic, words))
+        return self.headings[-1]
+
+    def chart(self, kind: str, /, *, alt: str, name: str = "", width: float = TEXT_WIDTH, **arguments: Any) -> Markup:
+        """A place for `charts/KIND.py`, which is drawn later, with all the others."""
+        self.charts.append(ChartRequest(kind, name or kind, escape(alt).striptags(), width, arguments))
+        return Markup(f"<chart-{len(self.charts) - 1}>")
+
+    def table(self, name: str, rows: Iterable[Any], columns: Sequence[Column]) -> PrintedTable:
+        self.tables.append(table(name, rows, columns))
+        return printed(self.tables[-1], self._translator)
+
+    def cells(self, figures: Mapping[str, Any]) -> PrintedCells:
+        return printed_cells(figures, self._translator)

@@ -1,0 +1,1 @@
+"""Fonts, logo, accent and the author's notes."""

@@ -1,0 +1,49 @@
+"""`--export`: each chart as SVG, and each table and exact curve as CSV, with every digit."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from evalreport.documents.tables import Table
+from evalreport.documents.templating.compose import Composition
+from evalreport.findings.statement import Statement
+from evalreport.results.run import Results
+from evalreport.results.tables import Sheet, full_tables, sheet
+
+
+def export(results: Results, composition: Composition) -> Iterator[tuple[str, bytes]]:
+    """File names and their contents."""
+    for request, drawing in composition.charts:
+        yield f"{request.name}.svg", drawing.svg.encode()
+    for name, (header, rows) in exported_tables(results, composition).items():
+        yield f"{name}.csv", to_csv(header, rows)
+
+
+def exported_tables(results: Results, composition: Composition) -> dict[str, Sheet]:
+    """Pages leave out rows of long tables, so a full one replaces the page's of the same name."""
+    t = results.translator().translate
+
+    def of_page(source: Table) -> Sheet:
+        names = [column.name for column in source.columns]
+        rows = ([t(value) if isinstance(value, Statement) else value for value in row] for row in source.values)
+        return sheet([dict(zip(names, row, strict=True)) for row in rows]) if source.values else Sheet(names, ())
+
+    return {source.name: of_page(source) for source in composition.tables} | full_tables(results)
+
+
+def to_csv(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_cell, header))
+    writer.writerows(map(_cell, row) for row in rows)
+    return text.getvalue().encode()
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, float):
+        return "" if math.isnan(value) else int(value) if value.is_integer() and abs(value) < 1e15 else value
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return "'" + value  # or a spreadsheet would run it as a formula
+    return value

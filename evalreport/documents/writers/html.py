@@ -1,0 +1,40 @@
+"""A web page that holds all that it shows, and may be as narrow as a phone."""
+
+from typing import TYPE_CHECKING
+
+from markupsafe import escape
+
+from evalreport.documents.templating.compose import Composition
+from evalreport.documents.templating.page import ChartRequest
+from evalreport.documents.templating.references import with_security_policy
+from evalreport.documents.theme.fonts import with_embedded_fonts
+
+if TYPE_CHECKING:
+    from evalreport.charts.drawing.svg import Drawing
+
+PHONE_WIDTH = 92.0  # millimetres
+_TOO_WIDE = 140  # to stay legible when shrunk to a phone's width
+_FLEXIBLE = ("cost", "forest", "sweep")  # these can be drawn at any width
+
+
+def to_html(composition: Composition) -> str:
+    """Charts stand inline, since an image could not use the page's font."""
+
+    def show(request: ChartRequest, drawing: "Drawing") -> str:
+        is_redrawn = request.kind in _FLEXIBLE and request.width > _TOO_WIDE
+        salt = f"phone {composition.requests.index(request)}"
+        return _inline_chart(request, drawing, composition.draw(request, PHONE_WIDTH, salt) if is_redrawn else None)
+
+    return with_embedded_fonts(with_security_policy(composition.filled(show)))
+
+
+def _inline_chart(request: ChartRequest, drawing: "Drawing", for_phone: "Drawing | None") -> str:
+    """On a phone, a wide chart gives way to its narrow version, or else scrolls sideways."""
+
+    def svg(version: "Drawing", classes: str = "chart") -> str:
+        opening = f'<svg class="{classes}" role="img" aria-label="{escape(request.alt)}" '
+        return version.svg.replace("<svg ", opening, 1)
+
+    if for_phone:
+        return svg(drawing, "chart not-on-phone") + svg(for_phone, "chart on-phone")
+    return f'<div class="wide-chart">{svg(drawing)}</div>' if request.width > _TOO_WIDE else svg(drawing)

@@ -1,0 +1,99 @@
+"""HTML to PDF."""
+
+import contextlib
+import io
+import re
+import sys
+from collections.abc import Callable, Iterator
+from types import ModuleType
+from typing import Any
+
+from evalreport.documents.templating.template_errors import located_errors
+from evalreport.documents.theme.fonts import font_bytes, warn_of_missing_fonts, with_fonts
+from evalreport.documents.writers.tags import mend_tags
+from evalreport.errors import InputError, MachineError
+from evalreport.results.run import Results
+
+Finisher = Callable[[Any, Results], None]  # is given pydyf's objects
+_BASE = "file:///evalreport/"
+_LONGEST_ADDRESS = 120
+# When only its closing space overflows a paragraph's last line, WeasyPrint breaks that line after its first word.
+_CLOSING_SPACE = re.compile(r"(?<![ \n])[ \n]++(?=</(?:p|li|dd|div|figcaption)>)")
+_INSTALL = {
+    "darwin": "brew install pango",
+    "win32": "pacman -S mingw-w64-ucrt-x86_64-pango",
+    "linux": "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0",
+}
+
+
+def to_pdf(html: str, results: Results, finish: Finisher | None = None) -> bytes:
+    return write(lay_out(html), results, finish)
+
+
+def lay_out(html: str) -> Any:
+    """A WeasyPrint document."""
+    weasyprint = load_weasyprint()
+    fetcher, html = _fetcher(weasyprint), _CLOSING_SPACE.sub("", html)
+    # Without a base, a relative address would be passed over in silence; with one, it is refused like any other.
+    source = weasyprint.HTML(string=with_fonts(html, "font:{}".format), url_fetcher=fetcher, base_url=_BASE)
+    with _refusals(fetcher):
+        return source.render()
+
+
+def write(document: Any, results: Results, finish: Finisher | None) -> bytes:
+    """Tagged, and in the standard that the settings name."""
+    settings = results.settings
+
+    def finisher(document: Any, pdf: Any) -> None:
+        mend_tags(pdf)
+        _leave_smoothing_to_the_viewer(pdf)
+        if finish:
+            finish(pdf, results)
+
+    with _refusals(document.url_fetcher), located_errors(settings.templates):  # some markup cannot be tagged
+        content = document.write_pdf(pdf_variant=f"pdf/{settings.pdf_variant}", finisher=finisher)
+    warn_of_missing_fonts(document, results.translator())
+    return bytes(content)
+
+
+def _leave_smoothing_to_the_viewer(pdf: Any) -> None:
+    """PDF/A forbids a bitmap to ask for it."""
+    for stream in pdf.objects:
+        getattr(stream, "extra", {}).pop("Interpolate", None)
+
+
+def load_weasyprint() -> ModuleType:
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):  # without Pango, it prints advice of its own
+            import weasyprint
+    except OSError:
+        raise MachineError("no_pango", command=_INSTALL.get(sys.platform, _INSTALL["linux"])) from None
+    module: ModuleType = weasyprint
+    return module
+
+
+def _fetcher(weasyprint: Any) -> Any:
+    """It serves our fonts and `data:` addresses, so that a page can reach no file and no network."""
+
+    class Fetcher(weasyprint.URLFetcher):  # type: ignore[misc]
+        refused: str | None = None
+
+        def fetch(self, url: str, headers: Any = None) -> Any:
+            try:
+                if url.startswith("font:"):
+                    return weasyprint.urls.URLFetcherResponse(url, font_bytes(url.removeprefix("font:")))
+                return super().fetch(url, headers)
+            except Exception:
+                self.refused = self.refused or url
+                raise
+
+    return Fetcher(allowed_protocols={"data"}, fail_on_errors=True)
+
+
+@contextlib.contextmanager
+def _refusals(fetcher: Any) -> Iterator[None]:
+    """The fetcher is asked afterwards, since WeasyPrint swallows the error when an SVG image names the address."""
+    with contextlib.suppress(load_weasyprint().urls.FatalURLFetchingError):
+        yield
+    if fetcher.refused:
+        raise InputError("refused_address", address=fetcher.refused.removeprefix(_BASE)[:_LONGEST_ADDRESS])

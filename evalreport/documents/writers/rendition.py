@@ -1,0 +1,59 @@
+"""One document, in the format that a file's suffix names."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from evalreport.results.run import Results
+from evalreport.results.serialise import to_json
+
+if TYPE_CHECKING:
+    from evalreport.documents.templating.compose import Composition
+    from evalreport.documents.writers.pdf import Finisher
+
+WITH_PAGES = (".pdf", ".html")
+FORMATS = (*WITH_PAGES, ".json", ".md")
+
+
+class Rendition:
+    """It is composed once, and not at all for JSON. Each writer is imported when it is needed."""
+
+    def __init__(
+        self, results: Results, compose: Callable[[bool], "Composition"], finish: "Finisher | None" = None
+    ) -> None:
+        """`compose` is told whether the pages are for a screen. `finish` adds to a PDF before it is written."""
+        self._results, self._compose, self._finish = results, compose, finish
+
+    @cached_property
+    def composition(self) -> "Composition":
+        return self._compose(False)
+
+    def pdf(self) -> bytes:
+        from evalreport.documents.writers.pdf import to_pdf
+
+        return to_pdf(self.composition.with_images(), self._results, self._finish)
+
+    def html(self) -> bytes:
+        from evalreport.documents.writers.html import to_html
+
+        return to_html(self._compose(True)).encode()
+
+    def md(self) -> bytes:
+        from evalreport.documents.writers.markdown import to_markdown
+
+        return to_markdown(self._results).encode()
+
+    def json(self) -> bytes:
+        return to_json(self._results).encode()
+
+    def as_file(self, path: Path) -> bytes:
+        content: bytes = getattr(self, path.suffix.lower()[1:])()
+        return content
+
+    def files(self, paths: Sequence[Path], export_folder: Path | None) -> Iterator[tuple[Path, bytes]]:
+        yield from ((path, self.as_file(path)) for path in paths)
+        if export_folder:
+            from evalreport.documents.writers.export import export
+
+            yield from ((export_folder / name, content) for name, content in export(self._results, self.composition))

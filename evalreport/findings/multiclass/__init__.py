@@ -1,1 +1,0 @@
-"""Warnings, the verdict and the wording of pages, for more than two classes."""

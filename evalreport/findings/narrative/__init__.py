@@ -1,0 +1,1 @@
+"""Chooses the sentences of the first page and the headings."""

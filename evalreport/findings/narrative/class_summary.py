@@ -1,0 +1,81 @@
+"""What the first page says, with more than two classes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from evalreport.findings.narrative.class_headings import short_label
+from evalreport.findings.narrative.frequencies import in_hundreds
+from evalreport.findings.narrative.summary import KeyFigure
+from evalreport.findings.statement import Finding, Statement, statement
+from evalreport.findings.verdict import Verdict
+from evalreport.measures.data import DataSummary
+from evalreport.measures.multiclass.classes import ClassEvaluation
+from evalreport.measures.multiclass.model import MulticlassModel
+from evalreport.measures.multiclass.task import MulticlassMeasurements
+from evalreport.settings import Settings
+
+_CLASSES_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class MulticlassSummary:
+    """The first page, for more than two classes."""
+
+    headline: Statement
+    lead: tuple[Statement, ...]
+    key_figures: tuple[KeyFigure, ...]
+    classes: tuple[ClassEvaluation, ...]  # the least often recognised first
+    cautions: tuple[Statement, ...]
+
+
+def summarise(
+    measured: MulticlassMeasurements, verdict: Verdict, findings: Sequence[Finding], settings: Settings
+) -> MulticlassSummary:
+    data, model = measured.data, measured.model(verdict.ranking[0])
+    classes = sorted((entry for entry in model.classes if entry.n), key=lambda c: (c.recall.value or 0, -c.n))
+    if verdict.model is None:
+        headline, lead = verdict.heading, verdict.statements
+    else:
+        values = {"count": len(data.classes), "label": data.commonest, "share": data.commonest_share}
+        headline, lead = _headline(model, data), (statement("multiclass.summary.lead", **values),)
+    cautions = [found.statement for found in findings if found.model in (None, model.name, settings.baseline)]
+    return MulticlassSummary(
+        headline, lead, _key_figures(model, classes), tuple(classes[:_CLASSES_SHOWN]), tuple(cautions)
+    )
+
+
+def _headline(model: MulticlassModel, data: DataSummary) -> Statement:
+    if not model.mistakes:
+        return statement("multiclass.summary.headline.all", model=model.name, base=data.n)
+    if data.n < 100 and data.effective_size is None:
+        return statement("multiclass.summary.headline.few", model=model.name, hits=model.confusion.trace(), base=data.n)
+    hits, base = in_hundreds(model.accuracy.value or 0)
+    return statement("multiclass.summary.headline.share", model=model.name, hits=hits, base=base)
+
+
+def _key_figures(model: MulticlassModel, classes: Sequence[ClassEvaluation]) -> tuple[KeyFigure, ...]:
+    accuracy, recall = model.accuracy, classes[0].recall
+    hardest = [entry for entry in classes if entry.recall.value == recall.value]
+    wording = "every" if len(hardest) == len(classes) else "hardest"
+    # Picked from close rivals for being low, a class has an interval that is too low as well.
+    stands_apart = len(hardest) == 1 < len(classes) and (recall.high or 1) < (classes[1].recall.low or 0)
+    note = "summary.note.range" if stands_apart else f"multiclass.summary.note.{wording}"
+    return (
+        KeyFigure(
+            accuracy,
+            statement("multiclass.summary.figure.accuracy"),
+            statement("summary.note.range", low=accuracy.low, high=accuracy.high),
+        ),
+        KeyFigure(
+            model.balanced_accuracy,
+            statement("multiclass.summary.figure.balanced"),
+            statement("multiclass.summary.note.balanced"),
+        ),
+        KeyFigure(
+            recall,
+            statement(
+                f"multiclass.summary.figure.{wording}", count=len(hardest), label=short_label(model, hardest[0].label)
+            ),
+            statement(note, count=sum(entry.n for entry in hardest), low=recall.low, high=recall.high),
+        ),
+    )

@@ -1,0 +1,1 @@
+"""Which column is which: named rules, in order, each giving its reason."""

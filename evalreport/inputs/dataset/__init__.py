@@ -1,0 +1,1 @@
+"""Tables to `Predictions`: matching cases, and reading classes, weights, groups and periods."""

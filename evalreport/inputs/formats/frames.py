@@ -1,0 +1,101 @@
+"""Frames, mappings and arrays from Python as tables. pandas is read without importing it, or pyarrow."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from evalreport.errors import InputError
+from evalreport.inputs.formats.headers import named_frame
+from evalreport.inputs.table import Table, of_frame
+
+TRUTH, SCORE = "y_true", "score"
+
+
+def frame_table(source: Any, name: str) -> Table:
+    if isinstance(source, pl.LazyFrame):
+        source = source.collect()
+    if not _is_frame(source):
+        raise InputError("input.not_a_table", kind=type(source).__name__)
+    columns = list(_columns(source))
+    index = getattr(source, "index", None)
+    levels = [level for level in getattr(index, "names", ()) if level is not None and level not in source]
+    return columns_table(name, [*columns, *((str(level), source.index.get_level_values(level)) for level in levels)])
+
+
+def array_table(truth: Any, scores: Any) -> Table:
+    """The truth, and then the scores. A model's frame of class columns lends them its name."""
+    columns: list[tuple[str, Any]] = []
+    for name, values in _columns(scores) if _is_frame(scores) else [(SCORE, scores)]:
+        inner = list(_columns(values)) if _is_frame(values) else [("", values)]
+        columns += [(f"{name}: {label}" if len(inner) > 1 else name, cells) for label, cells in inner]
+    if not columns:
+        raise InputError("input.not_a_column", column=SCORE)
+    return columns_table("data", [(TRUTH, truth), *columns])
+
+
+def _is_frame(source: Any) -> bool:
+    return isinstance(source, Mapping) or hasattr(source, "columns")
+
+
+def _columns(frame: Any) -> Iterator[tuple[str, Any]]:
+    if not hasattr(frame, "items"):
+        try:
+            frame = pl.DataFrame(frame).to_dict()
+        except (TypeError, ValueError, pl.exceptions.PolarsError):
+            raise InputError("input.not_a_table", kind=type(frame).__name__) from None
+    return ((str(name), values) for name, values in frame.items())
+
+
+def columns_table(name: str, columns: Iterable[tuple[str, Any]]) -> Table:
+    series = [_series(header, values) for header, values in columns]
+    if len({len(column) for column in series}) > 1:
+        raise InputError("input.unequal_lengths", lengths=[f"{column.name}: {len(column)}" for column in series])
+    frame, repeated = named_frame([column.name for column in series], series)
+    return replace(of_frame(name, frame), repeated=repeated)
+
+
+def _series(name: str, values: Any) -> pl.Series:
+    if isinstance(values, pl.Series):
+        return values.alias(name)
+    kind = getattr(values, "dtype", None)
+    if hasattr(kind, "numpy_dtype") and values.dtype.kind == "f":  # pandas' nullable floats
+        values = values.to_numpy(values.dtype.numpy_dtype, na_value=np.nan)
+    elif hasattr(kind, "categories"):
+        categorical = getattr(values, "array", values)
+        return _series(name, categorical.categories).extend_constant(None, 1).gather(categorical.codes)
+    elif hasattr(kind, "numpy_dtype"):  # as floats, long ids would lose digits
+        values = values.to_numpy(object, na_value=None)
+    elif np.ma.is_masked(values) or isinstance(values, list | tuple):
+        return _of_objects(name, values.tolist() if hasattr(values, "tolist") else values)
+    array = np.asarray(values)
+    if array.ndim == 2 and array.shape[1] == 1:
+        array = array[:, 0]
+    if array.dtype.kind in "biuf" and (array.ndim == 1 or (array.ndim == 2 and array.size)):
+        kind = np.float32 if array.dtype == np.float16 else np.float64 if array.itemsize > 8 else array.dtype
+        return pl.Series(name, array.astype(np.dtype(kind).newbyteorder("="), copy=False))
+    if array.ndim != 1:
+        raise InputError("input.not_a_column", column=name)
+    if array.dtype.kind == "M":
+        return pl.Series(name, array.astype("datetime64[us]"))
+    return _of_objects(name, array.tolist())
+
+
+def _of_objects(name: str, cells: Sequence[Any]) -> pl.Series:
+    """Whatever is not plainly a number or a vector becomes text, and is then read as a file's cell would be."""
+    kinds = set(map(type, cells)) - {type(None)}
+    with suppress(TypeError, ValueError, OverflowError, pl.exceptions.PolarsError):
+        if kinds in ({str}, {bool}, {np.float32}):
+            return pl.Series(name, cells, pl.Float32 if np.float32 in kinds else None)
+        if kinds == {int} or (kinds & {float, np.float64} and kinds <= {int, float, np.float64}):
+            return pl.Series(name, cells, pl.Int64 if kinds == {int} else pl.Float64, strict=kinds == {int})
+        if kinds & {list, tuple, np.ndarray}:
+            rows = [[float(number) for number in cell] if np.ndim(cell) else None for cell in cells]
+            if all(row and len(row) == 1 for row in rows):
+                return _of_objects(name, [cell[0] for cell in cells])
+            return pl.Series(name, rows, pl.List(pl.Float64))
+    texts = (None if cell is None else str(cell).encode(errors="replace").decode() for cell in cells)
+    return pl.Series(name, texts, pl.String)

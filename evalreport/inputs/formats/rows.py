@@ -1,0 +1,110 @@
+"""A delimited file's rows, a block at a time, so that a large file is never held as text."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import IO
+
+import polars as pl
+
+from evalreport.errors import InputError
+from evalreport.inputs.formats.dialect import LONGEST_LINE, Dialect, records
+from evalreport.inputs.formats.source import Source
+
+BLOCK = 2**22  # characters
+_MOST_LINES_IN_A_CELL = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    source: Source
+    encoding: str | None
+    dialect: Dialect
+
+    def blocks(self, fractions: Sequence[int] = ()) -> Iterator[pl.DataFrame]:
+        """Without empty rows. All is text, but for `fractions` in the blocks where they are plain numbers."""
+        for above, text in self._texts():
+            frame = self._parsed_quickly(text, fractions)
+            if frame is None:
+                rows = [record for _, record in self._checked(text, above)]
+                frame = pl.DataFrame(rows, self._schema(), orient="row").select(pl.all().replace("", None))
+            yield frame
+
+    def line(self, row: int) -> int:
+        """As an editor counts it: there may be a title, empty rows, and line breaks in quoted cells."""
+        for (above, text), frame in zip(self._texts(), self.blocks(), strict=True):
+            if row < frame.height:
+                return next(islice(self._checked(text, above), row, None), (above + row + 1, None))[0]
+            row -= frame.height
+        return row
+
+    def _texts(self) -> Iterator[tuple[int, str]]:
+        """Whole records, and the number of lines above them."""
+        with self.source.text(self.encoding) as stream:
+            above = len(list(islice(stream, self.dialect.skipped)))
+            while text := stream.read(BLOCK):
+                text += self._rest_of_record(stream, text.count('"') if '"' in text else 0)
+                yield above, text if text.endswith("\n") else text + "\n"
+                above += text.count("\n")
+
+    def _rest_of_record(self, stream: IO[str], quotes: int) -> str:
+        lines = []
+        for _ in range(_MOST_LINES_IN_A_CELL):
+            lines.append(line := stream.readline(LONGEST_LINE))
+            if len(line) == LONGEST_LINE:
+                raise InputError("input.endless_line", file=self.source.name)
+            quotes += line.count('"')
+            if not line or quotes % 2 == 0:
+                break
+        return "".join(lines)
+
+    def _schema(self, fractions: Sequence[int] = ()) -> pl.Schema:
+        return pl.Schema(
+            {str(at): pl.Float64 if at in fractions else pl.String for at in range(len(self.dialect.headers))}
+        )
+
+    def _parsed_quickly(self, text: str, fractions: Sequence[int]) -> pl.DataFrame | None:
+        """polars pads short rows without a word, so its result stands only when the fields add up."""
+        separator, width = self.dialect.separator, len(self.dialect.headers)
+        if width == 1 or separator == " " or ('"' in text and f'{separator} "' in text):
+            return None
+        for schema in [self._schema(fractions), self._schema()][not fractions :]:
+            with suppress(pl.exceptions.PolarsError):
+                frame = pl.read_csv(text.encode(), has_header=False, separator=separator, schema=schema)
+                first, last = frame.to_series(0), frame.to_series(width - 1)
+                if first.dtype == pl.String:
+                    first = first.filter(first.str.strip_chars() != "")
+                is_full = not last.has_nulls() or (
+                    '"' not in text and text.count(separator) == frame.height * (width - 1)
+                )
+                is_full = is_full and not any(cells.count() for cells in frame.get_columns()[self.dialect.named :])
+                if not is_full or ('"' in text and frame.height != text.count("\n")):
+                    return None
+                if first.count() == frame.height:
+                    return frame
+                return frame.filter(pl.any_horizontal(pl.all().cast(pl.String).str.strip_chars() != ""))
+        return None
+
+    def _checked(self, text: str, above: int) -> Iterator[tuple[int, list[str]]]:
+        """Each row with the number of its first line."""
+        width, line = len(self.dialect.headers), above + 1
+        # In a lone column, an empty line between others is a missing value.
+        lines = io.StringIO(text.rstrip("\n") + "\n" if width == 1 and len(text) < BLOCK else text)
+        try:
+            for last, record in records(lines, self.dialect.separator):
+                if any(map(str.strip, record)):
+                    if len(record) != width or any(map(str.strip, record[self.dialect.named :])):
+                        raise self._ragged(line, len(record))
+                    yield line, record
+                elif width == 1:
+                    yield line, [""]
+                line = above + last + 1
+        except csv.Error:
+            raise InputError("input.stray_quote", file=self.source.name, line=line) from None
+
+    def _ragged(self, line: int, found: int) -> InputError:
+        key = "input.long_row" if found > self.dialect.named else "input.short_row"
+        return InputError(key, file=self.source.name, line=line, found=found, expected=self.dialect.named)

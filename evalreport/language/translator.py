@@ -1,0 +1,199 @@
+"""Sentences from keys and values.
+
+A pattern holds `{placeholders}`, each with an optional format (see `Translator.write`), and `**bold**`.
+A pattern with plural forms takes the one that fits the value named `count`.
+"""
+
+import html
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import date
+from string import Formatter
+from typing import Any
+
+from babel import Locale, UnknownLocaleError
+from babel.lists import format_list
+
+from evalreport.errors import EvalReportError, InputError
+from evalreport.findings.statement import Statement
+from evalreport.language.catalog import catalog
+from evalreport.language.nouns import Noun, noun
+from evalreport.language.numbers import DASH, Numbers, supported_digits
+from evalreport.settings import Settings
+
+_LONGEST_LIST = {"list": 12, "quoted": 12, "or": 50, "some": 3}
+
+
+class Translator:
+    """One language, with the nouns of one report. It holds no state that threads could share."""
+
+    def __init__(self, settings: Settings, *, positive_label: str = "", sole_model: str | None = None) -> None:
+        """A sole model is "the model" in sentences, since its name is often just a column's: `score`."""
+        self.tag = tag = settings.lang
+        self._patterns = catalog(tag, settings.templates)
+        self._currency = settings.currency
+        try:
+            self.locale = Locale.parse(tag, sep="-", resolve_likely_subtags=True)
+        except (UnknownLocaleError, ValueError):
+            raise InputError("not_a_language", flag="--lang", value=tag) from None
+        self.numbers = Numbers(self.locale)
+        self._sole_model = sole_model
+        self._nouns: dict[str, Noun] = {}
+        self._nouns = {"case": self._noun(settings.case_name or self.translate("noun.case"))}
+        named = settings.positive_name
+        self._nouns["positive"] = self._noun(named) if named else self._positive(positive_label)
+
+    def translate(self, what: str | Statement, /, **values: object) -> str:
+        """As plain text."""
+        return self._compose(what, values, str, _unmarked)
+
+    def translate_html(self, what: str | Statement, /, **values: object) -> str:
+        """As HTML in which the values stay text."""
+        marked = self._compose(what, values, html.escape, lambda text: html.escape(text).replace("**", "<>"))
+        return re.sub("<>(.*?)<>", r"<b>\1</b>", marked)
+
+    def translate_all(self, statements: Sequence[Statement]) -> str:
+        return " ".join(map(self.translate, statements))
+
+    def has(self, key: str) -> bool:
+        return key in self._patterns
+
+    def interval(self, estimate: Any, digits: int) -> str:
+        """`0.81–0.85`, or with a word between where a dash would meet a minus sign."""
+        if estimate.low is None:
+            return ""
+        low, high = (self.numbers.figure(end, digits) for end in (estimate.low, estimate.high))
+        return self.translate("format.signed_interval" if estimate.low < 0 else "format.interval", low=low, high=high)
+
+    def write(self, value: Any, form: str = "") -> str:
+        """One value, in one of the formats that a placeholder can name."""
+        numbers = self.numbers
+        if isinstance(value, Statement):
+            return self.translate(value)
+        if isinstance(value, Noun):
+            return form.split("|")[value.gender] if "|" in form else value.other
+        if form in _LONGEST_LIST:
+            return self._list(value, form)
+        match form:
+            case "percent":
+                return numbers.percent(value)
+            case "percent1":
+                return numbers.percent(value, 1)
+            case "level":
+                return numbers.exact_percent(value)
+            case "count":
+                return numbers.fixed(value)
+            case "figure":
+                return numbers.figure(value)
+            case "threshold":
+                return numbers.exact(value, 2 if value is not None and 0 < abs(value) < 1 else 0)
+            case "p":
+                return numbers.p_value(value)
+            case "value" | "fine":
+                return numbers.figure(value.value, supported_digits([value], fine=form == "fine"))
+            case "interval" | "fine_interval":
+                return self.interval(value, supported_digits([value], fine=form != "interval")) or DASH
+            case "money":
+                return numbers.money(value, self._currency)
+            case "three":
+                return numbers.figure(value, 3)
+            case "measured":
+                return numbers.exact(value, 3)
+            case "amount":
+                return numbers.fixed(value, 2 if abs(value) < 0.095 else 1 if abs(value) < 9.95 else 0)
+            case "label":
+                return value or self.translate("slices.missing")
+            case "plain":
+                return str(value)
+        if isinstance(value, date):
+            return numbers.date(value)
+        if isinstance(value, int):
+            return numbers.fixed(value)
+        return numbers.exact(value) if value is None or isinstance(value, float) else str(value)
+
+    def _compose(
+        self,
+        what: str | Statement,
+        given: Mapping[str, object],
+        of_value: Callable[[str], str],
+        of_literal: Callable[[str], str],
+        *,
+        opens: bool = True,
+    ) -> str:
+        """`opens` is false for a phrase that stands within another sentence."""
+        key, own = (what.key, what.values) if isinstance(what, Statement) else (what, {})
+        values = {**self._nouns, **own, **given}
+        pattern = self._patterns[key]
+        if not isinstance(pattern, str):
+            count: Any = values["count"]
+            pattern = pattern.get(self.locale.plural_form(round(count)), pattern["other"])
+        sentence, said = "", ""
+        for literal, field, form, _ in Formatter().parse(pattern):
+            sentence += of_literal(literal)
+            said += _unmarked(literal)
+            if field is None:
+                continue
+            name, _, attribute = field.partition(".")
+            value = getattr(values[name], attribute) if attribute in ("one", "other", "the_other") else values[name]
+            is_sole_model = name == "model" and self._sole_model is not None and value == self._sole_model
+            starts_sentence = said.endswith((". ", "¿", "? ")) if said else opens
+            if isinstance(value, Statement):
+                word = self._compose(value, {}, str, _unmarked, opens=starts_sentence)
+            else:
+                word = self.translate("noun.the_model") if is_sole_model else self.write(value, form or "")
+            if starts_sentence and form != "plain" and (is_sole_model or isinstance(values[name], Noun)):
+                word = word[:1].upper() + word[1:]
+            sentence += of_value(word)
+            said += "_"
+        return sentence
+
+    def _list(self, items: Sequence[object], form: str) -> str:
+        words = [self.translate("format.quoted", text=str(item)) if form == "quoted" else str(item) for item in items]
+        if len(words) > (longest := _LONGEST_LIST[form]):
+            words[longest - 1 :] = [self.translate("format.more", count=len(words) - longest + 1)]
+        joined = format_list(words, "or" if form == "or" else "standard", self.locale)
+        if len(words) > 1 and form != "or" and re.match(self.translate("format.and_changes_before"), words[-1], re.I):
+            first = format_list([*words[:-1], ""], locale=self.locale).rsplit(maxsplit=1)[0]
+            return self.translate("format.changed_and", first=first, last=words[-1])
+        return joined
+
+    def _noun(self, written: str) -> Noun:
+        return noun(written, self.translate("noun.articles").split(), self.translate("noun.plural_articles").split())
+
+    def _positive(self, label: str) -> Noun:
+        """Built on the word for a case, and named for its label where that is more than 1 or yes."""
+        is_word = (
+            re.search(r"[^\W\d]{2}", label) and label.casefold() not in self.translate("noun.plain_labels").split()
+        )
+        one, other = (
+            self.translate("noun.labelled" if is_word else "noun.positive", count=n, label=label) for n in (1, 2)
+        )
+        return replace(self._nouns["case"], one=one, other=other)
+
+
+def _unmarked(literal: str) -> str:
+    return literal.replace("**", "")
+
+
+def translator_for(options: Mapping[str, object]) -> Translator:
+    """For messages about options that may be faulty; English when the language itself is the trouble."""
+    for names in (("lang", "templates"), ("lang",)):
+        with suppress(EvalReportError):
+            return Translator(Settings().updated({name: options.get(name) for name in names}))
+    return Translator(Settings())
+
+
+def explain(error: EvalReportError, options: Mapping[str, object]) -> str:
+    return translator_for(options).translate(f"error.{error.key}", **error.values)
+
+
+@contextmanager
+def worded_errors(options: Mapping[str, object]) -> Iterator[None]:
+    """Give errors that leave the public API their sentence, in the language that the options name."""
+    try:
+        yield
+    except EvalReportError as error:
+        error.message = error.message or explain(error, options)
+        raise

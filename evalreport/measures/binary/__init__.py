@@ -1,0 +1,1 @@
+"""Two classes: the tally, and what is read from it."""

@@ -1,0 +1,35 @@
+"""Refuses settings that do not fit the predictions, before anything is measured."""
+
+from evalreport.errors import InputError
+from evalreport.predictions import Predictions
+from evalreport.settings import Settings
+
+
+def check_settings(predictions: Predictions, settings: Settings) -> None:
+    ruled = [rule.model for rule in dict.fromkeys(settings.at)]
+    if len(set(ruled)) < len(ruled):
+        raise InputError("two_rules", rules=[str(rule) for rule in settings.at])
+    _check_thresholds(predictions, settings)
+    some_cost = settings.cost_fp is not None or settings.cost_fn is not None
+    if (some_cost or any(rule.name == "cost" for rule in settings.at)) and not settings.has_costs:
+        raise InputError("costs_missing")
+    if settings.cost_fp == settings.cost_fn == 0:
+        raise InputError("costs_are_zero")
+    if settings.prevalence is not None and predictions.design.weights is not None:
+        raise InputError("prevalence_beside_weights")
+    if settings.prevalence is not None and (predictions.truth.all() or not predictions.truth.any()):
+        raise InputError("prevalence_needs_both_classes")
+
+
+def _check_thresholds(predictions: Predictions, settings: Settings) -> None:
+    scored = [model for model in predictions.models if not model.is_labels]
+    for model in predictions.models:
+        has_own_rule = any(rule.model == model.name for rule in settings.at)
+        if model.is_labels and (has_own_rule or (not scored and (settings.at or settings.thresholds))):
+            raise InputError(
+                "labels_have_no_threshold", flag="--at" if settings.at else "--thresholds", name=model.name
+            )
+    if all(model.is_probability for model in scored):
+        for threshold in settings.thresholds:
+            if not 0 <= threshold <= 1:
+                raise InputError("threshold_not_a_probability", flag="--thresholds", value=threshold)

@@ -1,0 +1,1 @@
+"""Whether probabilities match the rates that were observed."""

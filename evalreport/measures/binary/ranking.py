@@ -1,0 +1,93 @@
+"""How well a score orders the cases, whatever the threshold."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from evalreport.measures.binary.tally import Tally
+from evalreport.measures.statistics.blocks import in_blocks, summed
+from evalreport.measures.statistics.estimate import Estimate, logit, undefined
+from evalreport.measures.statistics.variance import Sample, effective_size
+from evalreport.predictions import Design, Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    """An AUC, with each row's placement minus the AUC: what paired tests need."""
+
+    auc: Estimate
+    deviations: Floats | None = None
+
+
+def area(tally: Tally, sample: Sample, level: float) -> Area:
+    """The AUC, with ties counting half, and the standard error of DeLong, DeLong and Clarke-Pearson (1988).
+
+    A positive's placement is the share of negatives that it outranks; a negative's, the share of positives
+    that outrank it. The AUC is the mean of either.
+    """
+    if tally.model.is_labels:
+        return Area(undefined("labels_only"))
+    if not sample.has_both_classes:
+        return Area(undefined("one_class"))
+
+    def placements(scores: slice, less: float = 0) -> tuple[Floats, Floats]:
+        after = slice(scores.start + 1, scores.stop + 1)
+        return (
+            1 - (tally.fp[scores] + tally.fp[after]) / (2 * tally.negatives) - less,
+            (tally.tp[scores] + tally.tp[after]) / (2 * tally.positives) - less,
+        )
+
+    value = _mean_over_positives(tally, lambda scores: placements(scores)[0])
+    deviations = tally.to_rows(lambda scores: placements(scores, value))
+    return Area(logit(value, se_of_placements(deviations, sample), level), deviations)
+
+
+def se_of_placements(deviations: Floats, sample: Sample) -> float | None:
+    se = sample.se_by_class(deviations)
+    return 0.0 if se and max(deviations.max(), -deviations.min()) < 1e-13 else se  # rounding is no variation
+
+
+def gini(auc: Estimate) -> Estimate:
+    value, low, high = (None if end is None else 2 * end - 1 for end in (auc.value, auc.low, auc.high))
+    return Estimate(value, low, high, auc.reason)
+
+
+def average_precision(tally: Tally, sample: Sample, ranked: Area, level: float) -> Estimate:
+    """The step sum of precision over recall, with the logit interval of Boyd, Eng and Page (2013)."""
+    if ranked.auc.value is None:
+        return ranked.auc
+
+    def precision(scores: slice) -> Floats:
+        cuts = slice(scores.start + 1, scores.stop + 1)
+        return tally.tp[cuts] / (tally.tp[cuts] + tally.fp[cuts])
+
+    value = _mean_over_positives(tally, precision)
+    size = effective_size(sample.design, sample.truth) / _cluster_effect(sample, ranked)
+    estimate = logit(value, math.sqrt(value * (1 - value) / size), level)
+    return Estimate(estimate.value, estimate.low, estimate.high, estimate.reason)
+
+
+def ks(tally: Tally) -> Estimate:
+    """The widest gap between the two classes' cumulative distributions (Kolmogorov–Smirnov)."""
+    if tally.model.is_labels or not (tally.positives and tally.negatives):
+        return undefined("labels_only" if tally.model.is_labels else "one_class")
+
+    def widest(cuts: slice) -> float:
+        return float(np.abs(tally.tp[cuts] / tally.positives - tally.fp[cuts] / tally.negatives).max())
+
+    return Estimate(max(in_blocks(len(tally.tp), widest)))
+
+
+def _mean_over_positives(tally: Tally, shares: Callable[[slice], Floats]) -> float:
+    total = summed(len(tally.scores), lambda scores: (tally.masses(scores)[0] * shares(scores)).sum())
+    return min(1.0, float(total) / tally.positives)
+
+
+def _cluster_effect(sample: Sample, ranked: Area) -> float:
+    """How many times clustering multiplies the AUC's variance."""
+    if sample.design.clusters is None or ranked.deviations is None or not ranked.auc.se:
+        return 1.0
+    unclustered = Sample(sample.truth, Design(sample.design.counts, sample.design.weights))
+    return max(1.0, (ranked.auc.se / (unclustered.se_by_class(ranked.deviations) or ranked.auc.se)) ** 2)

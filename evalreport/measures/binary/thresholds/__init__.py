@@ -1,0 +1,1 @@
+"""A model at a threshold: its confusion matrix, its costs, and how the threshold is chosen."""

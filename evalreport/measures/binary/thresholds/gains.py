@@ -1,0 +1,61 @@
+"""What acting on the highest scores yields: deciles, and net benefit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from evalreport.measures.binary.tally import Tally
+from evalreport.measures.binary.thresholds.rules import top_cut
+from evalreport.measures.formulas import in_use
+from evalreport.predictions import Floats
+from evalreport.settings import Settings
+
+
+@dataclass(frozen=True)
+class Decile:
+    number: int  # 1 holds the most positive scores
+    last_score: float
+    positive_rate: float
+    lift: float
+    gain: float  # the share of all positives in this decile and those before it
+    cumulative_lift: float
+
+
+def deciles(tally: Tally, prevalence: float, settings: Settings) -> tuple[Decile, ...]:
+    """A tie that straddles two deciles shares its positives between them in proportion."""
+    found: list[Decile] = []
+    for number in range(1, 11):
+        inside = top_cut(tally, number / 10, settings)
+        cuts = np.array([inside, min(inside + 1, len(tally.scores))])
+        cells = in_use(tally.cells(cuts), settings)
+        shares = (cells.tp + cells.fp) / sum(cells)
+        gain = float(np.interp(number / 10, shares, tally.tp[cuts] / tally.positives))
+        lift = max(0.0, (gain - (found[-1].gain if found else 0)) * 10)
+        last = inside - 1 if shares[0] > number / 10 - 1e-14 else inside
+        found.append(Decile(number, float(tally.scores[last]), lift * prevalence, lift, gain, gain * 10 / number))
+    return tuple(found)
+
+
+@dataclass(frozen=True, eq=False)
+class NetBenefit:
+    """A decision curve (Vickers and Elkin, 2006): true positives per case, less false ones weighed by the odds."""
+
+    risks: Floats  # at which acting and not acting are equally good
+    model: Floats
+    everybody: Floats
+    useful: tuple[float, float] | None  # the longest stretch where the model beats acting on all and on none
+
+
+def net_benefit(tally: Tally, prevalence: float, settings: Settings) -> NetBenefit:
+    steps = 100 if prevalence >= 0.05 else 400 if prevalence >= 0.005 else 2000
+    risks = np.arange(1, 100) / steps
+    thresholds = np.round(1 - risks, 12) if tally.model.lower_is_positive else risks
+    cells = in_use(tally.cells([tally.cut(threshold, settings.inclusive) for threshold in thresholds]), settings)
+    odds = risks / (1 - risks)
+    model, everybody = (cells.tp - cells.fp * odds) / sum(cells), prevalence - (1 - prevalence) * odds
+    ahead = np.concatenate(([False], model > np.maximum(everybody, 0) + 1e-12, [False]))
+    starts, ends = np.flatnonzero(np.diff(ahead)).reshape(-1, 2).T
+    if not len(starts) or (ends - starts).max() < 3:
+        return NetBenefit(risks, model, everybody, None)
+    longest = (ends - starts).argmax()
+    return NetBenefit(risks, model, everybody, (float(risks[starts[longest]]), float(risks[ends[longest] - 1])))

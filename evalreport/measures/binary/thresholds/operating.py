@@ -1,0 +1,73 @@
+"""Which thresholds a model is measured at: the list, and the operating point."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from evalreport.errors import InputError
+from evalreport.measures.binary.tally import JUST_OUTSIDE, Tally
+from evalreport.measures.binary.thresholds.rules import cut_by_rule, top_cut
+from evalreport.measures.task import DefaultThresholds
+from evalreport.predictions import Model
+from evalreport.settings import Rule, Settings
+
+_TENTHS = tuple(tenth / 10 for tenth in range(1, 10))
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An operating threshold, and how it came about."""
+
+    threshold: float
+    rule: Rule
+    is_default: bool
+    tuned_on: str | None = None  # "validation", or "test" when the rule saw the truth of the reported rows
+
+    @property
+    def is_arbitrary(self) -> bool:
+        """It is 0.5 only because nobody chose."""
+        return self.is_default and self.rule.name == "number"
+
+
+def listed_thresholds(
+    tally: Tally, models: Sequence[Model], settings: Settings, defaults: DefaultThresholds | None
+) -> tuple[float, ...]:
+    """The user's list, else the defaults. Where scales are mixed, each model takes those on its own scale."""
+    if tally.model.is_labels:
+        return ()
+    listed = settings.thresholds
+    if len({model.is_probability for model in models if not model.is_labels}) > 1:
+        ends = (0, 1) if tally.model.is_probability else sorted((tally.scores[0], tally.scores[-1]))
+        listed = tuple(threshold for threshold in listed if ends[0] <= threshold <= ends[1])
+    if not listed and defaults:
+        return tuple(defaults(tally, settings))
+    if listed or tally.model.is_probability:
+        return listed or _TENTHS
+    cuts = {top_cut(tally, share, replace(settings, prevalence=None)) for share in _TENTHS}
+    return tuple(sorted(tally.threshold(cut, settings.inclusive) for cut in cuts))
+
+
+def choose(tally: Tally, settings: Settings, rows: str = "test") -> Choice:
+    """By the model's own `--at` rule, else the one for all models, else the default. `rows` names the tally's."""
+    model = tally.model
+    if model.is_labels:
+        return Choice(0.5, Rule("labels"), True)
+    rules = {rule.model: rule for rule in settings.at}
+    given = rules.get(model.name) or rules.get(None)
+    has_both_classes = bool(tally.positives and tally.negatives)
+    rule = given or _default(model, has_both_classes, settings)
+    if rule.name == "number" and rule.target is not None:
+        if model.is_probability and not (0 <= rule.target <= 1 or rule.target in JUST_OUTSIDE):
+            raise InputError("operating_point_not_a_probability", value=rule.target, name=model.name)
+        return Choice(rule.target, rule, given is None)
+    if not has_both_classes and (rule.name != "top" or settings.prevalence):
+        raise InputError("rule_needs_both_classes" if rows == "test" else "validation_has_one_class", rule=str(rule))
+    threshold = tally.threshold(cut_by_rule(rule, tally, settings), settings.inclusive)
+    return Choice(threshold, rule, given is None, None if (rule.name, rows) == ("top", "test") else rows)
+
+
+def _default(model: Model, has_both_classes: bool, settings: Settings) -> Rule:
+    if settings.has_costs and has_both_classes:
+        return Rule("cost")
+    if model.is_probability:
+        return Rule("number", 0.5)
+    return Rule("youden") if has_both_classes else Rule("top", 0.5)

@@ -1,0 +1,47 @@
+"""The rules of `--at`, each exact over all distinct scores and each at the prevalence in use.
+
+Among cuts that are equally good, a rule takes the one that flags the fewest cases.
+"""
+
+import math
+from bisect import bisect_right
+
+import numpy as np
+
+from evalreport.errors import InputError
+from evalreport.measures.binary.tally import Tally, first_best
+from evalreport.measures.formulas import in_use
+from evalreport.measures.metrics import METRICS
+from evalreport.predictions import Floats
+from evalreport.settings import Rule, Settings
+
+_SLACK = 1e-14  # 9 of 10 reaches 0.9, whatever the rounding
+
+
+def cut_by_rule(rule: Rule, tally: Tally, settings: Settings) -> int:
+    def everywhere(name: str) -> Floats:
+        return tally.at_every_cut(lambda cells: METRICS[name].of(in_use(cells, settings), settings))
+
+    if rule.name == "cost":
+        return first_best(-tally.at_every_cut(lambda cells: METRICS["cost"].of(cells, settings)))
+    if rule.name == "youden":
+        return first_best(everywhere("balanced_accuracy"))
+    if rule.target is None:
+        return first_best(everywhere(rule.name))
+    if rule.name == "top":
+        return top_cut(tally, rule.target, settings)
+    values = everywhere(rule.name)
+    reaching = np.flatnonzero(values >= rule.target - _SLACK)
+    if not len(reaching):
+        best = math.floor(np.nanmax(values) * 10_000 + 1e-9) / 10_000  # rounded down, so that it can be asked for
+        raise InputError("unreachable_target", rule=str(rule), name=tally.model.name, best=best)
+    return int(reaching[0] if rule.name == "recall" else np.searchsorted(tally.tp, tally.tp[reaching[-1]]))
+
+
+def top_cut(tally: Tally, share: float, settings: Settings) -> int:
+    """The cut that flags the most cases without exceeding a share of them, and so without splitting a tie."""
+
+    def share_flagged(cut: int) -> float:
+        return float(METRICS["share_flagged"].of(in_use(tally.cells(cut), settings), settings))
+
+    return bisect_right(range(len(tally.tp)), share + _SLACK, key=share_flagged) - 1

@@ -1,0 +1,59 @@
+"""The thresholds that a slider stops at, and a model's figures at each."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from evalreport.measures.binary.curves import score_range
+from evalreport.measures.binary.tally import Tally
+from evalreport.measures.formulas import Cells
+from evalreport.measures.metrics import METRICS, RESTATED
+from evalreport.predictions import Array, Floats
+from evalreport.settings import Settings
+
+_SHOWN = ("recall", "fpr", "precision", "share_flagged")
+COST_BASE = 1000  # cases
+
+
+@dataclass(frozen=True, eq=False)
+class Stops:
+    """Each array has an entry for each threshold. An undefined figure is NaN."""
+
+    thresholds: tuple[float, ...]  # rising
+    start: int  # the operating point's place among them
+    cells: Cells
+    shares: Mapping[str, Floats]  # at the prevalence in use
+    cost: Floats | None  # of `COST_BASE` cases
+
+
+def stops(tally: Tally, operating_threshold: float, most: int, settings: Settings) -> Stops:
+    """Every cut where there are fewer than `most`; otherwise about that many, and never more."""
+    inclusive = settings.inclusive
+    # Between scores that lie further apart, the threshold with the fewest digits is a rounder one.
+    thinned = replace(tally, scores=tally.scores[_kept_scores(tally, most - 2)])
+    candidates = [thinned.threshold(cut, inclusive) for cut in range(len(thinned.scores) + 1)]
+    cut_of = {threshold: tally.cut(threshold, inclusive) for threshold in (*candidates, operating_threshold)}
+    one_for_each_cut = {cut: threshold for threshold, cut in cut_of.items()}
+    one_for_each_cut[cut_of[operating_threshold]] = operating_threshold
+    thresholds = sorted(one_for_each_cut.values())
+    cells = tally.cells([cut_of[threshold] for threshold in thresholds])
+    metrics = {**METRICS, **RESTATED}
+    return Stops(
+        tuple(thresholds),
+        thresholds.index(operating_threshold),
+        cells,
+        {name: metrics[name].of(cells, settings) for name in _SHOWN},
+        METRICS["cost"].of(cells, settings) * COST_BASE if settings.has_costs else None,
+    )
+
+
+def _kept_scores(tally: Tally, most: int) -> Array:
+    """Even steps through the positives, through the negatives and along the score, and both ends."""
+    count = len(tally.scores)
+    if count <= most:
+        return np.arange(count)
+    steps = (most - 2) // 3
+    by_class = [np.searchsorted(mass, np.linspace(0, mass[-1], steps)) - 1 for mass in (tally.tp, tally.fp)]
+    by_score = [tally.cut(score, False) for score in np.linspace(*score_range(tally), steps)]
+    return np.unique(np.clip(np.concatenate([*by_class, by_score, [0, count - 1]]), 0, count - 1))

@@ -1,0 +1,27 @@
+"""Predictions to every figure of an evaluation."""
+
+from evalreport.errors import InputError
+from evalreport.measures.binary.task import BinaryTask
+from evalreport.measures.model import ModelEvaluation
+from evalreport.measures.multiclass.task import MulticlassTask
+from evalreport.measures.slices.slicing import with_slices
+from evalreport.measures.task import DefaultThresholds, Measurements
+from evalreport.predictions import Predictions
+from evalreport.settings import Settings
+
+
+def measure(
+    everything: Predictions, settings: Settings, listed: DefaultThresholds | None = None
+) -> Measurements[ModelEvaluation]:
+    """`listed` chooses the thresholds to tabulate where the user gives none."""
+    _check_names([model.name for model in everything.models], settings)
+    task, test = MulticlassTask() if everything.is_multiclass else BinaryTask(), everything.test_rows()
+    return with_slices(task.measure(test, everything, settings, listed), test, everything, settings)
+
+
+def _check_names(names: list[str], settings: Settings) -> None:
+    for flag, name in (("--baseline", settings.baseline), *(("--at", rule.model) for rule in settings.at)):
+        if name is not None and name not in names:
+            raise InputError("unknown_model", flag=flag, name=name, models=names)
+    if settings.baseline and len(names) == 1:
+        raise InputError("baseline_alone", name=settings.baseline)

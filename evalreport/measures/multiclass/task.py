@@ -1,0 +1,74 @@
+"""The task of more than two classes."""
+
+from dataclasses import replace
+
+from evalreport.errors import InputError
+from evalreport.measures.binary.curves import Curve, curve
+from evalreport.measures.comparison import PairedTest, accuracy_test, compare
+from evalreport.measures.data import summarise_data
+from evalreport.measures.model import ModelEvaluation
+from evalreport.measures.multiclass.matrix import Matrix, predicted_classes, share_of
+from evalreport.measures.multiclass.model import MulticlassModel, measure_model
+from evalreport.measures.multiclass.overall import overall
+from evalreport.measures.multiclass.ranking import areas, class_tally
+from evalreport.measures.slices.slice import Slice
+from evalreport.measures.slices.stability import Reference
+from evalreport.measures.task import DefaultThresholds, Measurements, Task
+from evalreport.predictions import Model, Predictions
+from evalreport.settings import Settings
+from evalreport.settings.declaration import flag
+
+_NEED_TWO_CLASSES = "thresholds at inclusive beta cost_fp cost_fn prevalence lower_is_positive lower_is_positive_for"
+
+
+class MulticlassMeasurements(Measurements[MulticlassModel]):
+    pass
+
+
+class MulticlassTask(Task):
+    name = "multiclass"
+    main_metric = "accuracy"
+    key_metrics = ("balanced_accuracy", "macro_f1", "mcc", "auc")
+    gap_metrics = ("accuracy",)
+    section_folders = ("sections/multiclass", "sections")
+    locale_prefix = "multiclass."
+
+    def measure(
+        self, test: Predictions, everything: Predictions, settings: Settings, listed: DefaultThresholds | None
+    ) -> MulticlassMeasurements:
+        for name in _NEED_TWO_CLASSES.split():
+            if getattr(settings, name) != getattr(Settings(), name):
+                raise InputError("needs_two_classes", flag=flag(name), count=len(test.classes), labels=test.classes)
+        measured = [measure_model(model, test, settings) for model in test.models]
+        is_right = {model.name: rows for model, rows in measured}
+
+        def paired_tests(a: str, b: str) -> dict[str, PairedTest]:
+            return {"accuracy": accuracy_test(is_right[a], is_right[b], test.design, settings.level)}
+
+        models = tuple(model for model, _ in measured)
+        return MulticlassMeasurements(self, summarise_data(test, settings), models, compare([*is_right], paired_tests))
+
+    def measure_slice(
+        self,
+        part: Slice,
+        rows: Predictions,
+        model: Model,
+        whole: ModelEvaluation,
+        reference: Reference | None,
+        settings: Settings,
+    ) -> Slice:
+        matrix = Matrix(rows.truth, predicted_classes(model), rows.design, len(rows.classes))
+        metrics = {
+            "accuracy": share_of(matrix.predicted == rows.truth, rows.design, settings),
+            "macro_f1": overall("macro_f1", matrix, settings.level),
+            "auc": areas(model, rows.truth, rows.design, matrix.size, settings.level).macro,
+        }
+        return replace(part, metrics=metrics)
+
+    def reference(self, rows: Predictions, model: Model) -> None:
+        return None
+
+    def curve(self, rows: Predictions, model: Model, label: str | None, settings: Settings) -> Curve:
+        if label not in rows.classes:
+            raise InputError("curve_needs_a_class", labels=rows.classes)
+        return curve(class_tally(model, rows.classes.index(label), rows.truth, rows.design), settings)

@@ -1,0 +1,1 @@
+"""Groups, periods, folds and splits, for either task."""

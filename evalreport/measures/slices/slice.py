@@ -1,0 +1,55 @@
+"""A model on some of the rows: a subgroup, a fold, a period or a split."""
+
+import statistics
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from evalreport.measures.metrics import Metrics
+from evalreport.measures.slices.stability import Shift
+from evalreport.measures.statistics.estimate import Estimate
+
+KINDS = ("groups", "folds", "splits", "periods")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Slice(Metrics):
+    """The rows that have one label in a column."""
+
+    column: str
+    label: str  # "" for the rows where the column is missing
+    cases: tuple[int, ...]  # of each class
+    clusters: int | None
+    role: str  # of a split: "train", "validation" or "test"
+    metrics: Mapping[str, Estimate] = field(default_factory=dict)
+    shift: Shift | None = None
+
+    @property
+    def n(self) -> int:
+        return sum(self.cases)
+
+    @property
+    def psi(self) -> float | None:
+        return self.shift.psi if self.shift else None
+
+    def cases_behind(self, metric: str) -> int:
+        """How many cases a metric's precision depends on."""
+        return self.n
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Of a figure over folds. There is no interval: folds share their training rows, so they are not independent."""
+
+    mean: float
+    sd: float
+    low: float
+    high: float
+
+
+def spread(figures: Iterable[Estimate]) -> Spread | None:
+    values = [figure.value for figure in figures if figure.value is not None]
+    return (
+        Spread(statistics.fmean(values), statistics.stdev(values), min(values), max(values))
+        if len(values) > 1
+        else None
+    )

@@ -1,0 +1,1 @@
+"""Estimates, variances and tests, which know nothing of classifiers."""

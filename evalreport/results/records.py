@@ -1,0 +1,41 @@
+"""What each kind of result publishes, in the JSON and in exported tables. Add keys; never rename or remove one."""
+
+from evalreport.findings.requirements import Outcome
+from evalreport.measures.binary.calibration.summary import Calibration
+from evalreport.measures.binary.model import BinaryModel, BinarySlice
+from evalreport.measures.binary.paired import BinaryComparison
+from evalreport.measures.binary.thresholds.point import Point
+from evalreport.measures.comparison import Comparison
+from evalreport.measures.data import BinaryData, DataSummary
+from evalreport.measures.multiclass.classes import ClassEvaluation
+from evalreport.measures.multiclass.model import MulticlassModel
+from evalreport.measures.multiclass.ranking import TopK
+from evalreport.measures.slices.slice import Slice
+from evalreport.predictions import InputFile
+
+# Attributes. `*` stands for each of the result's metrics, and one with `?` is left out where it is None.
+PUBLISHED: dict[type, str] = {
+    DataSummary: "n classes dropped effective_size? clusters? files",
+    BinaryData: "n positives negatives positive_label dropped effective_size? clusters? files",
+    InputFile: "name role sha256",
+    BinaryModel: "name * thresholds operating_point calibration groups folds splits periods at_prevalence?",
+    MulticlassModel: "name * ties top_k calibration confusion classes groups folds splits periods",
+    Point: "threshold tp fp fn tn *",
+    Calibration: "mean_probability *",
+    ClassEvaluation: "label n precision recall f1 auc",
+    TopK: "k accuracy",
+    Slice: "column label n *",
+    BinarySlice: "column label n positives * psi operating_point",
+    Comparison: "a b accuracy_difference mcnemar_p p_holm",
+    BinaryComparison: "a b auc_difference z p mcnemar_p recall_difference fpr_difference cost_difference? cost_p? "
+    "p_holm mcnemar_p_holm cost_p_holm? accuracy_difference",
+    Outcome: "text model passed",
+}
+
+
+def record(result: object) -> dict[str, object]:
+    keys = PUBLISHED[type(result)].replace("*", " ".join(getattr(result, "metrics", ()))).split()
+    values = {key: getattr(result, key.rstrip("?")) for key in keys}
+    # With costs, a missing p-value is still published.
+    has_costs = values.get("cost_difference?") is not None
+    return {key.rstrip("?"): value for key, value in values.items() if value is not None or "?" not in key or has_costs}

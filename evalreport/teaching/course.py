@@ -1,0 +1,64 @@
+"""What a handout teaches from: one model's scores for two classes, or a clear refusal."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from evalreport.errors import InputError
+from evalreport.measures.binary.model import BinaryModel
+from evalreport.measures.binary.tally import Tally, tally
+from evalreport.measures.binary.task import BinaryMeasurements
+from evalreport.measures.multiclass.model import MulticlassModel
+from evalreport.measures.multiclass.task import MulticlassMeasurements
+from evalreport.results.run import Results, run
+from evalreport.teaching.lesson.averages import against_the_rest, class_to_teach
+from evalreport.teaching.lesson.plan import Lesson, whole_lesson
+from evalreport.teaching.lesson.thresholds import lesson_thresholds
+from evalreport.teaching.lesson.variants import Variant, variants
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """The results that a handout teaches from."""
+
+    results: Results  # always of two classes
+    measured: BinaryMeasurements
+    ranked: tuple[BinaryModel, ...]  # the models with scores, by AUC
+    every_class: MulticlassModel | None  # the taught model, where the data have more classes
+
+    @cached_property
+    def lesson(self) -> Lesson:
+        return whole_lesson(self._tally, self.ranked[0].choice.threshold, self._listed, self.results.settings)
+
+    @cached_property
+    def variants(self) -> list[Variant]:
+        return variants(self._tally, self.ranked[0].choice, self._listed, self.results.settings)
+
+    @cached_property
+    def _tally(self) -> Tally:
+        rows = self.results.predictions.test_rows()
+        return tally(next(m for m in rows.models if m.name == self.ranked[0].name), rows.truth, rows.design)
+
+    @property
+    def _listed(self) -> list[float]:
+        """The teacher's thresholds, of those that fit this model's scale."""
+        listed = self.results.settings.thresholds
+        return [point.threshold for point in self.ranked[0].thresholds if point.threshold in listed]
+
+
+def course(results: Results) -> Course:
+    predictions, measured = results.predictions, results.measurements
+    scored = {model.name for model in predictions.models if not model.is_labels}
+    if predictions.design.weights is not None:
+        raise InputError("handout.weights")
+    if not scored:
+        raise InputError("handout.only_labels")
+    if isinstance(measured, MulticlassMeasurements):
+        best = measured.model(next(name for name in results.verdict.ranking if name in scored))
+        rows = against_the_rest(predictions.test_rows(), class_to_teach(best))
+        binary = course(run(rows, replace(results.settings, require=(), baseline=None), lesson_thresholds))
+        return replace(binary, every_class=measured.model(binary.ranked[0].name))
+    assert isinstance(measured, BinaryMeasurements)
+    if measured.data.true_classes < 2:
+        raise InputError("handout.one_class")
+    ranked = sorted((model for model in measured.models if model.name in scored), key=lambda m: -(m.auc.value or 0))
+    return Course(results, measured, tuple(ranked), None)

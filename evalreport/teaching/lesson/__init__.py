@@ -1,0 +1,1 @@
+"""The arithmetic of a handout: whole counts that a student can check by hand."""

@@ -1,0 +1,84 @@
+"""The two exercises that are solved by counting dots."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+
+import numpy as np
+
+from evalreport.measures.binary.tally import Tally
+from evalreport.settings import Settings
+from evalreport.teaching.lesson.axis import DOT, Axis, Dots, dots, roundest
+from evalreport.teaching.lesson.matrix import Matrix, matrix_at
+from evalreport.teaching.lesson.sampling import TALLEST_STACK
+from evalreport.teaching.lesson.thresholds import options
+
+_MOST_TO_COUNT = 40
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """Find `wanted` positives with the fewest false alarms: any threshold between `low` and `high` does."""
+
+    wanted: int
+    low: float
+    high: float
+    matrix: Matrix  # at one of those thresholds
+    is_fresh: bool  # no threshold that the lesson shows would do as well
+
+
+@dataclass(frozen=True)
+class Counting:
+    axis: Axis
+    dots: Dots
+    matrix: Matrix
+    purpose: Purpose
+
+
+def counting(cases: Tally, axis: Axis, shown: Sequence[float], settings: Settings) -> Counting | None:
+    """None unless both exercises can be solved by eye, and the matrix to count is not that of a `shown` threshold."""
+    drawn = dots(cases, axis)
+    if not drawn or cases.positives + cases.negatives > _MOST_TO_COUNT or max(drawn.heights) > TALLEST_STACK:
+        return None
+    known = [matrix_at(cases, threshold, settings.inclusive) for threshold in shown]
+    purpose = _purpose(cases, axis, known, settings)
+    if not purpose:
+        return None
+    cells = {(matrix.tp, matrix.fp) for matrix in known}
+    matrices = [matrix_at(cases, option.threshold, settings.inclusive) for option in options(cases, settings, axis)]
+    free = [matrix for matrix in matrices if (matrix.tp, matrix.fp) not in cells]
+    if not free:
+        return None
+
+    def merit(m: Matrix) -> tuple[int, ...]:
+        """It does not solve the other exercise, has errors of both kinds, and is at a short number."""
+        solves = m.fp == purpose.matrix.fp and m.tp >= purpose.wanted
+        return not solves, bool(m.fp and m.fn), -len(str(m.threshold)), min(m.fp, m.fn), -m.fp - m.fn
+
+    return Counting(axis, drawn, max(free, key=merit), purpose)
+
+
+def _purpose(cases: Tally, axis: Axis, known: Sequence[Matrix], settings: Settings) -> Purpose | None:
+    """The last positive that is needed must stand plainly apart from the negatives on either side of it."""
+    scores = [float(str(score)) for score in cases.scores]
+    negatives = np.flatnonzero(np.diff(cases.fp))
+    total = round(cases.positives)
+    found = []
+    for wanted in (*range(total - 1, total // 2, -1), total, *range(total // 2, 0, -1)):
+        place = int(np.searchsorted(cases.tp, wanted)) - 1
+        later = negatives[negatives > place]
+        gaps = [abs(scores[other] - scores[place]) / axis.span for other in negatives if other != place]
+        if not len(later) or min(gaps) < DOT / 2 or (gap := abs(scores[later[0]] - scores[place])) < DOT * axis.span:
+            continue
+        low, high = sorted((scores[place], scores[later[0]]))
+        unit = Decimal(1).scaleb(Decimal(gap / 2.5).adjusted())
+        low, high = _rounded(low, unit, ROUND_CEILING), _rounded(high, unit, ROUND_FLOOR)
+        if (threshold := roundest(0.7 * low + 0.3 * high, 0.3 * low + 0.7 * high)) is not None:
+            matrix = matrix_at(cases, threshold, settings.inclusive)
+            is_fresh = not any(other.fp == matrix.fp and other.tp >= wanted for other in known)
+            found.append(Purpose(wanted, low, high, matrix, is_fresh))
+    return max(found, key=lambda purpose: purpose.is_fresh, default=None)
+
+
+def _rounded(score: float, unit: Decimal, rounding: str) -> float:
+    return float((Decimal(str(score)) / unit).to_integral_value(rounding) * unit)
