@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint wheel bench
+.PHONY: demo test snapshots lint wheel bench
 
 demo: .venv/installed
 	scripts/system-packages run
@@ -10,6 +10,9 @@ demo: .venv/installed
 test: .venv/installed
 	scripts/system-packages test
 	$(BIN)/pytest -q -n 2
+
+snapshots: .venv/installed
+	WRITE_SNAPSHOTS=1 $(BIN)/pytest -q -n 2 tests/pages/test_snapshots.py
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from evalreport.predictions import Floats
 from evalreport.settings import Settings
+
+N = TypeVar("N", int, float)
 
 
 class Cells(NamedTuple):
@@ -18,6 +20,39 @@ class Cells(NamedTuple):
     fp: Any
     fn: Any
     tn: Any
+
+
+class Margins(Generic[N]):
+    """The totals of something that has the four cells."""
+
+    tp: N
+    fp: N
+    fn: N
+    tn: N
+
+    @property
+    def cells(self) -> Cells:
+        return Cells(self.tp, self.fp, self.fn, self.tn)
+
+    @property
+    def flagged(self) -> N:
+        return self.tp + self.fp
+
+    @property
+    def unflagged(self) -> N:
+        return self.fn + self.tn
+
+    @property
+    def positives(self) -> N:
+        return self.tp + self.fn
+
+    @property
+    def negatives(self) -> N:
+        return self.fp + self.tn
+
+    @property
+    def total(self) -> N:
+        return self.flagged + self.unflagged
 
 
 @dataclass(frozen=True)

@@ -105,7 +105,7 @@ def test_a_regional_file_goes_over_its_language_and_an_edit_is_seen_at_once(tmp_
         ('{% include "../secret.html" %}', "secret.html"),
         ('{% include "secret.txt" %}', "secret.txt"),
         ('{{ page.chart("pie", alt="") }}', "pie"),
-        ('{{ page.chart("palette", alt="") }}', "draw"),
+        ('{{ page.chart("drawing", alt="") }}', "draw"),
         ('{{ page.chart("svg.io", alt="") }}', "svg.io"),
         ('{{ page.chart("roc", alt="") }}', "models"),
         ("{{ t.__globals__ }}", "only the report’s values"),

@@ -10,7 +10,7 @@ import evalreport
 from evalreport.errors import InputError
 from evalreport.findings.requirements import shortfall
 from evalreport.language.catalog import catalog
-from evalreport.measures.statistics.estimate import Estimate
+from evalreport.measures.metrics import METRICS
 from evalreport.settings.requirements import requirement
 from tests.cases import CHURN, EIGHT, HOSTILE, LECTURE, pdf_text, simulated
 
@@ -39,32 +39,32 @@ def test_a_requirement_is_read_as_people_write_it(text, parts):
 
 
 @pytest.mark.parametrize(
-    "text, words",
+    "text, english, spanish",
     [
-        ("auc", "in quotes"),
-        ("auc=0.8", "one of >="),
-        ("auc=>0.8", "one of >="),
-        ("0.7<auc<0.9", "one figure"),
-        ("auc>0.7 and recall>0.5", "one figure"),
-        (":auc>0.7", "one figure"),
-        ("__import__('os').getcwd()>0", "one figure"),
-        ("auc>=high", "needs a number"),
-        ("auc>=nan", "needs a number"),
-        ("auc.se<0.1", "auc.low"),
-        ("acu>=0.9", "Did you mean “auc”"),
-        ("name>0", "no figure “name”"),
-        ("auc>=80", "80%"),
-        ("ks.low>0.2", "no interval"),
-        ("cost<3", "--cost-fp"),
-        ("cost<1,000", "ambiguous"),
-        ("forest:auc>0.5", "no model"),
+        ("auc", "in quotes", "entre comillas"),
+        ("auc=0.8", "one of >=", "un signo"),
+        ("auc=>0.8", "one of >=", "un signo"),
+        ("0.7<auc<0.9", "one figure", "una métrica"),
+        ("auc>0.7 and recall>0.5", "one figure", "una métrica"),
+        (":auc>0.7", "one figure", "una métrica"),
+        ("__import__('os').getcwd()>0", "one figure", "una métrica"),
+        ("auc>=high", "needs a number", "necesita un número"),
+        ("auc>=nan", "needs a number", "necesita un número"),
+        ("auc.se<0.1", "auc.low", "auc.low"),
+        ("acu>=0.9", "Did you mean “auc”", "¿Será «auc»"),
+        ("name>0", "no figure “name”", "la métrica «name»"),
+        ("auc>=80", "80%", "80%"),
+        ("ks.low>0.2", "no interval", "no tiene intervalo"),
+        ("cost<3", "--cost-fp", "--cost-fp"),
+        ("cost<1,000", "ambiguous", "ambiguo"),
+        ("forest:auc>0.5", "no model", "ninguno de los modelos"),
     ],
 )
 @pytest.mark.parametrize("lang", ["en", "es"])
-def test_a_faulty_requirement_is_refused_with_its_fix(cli, text, words, lang):
+def test_a_faulty_requirement_is_refused_with_its_fix(cli, text, english, spanish, lang):
     outcome = cli("build", LECTURE, "--require", text, "--json", "--lang", lang)
     assert outcome.status == 2 and "--require" in outcome.err
-    assert (words in outcome.err) or lang == "es"
+    assert (english if lang == "en" else spanish) in outcome.err
 
 
 @given(st.integers(0, 1000), st.sampled_from(list(SIGNS)), st.integers(2, 9))
@@ -146,13 +146,8 @@ def test_multiclass_models_have_their_own_figures(cli):
     assert "macro_f1" in cli("build", "p.csv", "--json", "--require", "recall>0.5").err
 
 
-def test_every_figure_that_can_be_required_has_a_name(tmp_path):
-    (tmp_path / "p.csv").write_text(PETS)
-    binary = evalreport.evaluate(LECTURE, cost_fp=1, cost_fn=2).models["score"]
-    (multiclass,) = evalreport.evaluate(tmp_path / "p.csv").models.values()
-    figures = vars(binary) | vars(binary.calibration) | binary.operating_point.metrics | vars(multiclass)
-    names = [name for name, value in figures.items() if isinstance(value, Estimate)]
-    assert len(names) > 20 and [name for name in names if f"column.{name}" not in catalog("en")] == []
+def test_every_figure_that_can_be_required_has_a_name():
+    assert len(METRICS) > 20 and [name for name in METRICS if f"column.{name}" not in catalog("en")] == []
 
 
 @pytest.mark.parametrize(

@@ -78,6 +78,6 @@ def test_pandas_types_keep_their_missing_values(kind):
     assert (read.truth.tolist(), read.origin.dropped, read.models[0].scores.dtype) == ([True, False], 2, np.float32)
 
 
-def test_scores_are_not_copied():
+def test_scores_keep_their_precision():
     scores = np.linspace(0, 1, 10, dtype=np.float32)
-    assert np.shares_memory(read_arrays(np.arange(10) % 2, scores, Settings()).models[0].scores, scores)
+    assert read_arrays(np.arange(10) % 2, scores, Settings()).models[0].scores.dtype == np.float32

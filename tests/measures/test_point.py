@@ -6,7 +6,7 @@ from sklearn import metrics
 from statsmodels.stats.proportion import proportion_confint
 
 from evalreport import evaluate
-from evalreport.measures.metrics import METRICS
+from evalreport.measures.metrics import AT_THRESHOLD, METRICS
 from tests.cases import LECTURE, simulated
 
 
@@ -34,7 +34,8 @@ def test_metrics_agree_with_scikit_learn_under_heavy_ties(seed, threshold, inclu
         "share_flagged": said.mean(),
     }
     assert {name: at.metrics[name].value for name in expected} == pytest.approx(expected)
-    for name, metric in METRICS.items():
+    for name in AT_THRESHOLD:
+        metric = METRICS[name]
         figure = at.metrics[name]
         assert metric.bounds[0] <= figure.low <= figure.value <= figure.high <= metric.bounds[1]
 

@@ -11,9 +11,9 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 import evalreport
-from evalreport.measures.metrics import OF_MATRIX
+from evalreport.measures.metrics import METRICS, OF_MATRIX
 from evalreport.measures.multiclass.matrix import Matrix
-from evalreport.measures.multiclass.overall import overall
+from evalreport.measures.multiclass.overall import overall, value_and_influence
 from evalreport.predictions import Design, Factor, Model, Predictions, Split
 from tests.multiclass.classes import first_model, labelled, simulated
 
@@ -101,8 +101,10 @@ def test_copies_within_a_cluster_add_no_certainty():
 @pytest.mark.parametrize("name", OF_MATRIX)
 def test_each_formulas_influence_is_its_slope(name):
     mass = np.random.default_rng(3).uniform(1, 30, (4, 4))
-    value, influence = OF_MATRIX[name].at(mass)
-    slopes = [(OF_MATRIX[name].at(mass + 1e-4 * step.reshape(4, 4))[0] - value) / 1e-4 for step in np.eye(16)]
+    value, influence = value_and_influence(METRICS[name], mass)
+    slopes = [
+        (value_and_influence(METRICS[name], mass + 1e-4 * step.reshape(4, 4))[0] - value) / 1e-4 for step in np.eye(16)
+    ]
     assert influence.ravel() == pytest.approx(slopes, abs=1e-7)
 
 

@@ -12,7 +12,7 @@ from evalreport.measures.statistics.variance import standard_error
 from evalreport.predictions import Design, Floats
 
 
-def _at(metric: Metric, mass: Floats) -> tuple[float, Floats]:
+def value_and_influence(metric: Metric, mass: Floats) -> tuple[float, Floats]:
     """The value, and the influence that one unit of mass in each cell has on it."""
     assert metric.of_matrix
     shares = mass / mass.sum()
@@ -32,10 +32,10 @@ def overall(name: str, matrix: Matrix, level: float) -> Estimate:
     assert metric.of_matrix
     if not metric.of_matrix.is_defined(matrix.mass.sum(axis=1), matrix.mass.sum(axis=0)):
         return undefined("single_class")
-    value, observed = _at(metric, matrix.mass)
+    value, observed = value_and_influence(metric, matrix.mass)
     added, weight = _added_cases(matrix, level)
     effect = _cluster_effect(observed, matrix)
-    centre, influence = _at(metric, matrix.mass + added * weight * effect)
+    centre, influence = value_and_influence(metric, matrix.mass + added * weight * effect)
     centre -= effect * metric.of_matrix.bias(matrix.mass, matrix.squares)
     by_class = (influence**2 * (matrix.squares + added * weight**2 * effect)).sum(axis=1)
     # Bessel's correction for each class, which matters where many classes have a handful of cases.

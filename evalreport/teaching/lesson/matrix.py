@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from evalreport.measures.binary.tally import Tally
-from evalreport.measures.formulas import Proportion
+from evalreport.measures.formulas import Margins, Proportion
 from evalreport.measures.metrics import METRICS
 
 
@@ -35,32 +35,14 @@ class Working:
 
 
 @dataclass(frozen=True)
-class Matrix:
+class Matrix(Margins[int]):
+    """Whole cases at a threshold."""
+
     threshold: float
     tp: int
     fp: int
     fn: int
     tn: int
-
-    @property
-    def positives(self) -> int:
-        return self.tp + self.fn
-
-    @property
-    def negatives(self) -> int:
-        return self.fp + self.tn
-
-    @property
-    def flagged(self) -> int:
-        return self.tp + self.fp
-
-    @property
-    def unflagged(self) -> int:
-        return self.fn + self.tn
-
-    @property
-    def total(self) -> int:
-        return self.flagged + self.unflagged
 
     @property
     def is_instructive(self) -> bool:

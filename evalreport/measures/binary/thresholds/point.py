@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from evalreport.measures.binary.tally import Tally, flagged
 from evalreport.measures.binary.thresholds import confusion
 from evalreport.measures.binary.thresholds.confusion import Confusion
-from evalreport.measures.formulas import Cells
+from evalreport.measures.formulas import Margins
 from evalreport.measures.metrics import AT_THRESHOLD, METRICS, RESTATED, Metrics
 from evalreport.measures.statistics.estimate import Estimate
 from evalreport.measures.statistics.variance import Sample
@@ -14,7 +14,7 @@ from evalreport.settings import Settings
 
 
 @dataclass(frozen=True, repr=False)
-class Point(Metrics):
+class Point(Metrics, Margins[float]):
     """A confusion matrix and its metrics, as the sample has them: `point.recall.value`."""
 
     threshold: float | None
@@ -29,30 +29,6 @@ class Point(Metrics):
     def in_use(self) -> Mapping[str, Estimate]:
         """The metrics at the prevalence in use."""
         return {**self.metrics, **self.restated}
-
-    @property
-    def cells(self) -> Cells:
-        return Cells(self.tp, self.fp, self.fn, self.tn)
-
-    @property
-    def flagged(self) -> float:
-        return self.tp + self.fp
-
-    @property
-    def unflagged(self) -> float:
-        return self.fn + self.tn
-
-    @property
-    def positives(self) -> float:
-        return self.tp + self.fn
-
-    @property
-    def negatives(self) -> float:
-        return self.fp + self.tn
-
-    @property
-    def total(self) -> float:
-        return self.flagged + self.unflagged
 
 
 def confusion_at(threshold: float, tally: Tally, sample: Sample, settings: Settings) -> Confusion:
