@@ -22,7 +22,7 @@ def keys_of(heading):
 @cache
 def facts(document):
     """By subject, such as {model, group} or {model, threshold}, the figures under their keys."""
-    rows, evaluation = evaluated(document)
+    evaluation = evaluated(document)[1]
     results, found = evaluation.to_dict(), defaultdict(dict)
 
     def collect(node, subject):
