@@ -13,6 +13,7 @@ __all__ = [
     "BinaryModel",
     "BinarySlice",
     "Calibration",
+    "Check",
     "ClassEvaluation",
     "Comparison",
     "Conclusion",

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from evalreport.findings.checks import find
+from evalreport.findings.checks import run_checks
 from evalreport.findings.verdict import judge
 from evalreport.measures.measurements import measure
 from evalreport.predictions import Factor, Floats, Predictions, Split
@@ -99,7 +99,7 @@ def _codes(predictions: Predictions, study: Study) -> set[str]:
     """Of a report's findings and its verdict."""
     settings = Settings(thresholds=(study.prevalence,), at=(Rule("number", study.prevalence),))
     figures = measure(predictions, settings)
-    findings = find(figures, settings)
+    findings = [check.finding for check in run_checks(figures, settings) if check.finding]
     return {judge(figures, findings, settings).code, *(found.code for found in findings)}
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 from evalreport.documents.content.overview import overview
 from evalreport.documents.tables import printed
 from evalreport.errors import InputError
-from evalreport.findings.statement import condensed
+from evalreport.findings.statement import Check, condensed
 from evalreport.language.translator import worded_errors
 from evalreport.measures.binary.curves import Curve
 from evalreport.measures.binary.model import BinaryModel
@@ -30,11 +30,12 @@ class AnyModel(BinaryModel, MulticlassModel):
 
 @dataclass(frozen=True)
 class Conclusion:
-    """A finding or the verdict, in the evaluation's language."""
+    """A finding, the verdict or the decision, in the evaluation's language."""
 
     code: str
     model: str | None
     message: str
+    column: str | None = None  # of groups, periods or splits, where it is about one
 
 
 @dataclass(frozen=True)
@@ -77,13 +78,26 @@ class Evaluation:
     def findings(self) -> tuple[Conclusion, ...]:
         """The warnings, the gravest first."""
         t = self._results.translator().translate
-        return tuple(Conclusion(found.code, found.model, t(found.statement)) for found in self._results.findings)
+        return tuple(
+            Conclusion(found.code, found.model, t(found.statement), found.column) for found in self._results.findings
+        )
 
     @property
     def verdict(self) -> Conclusion:
         """Which model is best, and whether the data show it."""
         verdict = self._results.verdict
         return Conclusion(verdict.code, verdict.model, self._results.translator().translate_all(verdict.statements))
+
+    @property
+    def decision(self) -> Conclusion | None:
+        """With `baseline`: `replace`, `keep` or `undecided`, and the best rival to it."""
+        decision = self._results.decision
+        return Conclusion(decision.code, decision.model, self._results.decision_message()) if decision else None
+
+    @property
+    def checks(self) -> tuple[Check, ...]:
+        """Each check that applies, with its `status`: `found`, `clear`, or `untested` for lack of cases."""
+        return self._results.checks
 
     @property
     def requirements(self) -> tuple[RequirementResult, ...]:
@@ -123,14 +137,16 @@ class Evaluation:
         import pandas
 
         header, rows = self._table(table)
-        return pandas.DataFrame(list(rows), columns=header)
+        frame = pandas.DataFrame(list(rows), columns=header)
+        return frame.astype(dict.fromkeys(frame.columns[frame.isna().all()], float))
 
     def to_polars(self, table: str) -> "polars.DataFrame":
         """A table that `--export` writes, such as `"thresholds"` or `"groups"`."""
         import polars
 
         header, rows = self._table(table)
-        return polars.DataFrame(list(rows), header, orient="row", infer_schema_length=None)
+        frame = polars.DataFrame(list(rows), header, orient="row", infer_schema_length=None)
+        return frame.cast({polars.Null: polars.Float64})
 
     def _table(self, name: str) -> Sheet:
         if found := full_tables(self._results).get(name):
@@ -149,10 +165,14 @@ class Evaluation:
 
     def _repr_html_(self) -> str:
         results = self._results
-        shown = printed(overview(results.ranked, results.measurements.task), results.translator())
+        shown = printed(overview(results, results.ranked), results.translator())
         rows = [("th", shown.headings), *(("td", [cell.in_one_line for cell in row]) for row in shown.rows)]
         cells = ("".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in row) for tag, row in rows)
-        notes = [self.verdict.message, *(outcome.message for outcome in self.requirements if not outcome.passed)]
+        notes = [
+            (self.decision or self.verdict).message,
+            *(outcome.message for outcome in self.requirements if not outcome.passed),
+        ]
+        notes += [f"({mark}) {sentence}" for mark, sentence in shown.footnotes.items()]
         notes += map(results.translator().translate, condensed(results.findings))
         paragraphs = "".join(f"<p>{html.escape(note)}</p>" for note in notes)
         table = "".join(f"<tr>{row}</tr>" for row in cells)

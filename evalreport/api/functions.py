@@ -76,8 +76,12 @@ def evaluate(data: object, scores: object = None, **options: Unpack[EvaluationOp
 def report(evaluation: "Evaluation", **options: Unpack[ReportOptions]) -> "Report":
     """A document of an evaluation, to `save` or to show in a notebook. Options are the document flags."""
     from evalreport.api.document import Report
+    from evalreport.api.evaluation import Evaluation
     from evalreport.language.translator import worded_errors
 
+    if not isinstance(evaluation, Evaluation):
+        with worded_errors(options):
+            raise InputError("not_an_evaluation", kind=type(evaluation).__name__)
     results = evaluation._results
     with worded_errors({"lang": results.settings.lang, **options}):
         return Report(replace(results, settings=_updated(results.settings, options, DOCUMENT)))

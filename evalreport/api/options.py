@@ -93,6 +93,8 @@ class EvaluationOptions(DataOptions, total=False):
     """The share of positives in production."""
     baseline: str | None
     """The model in use today."""
+    focus: str | None
+    """The model that the pages are about. Default: the best rival to the baseline, else the leader."""
     margin: Number | None
     """The gap in AUC or accuracy that is too small to matter. Default: 0.01."""
     require: Texts | None

@@ -8,13 +8,13 @@ from evalreport.language.numbers import supported_digits
 from evalreport.measures.binary.model import BinaryModel
 
 
-def draw(canvas: Canvas, models: Sequence[BinaryModel]) -> None:
+def draw(canvas: Canvas, models: Sequence[BinaryModel], marked: BinaryModel | None = None) -> None:
     """`models` come with the best first."""
     axes = unit_square(canvas, "chart.fpr", "chart.recall")
     canvas.line(axes, [0, 1], [0, 1], REFERENCE, zorder=1)
     for model in reversed(models):
         canvas.line(axes, model.plot_data.curve.fpr, model.plot_data.curve.recall, canvas.line_styles[model.name])
-    taken = mark_thresholds(canvas, axes, models[0], "fpr", "recall", side=-1)
+    taken = mark_thresholds(canvas, axes, marked or models[0], "fpr", "recall", side=-1)
     name_chance(canvas, axes, [(at, at, side) for side in (-1, 1) for at in (0.62, 0.5, 0.75, 0.4, 0.88)], taken, 45)
     digits = supported_digits([model.auc for model in models], fine=True)
     entries = [(model.name, canvas.numbers.figure(model.auc.value, digits)) for model in models]

@@ -2,6 +2,8 @@
 
 from evalreport.cli.terminal import Terminal
 from evalreport.documents.content.overview import overview
+from evalreport.findings.narrative.checked_headings import untested
+from evalreport.findings.statement import condensed
 from evalreport.language.translator import Translator
 from evalreport.measures.data import BinaryData
 from evalreport.results.run import Results
@@ -25,19 +27,29 @@ def give_account(results: Results, terminal: Terminal) -> None:
         terminal.show(t("terminal.classes", count=len(data.classes), labels=data.classes))
     terminal.show()
     _table(results, translator, terminal)
+    if results.basis.is_top_tenth:
+        terminal.show(t("markdown.top_tenth"))
     if results.settings.prevalence:
         terminal.show(t("requirements.restated", share=results.settings.prevalence))
     terminal.show()
     terminal.show(translator.translate_all(results.verdict.statements))
-    for found in results.findings:
-        terminal.show(t("terminal.finding", message=found.statement))
+    if results.decision:
+        terminal.show(results.decision_message())
+    for caution in condensed(results.findings):
+        terminal.show(t("terminal.finding", message=caution))
+    if unknown := untested(results.checks):
+        terminal.show(t("data.untested", checks=list(map(t, unknown))))
+    codes = [*(found.code for found in results.findings), *["top_tenth"] * results.basis.is_top_tenth]
+    for key in dict.fromkeys(f"advice.{code}" for code in codes):
+        if translator.has(key):
+            terminal.show(t(key))
     for outcome in results.requirements:
         terminal.show(t(outcome.statement))
 
 
 def _table(results: Results, translator: Translator, terminal: Terminal) -> None:
     """Only the main metric has its interval, in a column of its own."""
-    source, write = overview(results.measurements.models, results.measurements.task), translator.write
+    source, write = overview(results, results.measurements.models), translator.write
     model, main, *others = (column.name for column in source.columns)
     forms = ["threshold" if name == "threshold" else "value" for name in others]
     terminal.table(

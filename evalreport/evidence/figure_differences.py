@@ -14,7 +14,9 @@ from evalreport.version import __version__
 _LEFT_OUT = ("format", "version", "settings", "message", "reason", "files", "findings")
 _LABELS = ("text", "name", "model", "a", "b", "column", "label", "threshold")  # the keys that tell list items apart
 # A conclusion, a gate, an interval or a test: never a count or a measured value.
-_CORRECTABLE = re.compile(r"^(verdict|decision)\.|\.(passed|low|high|se|z|(\w+_)?p(_holm)?)$")
+_CORRECTABLE = re.compile(
+    r"^(verdict|decision)\.|^checks|\.cost_difference\.value$|\.(passed|low|high|se|z|(\w+_)?p(_holm)?)$"
+)
 _RELATIVE, _ABSOLUTE = 1e-6, 1e-9
 
 

@@ -2,38 +2,57 @@
 
 from collections.abc import Iterator
 
-from evalreport.findings.statement import Finding, finding
+from evalreport.findings.statement import Check, Finding, finding
 from evalreport.findings.task_checks import task_findings
-from evalreport.findings.tested import drift, group_gap, miscalibrated, overfit
+from evalreport.findings.tested import Examination
 from evalreport.measures.data import BinaryData, DataSummary
 from evalreport.measures.model import ModelEvaluation
+from evalreport.measures.statistics.gaps import Status
 from evalreport.measures.task import Measurements
 from evalreport.settings import Settings
 
 FEW_CASES = 30
+FEW_CLUSTERS = 20
 NEAR_PERFECT = 0.995
+_FEWEST_TO_JUDGE = 5
+_OF_EACH_MODEL = ("worse_than_chance", "no_better_than_chance", "near_perfect", "accuracy_misleads")
 _ABOUT_AS_ACCURATE = 0.01
 _GRAVEST_FIRST = (
     "one_class worse_than_chance no_better_than_chance near_perfect no_positive_predictions class_never_predicted "
-    "ids_in_two_splits few_cases rows_dropped class_never_true curves_cross overfit drift group_gap miscalibrated "
+    "ids_in_two_splits few_cases few_clusters rows_dropped class_never_true curves_cross overfit performance_drift "
+    "drift group_gap miscalibrated group_miscalibrated "
     "threshold_tuned_on_test accuracy_misleads hard_labels not_probabilities"
 )
 
 
-def find(measured: Measurements[ModelEvaluation], settings: Settings) -> tuple[Finding, ...]:
-    order = _GRAVEST_FIRST.split()
-    return tuple(sorted(filter(None, _checked(measured, settings)), key=lambda found: order.index(found.code)))
+def run_checks(measured: Measurements[ModelEvaluation], settings: Settings) -> tuple[Check, ...]:
+    """Each check that applies, the gravest kinds first."""
+    data, order = measured.data, _GRAVEST_FIRST.split()
+    checks = [Check(f.code, "found", f.model, f.column, f) for f in filter(None, _checked(measured, settings))]
+    found = {(check.code, check.model) for check in checks}
+    of_data = ["one_class", "few_cases", "rows_dropped", *["few_clusters"] * bool(data.clusters)]
+    of_data += ["ids_in_two_splits"] * bool(settings.split and settings.id)
+    checks += [Check(code, "clear") for code in of_data if (code, None) not in found]
+    for model in measured.models:
+        status: Status = "untested" if has_too_few_cases(data) or model.skill.reason == "too_few_cases" else "clear"
+        checks += [Check(code, status, model.name) for code in _OF_EACH_MODEL if (code, model.name) not in found]
+        checks += Examination(model, measured, settings.level).checks()
+    return tuple(sorted(checks, key=lambda check: order.index(check.code)))
+
+
+def has_too_few_cases(data: DataSummary) -> bool:
+    """To judge any model: that takes two classes with some cases each."""
+    return sorted(data.cases)[-2] < _FEWEST_TO_JUDGE
 
 
 def _checked(measured: Measurements[ModelEvaluation], settings: Settings) -> Iterator[Finding | None]:
     data = measured.data
-    yield from (check(data) for check in (one_class, few_cases, rows_dropped, ids_in_two_splits))
+    yield from (check(data) for check in (one_class, few_cases, few_clusters, rows_dropped, ids_in_two_splits))
     yield from task_findings(measured)
     for model in measured.models:
         yield hard_labels(model, data)
         if data.true_classes > 1:
             yield from (check(model, data) for check in (against_chance, near_perfect, accuracy_misleads))
-        yield from (test(model, measured, settings.level) for test in (overfit, drift, group_gap, miscalibrated))
 
 
 def _wording(data: DataSummary, label: str) -> str:
@@ -57,6 +76,12 @@ def few_cases(data: DataSummary) -> Finding | None:
     wording = _wording(data, label)
     count = len(few) if wording == "multiclass" else n
     return finding("few_cases", wording=wording, count=count, limit=FEW_CASES, label=label, n=n)
+
+
+def few_clusters(data: DataSummary) -> Finding | None:
+    if not data.clusters or (data.freedom or 0) + 1 >= FEW_CLUSTERS:
+        return None
+    return finding("few_clusters", wording="uneven" * (data.clusters >= FEW_CLUSTERS), count=data.clusters)
 
 
 def rows_dropped(data: DataSummary) -> Finding | None:

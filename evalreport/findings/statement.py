@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from evalreport.measures.statistics.gaps import Status
+
 
 @dataclass(frozen=True)
 class Statement:
@@ -24,6 +26,18 @@ class Finding:
     statement: Statement
     model: str | None = None
     metric: str = ""  # that its sentence quotes
+    column: str | None = None
+
+
+@dataclass(frozen=True)
+class Check:
+    """What came of looking for one fault. Only `clear` may reassure."""
+
+    code: str
+    status: Status
+    model: str | None = None
+    column: str | None = None
+    finding: Finding | None = None
 
 
 def finding(
@@ -31,7 +45,10 @@ def finding(
 ) -> Finding:
     """Its sentence is `finding.CODE`, or `finding.CODE_WORDING` where one code has several."""
     key = f"finding.{code}_{wording}" if wording else f"finding.{code}"
-    return Finding(code, Statement(key, {"model": model, **values}), model, metric)
+    column = values.get("column")
+    return Finding(
+        code, Statement(key, {"model": model, **values}), model, metric, column if isinstance(column, str) else None
+    )
 
 
 def foremost(findings: Sequence[Finding], ranking: Sequence[str]) -> dict[str, Statement]:
@@ -43,10 +60,10 @@ def foremost(findings: Sequence[Finding], ranking: Sequence[str]) -> dict[str, S
 def condensed(findings: Sequence[Finding]) -> list[Statement]:
     """Where many models share a finding, the first one's sentence, and then who else has it."""
     lines: list[Statement] = []
-    for key in dict.fromkeys(found.statement.key for found in findings):
-        first, *others = (found for found in findings if found.statement.key == key)
+    for kind in dict.fromkeys((found.statement.key, found.column) for found in findings):
+        first, *others = (found for found in findings if (found.statement.key, found.column) == kind)
         if len(others) > 1:
-            lines.append(statement("data.likewise", first=first.statement, models=[found.model for found in others]))
+            lines.append(statement("data.alike", first=first.statement, models=[found.model for found in others]))
         else:
             lines += [found.statement for found in (first, *others)]
     return lines

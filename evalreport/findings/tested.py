@@ -1,79 +1,219 @@
-"""Warnings that rest on a test. Each allows for the number of models, so that healthy data seldom raise one."""
+"""Checks that rest on a test. Each allows for all that it looks at, so that healthy data seldom raise a warning."""
 
 import math
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, groupby, permutations
 
-from evalreport.findings.statement import Finding, finding
+from evalreport.findings.statement import Check, Finding, finding
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.slices.slice import Slice
-from evalreport.measures.statistics.gaps import ALARM_LEVEL, Side, exceeds, is_outside, widest_gap
+from evalreport.measures.statistics.estimate import Estimate, wilson
+from evalreport.measures.statistics.gaps import ALARM_LEVEL, Side, Status, exceeds, is_outside, pooled, side, worst
 from evalreport.measures.task import Measurements
 
 CALIBRATED = (0.8, 1.25)  # for the slope, and for the odds
+CALIBRATION_BOUNDS = {"intercept": ((math.log(0.8), math.log(1.25)), 0), "slope": (CALIBRATED, 1)}  # and the ideal
 OVERFIT = 0.03
 DRIFT = 0.25
-GROUP_GAPS = {"auc": 0.05, "accuracy": 0.05, "recall": 0.1, "fpr": 0.1}
-TINY_GROUP = 10  # cases behind a figure; with fewer, a slice is shown but not tested
-_TRUSTED_WITHOUT_INTERVAL = 30  # cases of each class behind an AUC of exactly 1
+GAPS = {"auc": 0.05, "accuracy": 0.05, "recall": 0.1, "fpr": 0.1, "intercept": math.log(1.25)}
+TINY_GROUP = 10  # cases behind a figure; with fewer, a slice is never called clear
+_FEWEST_FOR_A_RATE = 5  # Wilson's interval holds on so few, so a glaring gap can still be found
+
+Labelled = tuple[str, Side | None]
+Outcome = tuple[Status, Finding | None]
 
 
-def miscalibrated(model: ModelEvaluation, measured: Measurements[ModelEvaluation], level: float) -> Finding | None:
-    """By the intercept: near 100%, a ratio of shares would hide many times the errors."""
-    fitted, tests = model.calibration, 2 * len(measured.models)
-    if fitted is None:
-        return None
-    is_scores = model.main_metric == "auc"
-    if is_outside(fitted.intercept, (math.log(CALIBRATED[0]), math.log(CALIBRATED[1])), 0, level, tests):
-        figure, words = fitted.observed_expected, ("high", "low") if is_scores else ("over", "under")
-        wording = words[(fitted.intercept.value or 0) > 0]
-    elif is_outside(fitted.slope, CALIBRATED, 1, level, tests):
-        figure, wording = fitted.slope, "extreme" if (fitted.slope.value or 0) < 1 else "timid"
-    else:
-        return None
-    values = {"figure": figure, "confidence": fitted.mean_probability, "accuracy": model.accuracy.value}
-    return finding(
-        "miscalibrated", model.name, wording=wording if is_scores else f"multiclass_{wording}", metric="", **values
-    )
+@dataclass(frozen=True)
+class Examination:
+    """One model, among the others."""
+
+    model: ModelEvaluation
+    measured: Measurements[ModelEvaluation]
+    level: float
+
+    def checks(self) -> Iterator[Check]:
+        model = self.model
+        if model.calibration:
+            yield self._check("miscalibrated", None, [self._miscalibrated()])
+        if any(part.role == "train" for part in model.splits):
+            yield self._check("overfit", None, [self._overfit()])
+        periods = [part for part in model.periods if part.label]
+        for parts in (periods, model.splits):
+            if len(parts) > (parts is model.splits) and parts[0].shift:
+                yield self._check("drift", parts[0].column, self._drift(parts))
+        if periods:
+            yield self._check("performance_drift", periods[0].column, self._performance_drift(periods))
+        for column, group in groupby(model.groups, lambda part: part.column):
+            parts = list(group)
+            calibration = self._check("group_miscalibrated", column, [self._group_miscalibrated(parts)])
+            yield self._check("group_gap", column, self._group_gap(parts, calibration.status))
+            if model.calibration:
+                yield calibration
+
+    def _check(self, code: str, column: str | None, outcomes: Iterable[Outcome]) -> Check:
+        outcomes = list(outcomes)
+        found = next((found for status, found in outcomes if status == "found" and found), None)
+        found = found and replace(found, column=column)
+        return Check(code, worst(status for status, _ in outcomes), self.model.name, column, found)
+
+    @property
+    def _models(self) -> int:
+        return len(self.measured.models)
+
+    def _miscalibrated(self) -> Outcome:
+        """By the intercept and the slope, which mirror when the classes are exchanged."""
+        model, data = self.model, self.measured.data
+        assert model.calibration
+        sides = {name: side(model.calibration.metrics[name], self.level, data.freedom) for name in CALIBRATION_BOUNDS}
+        status, way = _calibration(sides, 2 * self._models)
+        if len(data.classes) > 2:
+            way = "multiclass_" + {"above": "over", "below": "under"}.get(way, way)
+        values = {"confidence": model.calibration.mean_probability, "accuracy": model.accuracy.value}
+        found = finding(
+            "miscalibrated",
+            model.name,
+            wording=way,
+            metric="",
+            figure=model.calibration.slope,
+            rate=data.shares_in_use[1],
+            **values,
+        )
+        return status, found
+
+    def _group_miscalibrated(self, parts: Sequence[Slice]) -> Outcome:
+        """It names the group that is furthest off, in each direction."""
+        tests, data = 2 * self._models * len(self.model.groups), self.measured.data
+        # A sample with another share of positives moves every intercept by the same amount.
+        offset = (
+            _log_odds(data.shares[1]) - _log_odds(data.shares_in_use[1]) if data.shares != data.shares_in_use else 0
+        )
+        statuses: list[Status] = []
+        off: dict[str, str] = {}
+        for part in sorted(parts, key=lambda part: -abs((part.intercept.value or 0) - offset)):
+            intercept, slope = (self._side(part, name) for name in CALIBRATION_BOUNDS)
+            intercept = intercept and intercept._replace(value=intercept.value - offset)
+            status, way = _calibration({"intercept": intercept, "slope": slope}, tests)
+            statuses.append(status)
+            if status == "found":
+                off.setdefault(way, part.label)
+        way = "both" if {"above", "below"} <= off.keys() else next(iter(off), "")
+        labels = {"label": off.get(way), "higher": off.get("above"), "lower": off.get("below")}
+        return worst(statuses), finding(
+            "group_miscalibrated", self.model.name, wording=way, metric="", column=parts[0].column, **labels
+        )
+
+    def _overfit(self) -> Outcome:
+        metric = self.model.main_metric
+        train, test = (
+            next((self._side(p, metric) for p in self.model.splits if p.role == role), None)
+            for role in ("train", "test")
+        )
+        if not (train and test):
+            return "untested", None
+        wording = "" if metric == "auc" else "multiclass"
+        found = finding("overfit", self.model.name, wording=wording, metric=metric, train=train.value, test=test.value)
+        return exceeds(train, test, OVERFIT, self._models), found
+
+    def _drift(self, parts: Sequence[Slice]) -> Iterator[Outcome]:
+        tests = self._models * (len(self.model.periods) + len(self.model.splits))
+        for part in sorted(parts, key=lambda part: -(part.psi or 0)):
+            assert part.shift
+            least = part.shift.less_noise(ALARM_LEVEL, tests)
+            is_clear = part.shift.psi <= DRIFT and part.shift.psi - least < 2 * DRIFT and len(parts) > 1
+            found = finding("drift", self.model.name, label=part.label, psi=part.psi, limit=DRIFT)
+            yield "found" if least > DRIFT else "clear" if is_clear else "untested", found
+
+    def _performance_drift(self, periods: Sequence[Slice]) -> Iterator[Outcome]:
+        """Between any two periods, and between the first and the last of many taken together."""
+        metrics = [self.model.main_metric, *["intercept"] * bool(self.model.calibration)]
+        for metric in metrics:
+            singles = list(combinations([(part.label, self._side(part, metric)) for part in periods], 2))
+            lengths = {length for length in (len(periods) // 2, len(periods) // 4) if length > 1}
+            stretches = [
+                (self._pooled(periods[:n], metric), self._pooled(periods[-n:], metric)) for n in sorted(lengths)
+            ]
+            for pairs in filter(None, (singles, stretches)):
+                tests = self._models * len(metrics) * len(pairs) * (1 + bool(stretches))
+                yield from self._gaps("performance_drift", metric, metric, pairs, tests)
+                if metric == "intercept":
+                    yield from self._gaps("performance_drift", metric, "rise", [pair[::-1] for pair in pairs], tests)
+
+    def _group_gap(self, parts: Sequence[Slice], calibration: Status) -> Iterator[Outcome]:
+        metrics, by_label = self.measured.task.gap_metrics, {part.label: part for part in parts}
+        metrics = tuple(name for name in metrics if not (name == "auc" and self.model.is_labels))
+        families = self._models * len(metrics) * len({part.column for part in self.model.groups})
+        for metric in metrics:
+            if any(part.cases_behind(metric) < TINY_GROUP for part in parts):
+                yield "untested", None
+            pairs = list(permutations([(part.label, self._side(part, metric)) for part in parts], 2))
+            wording = "multiclass" if metric == "accuracy" else metric
+            for status, found in self._gaps(
+                "group_gap", metric, wording, pairs, families * len(pairs) // 2, column=parts[0].column
+            ):
+                if found and metric in ("recall", "fpr") and calibration != "found" and self.model.calibration:
+                    found = self._with_base_rates(
+                        found, *(by_label[str(found.statement.values[end])] for end in ("higher", "lower"))
+                    )
+                yield status, found
+
+    def _with_base_rates(self, gap: Finding, higher: Slice, lower: Slice) -> Finding:
+        """At one threshold, sound probabilities flag more of both classes where positives are commoner."""
+        rates = [getattr(part, "prevalence", 0.0) for part in (higher, lower)]
+        a, b = (
+            side(wilson(rate, part.n, self.level), self.level, None)
+            for rate, part in zip(rates, (higher, lower), strict=True)
+        )
+        if not (a and b and exceeds(a, b, 0.01, 1) == "found"):
+            return gap
+        values = {"gap": gap.statement, "higher_rate": rates[0], "lower_rate": rates[1], "column": higher.column}
+        return finding(gap.code, gap.model, wording="base_rate", metric=gap.metric, **values)
+
+    def _gaps(
+        self, code: str, metric: str, wording: str, pairs: Sequence[tuple[Labelled, ...]], tests: int, **values: object
+    ) -> Iterator[Outcome]:
+        """Whether the first of some pair is higher than the second. The widest gap that is found speaks for all."""
+        known = [
+            (a, b, labels[0], labels[1]) for labels, (a, b) in (zip(*pair, strict=True) for pair in pairs) if a and b
+        ]
+        if len(known) < max(1, len(pairs)):
+            yield "untested", None
+        for a, b, higher, lower in sorted(known, key=lambda pair: pair[1].value - pair[0].value):
+            if (status := exceeds(a, b, GAPS[metric], tests)) == "found":
+                values |= {"higher": higher, "lower": lower, "higher_value": a.value, "lower_value": b.value}
+                yield status, finding(code, self.model.name, wording=wording, metric=metric, **values)
+                return
+            yield status, None
+
+    def _pooled(self, parts: Sequence[Slice], metric: str) -> Labelled:
+        known = [(one, part.n) for part in parts if (one := self._side(part, metric))]
+        label = f"{parts[0].label}–{parts[-1].label}"
+        return label, pooled([one for one, _ in known], [n for _, n in known]) if known else None
+
+    def _side(self, part: Slice, metric: str) -> Side | None:
+        figure, cases = part.all_metrics[metric], part.cases_behind(metric)
+        if cases < (_FEWEST_FOR_A_RATE if metric in ("recall", "fpr") else TINY_GROUP):
+            return None
+        if metric == "auc" and figure.value == 1 and figure.reason == "no_variation":
+            # It has no interval. As by the rule of three, it is unlikely to be under 1 − 3/cases.
+            return Side(1, 1.5 / cases, 0, part.freedom)
+        return side(figure, self.level, part.freedom)
 
 
-def overfit(model: ModelEvaluation, measured: Measurements[ModelEvaluation], level: float) -> Finding | None:
-    metric = model.main_metric
-    roles = {part.role: _side(part, metric) for part in model.splits if _is_testable(part, metric)}
-    train, test = roles.get("train"), roles.get("test")
-    if not (train and test and exceeds(train, test, OVERFIT, level, len(measured.models))):
-        return None
-    wording = "" if metric == "auc" else "multiclass"
-    return finding(
-        "overfit", model.name, wording=wording, metric=metric, train=train.figure.value, test=test.figure.value
-    )
+def is_close(figure: Estimate, name: str) -> bool:
+    """Whether the whole interval of the intercept or the slope is within its bounds."""
+    (low, high), _ = CALIBRATION_BOUNDS[name]
+    return figure.low is not None and figure.high is not None and low <= figure.low <= figure.high <= high
 
 
-def drift(model: ModelEvaluation, measured: Measurements[ModelEvaluation], level: float) -> Finding | None:
-    shifts = [(part, part.shift) for part in (*model.periods, *model.splits) if part.shift and part.label]
-    tests = len(measured.models) * len(shifts)
-    moved = [part for part, shift in shifts if shift.less_noise(ALARM_LEVEL, tests) > DRIFT]
-    if not moved:
-        return None
-    furthest = max(moved, key=lambda part: part.psi or 0)
-    return finding("drift", model.name, label=furthest.label, psi=furthest.psi, limit=DRIFT)
+def _calibration(sides: dict[str, Side | None], tests: int) -> tuple[Status, str]:
+    """With the way in which the probabilities are off."""
+    statuses = {name: is_outside(sides[name], *CALIBRATION_BOUNDS[name], tests) for name in sides}
+    intercept, slope = sides["intercept"], sides["slope"]
+    if intercept and statuses["intercept"] == "found":
+        return "found", "above" if intercept.value < 0 else "below"
+    return worst(statuses.values()), "extreme" if slope and slope.value < 1 else "timid"
 
 
-def group_gap(model: ModelEvaluation, measured: Measurements[ModelEvaluation], level: float) -> Finding | None:
-    columns = {column: list(parts) for column, parts in groupby(model.groups, lambda part: part.column)}
-    metrics = measured.task.gap_metrics
-    for metric in metrics:
-        for column, parts in columns.items():
-            sides = {part.label: _side(part, metric) for part in parts if _is_testable(part, metric)}
-            if gap := widest_gap(sides, GROUP_GAPS[metric], level, len(measured.models) * len(columns) * len(metrics)):
-                wording = "multiclass" if metric == "accuracy" else metric
-                return finding("group_gap", model.name, wording=wording, metric=metric, column=column, **vars(gap))
-    return None
-
-
-def _side(part: Slice, metric: str) -> Side:
-    return Side(part.all_metrics[metric], part.clusters)
-
-
-def _is_testable(part: Slice, metric: str) -> bool:
-    has_interval = part.all_metrics[metric].low is not None
-    return part.cases_behind(metric) >= (TINY_GROUP if has_interval else _TRUSTED_WITHOUT_INTERVAL)
+def _log_odds(share: float) -> float:
+    return math.log(share / (1 - share))

@@ -3,13 +3,22 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from evalreport.findings.checks import has_too_few_cases
 from evalreport.findings.statement import Finding, Statement, statement
 from evalreport.measures.metrics import METRICS
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.task import Measurements
 from evalreport.settings import Settings
 
-_FAILURES = ("one_class", "worse_than_chance", "no_better_than_chance")
+Measured = Measurements[ModelEvaluation]
+_FAILURES = ("worse_than_chance", "no_better_than_chance")
+_CODES = {
+    "unresolved": "no_detectable_difference",
+    "small": "small_lead",
+    "tied": "practically_tied",
+    "behind": "clear_winner",
+}
+_CLASS_LOSS = 0.1  # in recall; a leader that is shown to lose more on a class may not be the better model
 
 
 @dataclass(frozen=True)
@@ -22,64 +31,125 @@ class Verdict:
     heading: Statement
     statements: tuple[Statement, ...]
     basis: str  # the metric that decides
-    places: Mapping[str, Sequence[str]] = field(default_factory=dict)  # rivals "unresolved", "tied" and "behind"
+    places: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the rivals, by `place`, and those set "aside"
+    unfit: Sequence[str] = ()  # models that cannot win: a constant answer, or one that may be chance
 
 
-def judge(measured: Measurements[ModelEvaluation], findings: Collection[Finding], settings: Settings) -> Verdict:
+def judge(measured: Measured, findings: Collection[Finding], settings: Settings) -> Verdict:
     """By cost when costs are given; else by AUC, or by accuracy when some model is judged by that."""
     models = measured.models
     basis = "cost" if settings.has_costs else min(model.main_metric for model in models)
-    ranked = sorted(models, key=lambda model: -METRICS[basis].direction * (model.all_metrics[basis].value or 0))
-    leader, ranking = ranked[0], tuple(model.name for model in ranked)
-    failures = [_failure(model, findings) for model in ranked]
-    # The cheapest or most accurate choice may be to flag nobody, which says nothing of the other models.
-    failure = failures[0] if basis == measured.task.main_metric or all(failures) else None
-    if len(ranking) > 1 and not failure:
-        return _among_rivals(measured, ranking, basis, settings)
-    code = failure or "single_model"
-    count = len(ranking) if set(failures) == {code} else 1  # a heading speaks of every model only if true of each
-    values = {"model": leader.name, "auc": leader.auc, "accuracy": leader.accuracy.value, "count": count}
-    prefix = measured.task.locale_prefix
-    sentence = Statement(f"{prefix}verdict.{code}" + "_labels" * (leader.is_labels and not (failure or prefix)), values)
+    failures = {model.name: _failure(model, measured, findings) for model in models}
+    # The cheapest or most accurate course may be to give one answer to everybody, which takes no model.
+    unfit = [
+        m.name
+        for m in models
+        if basis != "auc" and (failures[m.name] or m.balanced_accuracy.value == 1 / max(2, measured.data.true_classes))
+    ]
+    merits = {model.name: _merit(model, measured, basis) for model in models}
+    by_merit = sorted(merits, key=lambda name: (-merits[name], name != settings.baseline, name))
+    first = min(by_merit, key=lambda name: (basis != "auc" and bool(failures[name]), name in unfit))
+    ranking, failure = (first, *(name for name in by_merit if name != first)), failures[first]
+    aside = by_merit[: by_merit.index(first)]
+    if len(ranking) > 1 + len(aside) and not failure:
+        return _among_rivals(measured, ranking, basis, aside, unfit, settings)
+    code, leader, prefix = failure or "single_model", measured.model(first), measured.task.locale_prefix
+    count = len(ranking) if set(failures.values()) == {code} else 1  # a heading speaks of all only if true of each
+    values = {"model": first, "auc": leader.auc, "accuracy": leader.accuracy.value, "count": count}
+    wording = "verdict.too_few_cases" if code == "too_few_cases" else f"{prefix}verdict.{code}"
+    sentences = [
+        Statement(wording + "_labels" * (leader.is_labels and not (failure or prefix)), values),
+        *_set_aside(aside, basis),
+    ]
     heading = Statement(f"verdict.heading.{code}", values)
-    return Verdict(code, None if failure else leader.name, ranking, heading, (sentence,), basis)
+    return Verdict(code, None if failure else first, ranking, heading, tuple(sentences), basis, {"aside": aside}, unfit)
 
 
-def _failure(model: ModelEvaluation, findings: Collection[Finding]) -> str | None:
-    """Why a model cannot be recommended."""
-    if model.skill.reason == "too_few_cases":
-        return "too_few_cases"
-    return next(
-        (found.code for found in findings if found.code in _FAILURES and found.model in (None, model.name)), None
+def place(measured: Measured, leader: str, rival: str, basis: str, settings: Settings) -> str:
+    """Where a rival stands: "behind" only when the adjusted test shows a lead of at least the margin."""
+    pair, margin = measured.comparison(leader, rival), 0 if basis == "cost" else settings.margin
+    lead, p = pair.lead(leader, basis).times(METRICS[basis].direction), pair.tests[basis].p_holm
+    if p is None or p >= 1 - settings.level or (lead.value or 0) <= 0:
+        return "unresolved"
+    return "behind" if (lead.value or 0) >= margin else "tied" if (lead.high or lead.value or 0) < margin else "small"
+
+
+def class_lost(measured: Measured, leader: str, rival: str) -> Statement | None:
+    """A class on which the more accurate model clearly loses, by more than it gains on any other or on their mean."""
+    pair = measured.comparison(leader, rival)
+    best, worst = ("best_class", "worst_class")[:: 1 if pair.a == leader else -1]
+    gain, loss = pair.lead(leader, best), pair.lead(rival, worst)
+    means = [measured.model(name).balanced_accuracy.value or 0 for name in (leader, rival)]
+    if (loss.low or 0) <= _CLASS_LOSS or ((loss.value or 0) <= (gain.value or 0) and means[0] > means[1]):
+        return None
+    index = measured.data.classes.index(pair.tests[worst].label)
+    own, other = (measured.model(name).recalls[index] for name in (leader, rival))
+    label = pair.tests[worst].label
+    return statement(
+        "verdict.trade_off" + "_negative" * (not label), model=leader, rival=rival, label=label, own=own, other=other
     )
+
+
+def _merit(model: ModelEvaluation, measured: Measured, basis: str) -> float:
+    """Against any one model, since the paired difference is what allows for tuning."""
+    anchor = min(other.name for other in measured.models)
+    if model.name == anchor:
+        return 0
+    return round(
+        METRICS[basis].direction * (measured.comparison(model.name, anchor).lead(model.name, basis).value or 0), 13
+    )
+
+
+def _failure(model: ModelEvaluation, measured: Measured, findings: Collection[Finding]) -> str | None:
+    """Why a model cannot be recommended."""
+    if measured.data.true_classes < 2:
+        return "one_class"
+    if has_too_few_cases(measured.data) or model.skill.reason == "too_few_cases":
+        return "too_few_cases"
+    return next((found.code for found in findings if found.code in _FAILURES and found.model == model.name), None)
+
+
+def _set_aside(names: Sequence[str], basis: str) -> list[Statement]:
+    return [statement(f"verdict.{basis}.aside", rivals=names, count=len(names))] if names else []
 
 
 def _among_rivals(
-    measured: Measurements[ModelEvaluation], ranking: tuple[str, ...], basis: str, settings: Settings
+    measured: Measured, ranking: tuple[str, ...], basis: str, aside: list[str], unfit: list[str], settings: Settings
 ) -> Verdict:
-    """A model is "better" only when the adjusted test shows it, and by at least the margin."""
-    leader, *rivals = ranking
-    margin = 0 if basis == "cost" else settings.margin
-    places: dict[str, list[str]] = {"unresolved": [], "tied": [], "behind": []}
-    for rival in rivals:
-        test = measured.comparison(leader, rival).tests[basis]
-        is_shown = test.p_holm is not None and test.p_holm < 1 - settings.level
-        place = "unresolved" if not is_shown else "tied" if abs(test.difference.value or 0) < margin else "behind"
-        places[place].append(rival)
-    code = (
-        "no_detectable_difference" if places["unresolved"] else "practically_tied" if places["tied"] else "clear_winner"
-    )
-    nearest = places["unresolved"] or places["tied"]
-    heading = f"verdict.heading.{code}" if nearest else f"verdict.{basis}.clear_winner"
-    sentences = [statement(f"verdict.{basis}.leads", model=leader)] + [
-        statement(f"verdict.{place}", model=leader, rivals=names, count=len(names), margin=margin)
-        for place, names in places.items()
-        if names
+    leader, *rivals = (name for name in ranking if name not in aside)
+    for rival in (name for name in rivals if basis == "accuracy" and name not in unfit):
+        if lost := class_lost(measured, leader, rival):
+            heading = statement("verdict.heading.trade_off", model=leader, rival=rival)
+            return Verdict("trade_off", None, ranking, heading, (lost, statement("verdict.depends")), basis, {}, unfit)
+    stands = {rival: place(measured, leader, rival, basis, settings) for rival in rivals}
+    places = {kind: [rival for rival in rivals if stands[rival] == kind] for kind in _CODES}
+    nearest = next(kind for kind in _CODES if places[kind])
+    is_level = not measured.comparison(leader, rivals[0]).tests[basis].difference.value
+    sentences = [
+        *_set_aside(aside, basis),
+        statement(
+            f"verdict.{basis}.{'level' if is_level else 'leads_rest' if aside else 'leads'}",
+            model=leader,
+            rival=rivals[0],
+        ),
+        *(
+            statement(
+                f"verdict.{basis}.behind" if kind == "behind" else f"verdict.{kind}",
+                model=leader,
+                rivals=names,
+                count=len(names),
+                margin=settings.margin,
+            )
+            for kind, names in places.items()
+            if names
+        ),
     ]
-    if settings.baseline and basis == "accuracy":
-        place = next((place for place, names in places.items() if settings.baseline in names), "leads")
-        before, after = (measured.model(name).accuracy.value for name in (settings.baseline, leader))
-        key = f"multiclass.baseline.{'beaten' if place == 'behind' else place}"
-        sentences.append(statement(key, model=leader, baseline=settings.baseline, before=before, after=after))
-    title = statement(heading, model=leader, models=[leader, *nearest])
-    return Verdict(code, leader, ranking, title, tuple(sentences), basis, places)
+    key = (
+        f"verdict.heading.{_CODES[nearest]}"
+        if nearest != "behind"
+        else "verdict.heading.best_of_rest"
+        if aside
+        else f"verdict.{basis}.clear_winner"
+    )
+    heading = statement(key, model=leader, models=[leader, *places[nearest]])
+    return Verdict(_CODES[nearest], leader, ranking, heading, tuple(sentences), basis, places | {"aside": aside}, unfit)

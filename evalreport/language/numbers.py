@@ -70,6 +70,8 @@ class Numbers:
         """Every digit, so that a threshold typed back gives the same counts; padded to at least `digits`."""
         if value is None:
             return DASH
+        if math.isclose(value, short := float(f"{value:.10g}"), rel_tol=4e-15):  # the rest is binary arithmetic's noise
+            value = short
         if value and not 1e-6 <= abs(value) < 1e15:
             return repr(float(value)).replace(".", self.decimal_mark)
         plain = f"{_round(value, max(digits, decimals(value))) + 0:f}"
@@ -99,6 +101,11 @@ class Numbers:
             return sign + written
         symbol = get_currency_symbol(currency, self.locale)
         leads = self.locale.currency_formats["standard"].pattern.startswith("¤") and (len(symbol) < 3 or "$" in symbol)
+        if leads and self.locale.currency_formats["standard"].pattern.startswith("¤\N{NO-BREAK SPACE}"):
+            # After a sign that stands apart, as in `$ 2.000`, nobody takes the point for a decimal one.
+            whole, mark, cents = written.partition(self.decimal_mark)
+            grouped = format_decimal(int("".join(filter(str.isdigit, whole))), "#,##0", self.locale)
+            return f"{sign}{symbol}\N{NO-BREAK SPACE}{grouped}{mark}{cents}"
         return f"{sign}{symbol}{written}" if leads else f"{sign}{written}\N{NO-BREAK SPACE}{symbol}"
 
     def date(self, day: date) -> str:

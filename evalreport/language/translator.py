@@ -97,6 +97,11 @@ class Translator:
                 return self.interval(value, supported_digits([value], fine=form != "interval")) or DASH
             case "money":
                 return numbers.money(value, self._currency)
+            case "signed_count" | "signed_money":
+                written = self.write(value, form.removeprefix("signed_"))
+                return f"+{written}" if value > 0 else written
+            case "points":
+                return numbers.fixed(100 * value, 2 if abs(value) < 0.00095 else 1)
             case "three":
                 return numbers.figure(value, 3)
             case "measured":

@@ -9,8 +9,8 @@ import numpy as np
 
 from evalreport.measures.statistics.estimate import Estimate, critical, undefined
 from evalreport.measures.statistics.significance import holm, mcnemar
-from evalreport.measures.statistics.variance import effective_size, standard_error
-from evalreport.predictions import Design, Flags
+from evalreport.measures.statistics.variance import effective_size, freedom, standard_error
+from evalreport.predictions import Design, Flags, Predictions
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class PairedTest:
     p: float | None = None
     z: float | None = None
     p_holm: float | None = None  # adjusted over all pairs
+    label: str = ""  # of the class, for a difference in one class's recall
 
 
 @dataclass(frozen=True)
@@ -49,10 +50,15 @@ class Comparison:
 
     @property
     def mcnemar_p(self) -> float | None:
-        return self.tests["accuracy"].p
+        return self.tests.get("mcnemar", self.tests["accuracy"]).p
 
     @property
     def mcnemar_p_holm(self) -> float | None:
+        return self.tests.get("mcnemar", self.tests["accuracy"]).p_holm
+
+    @property
+    def accuracy_p_holm(self) -> float | None:
+        """McNemar's, unless it must allow for another prevalence or for tuning."""
         return self.tests["accuracy"].p_holm
 
     @property
@@ -77,6 +83,20 @@ def accuracy_test(a_is_right: Flags, b_is_right: Flags, design: Design, level: f
     return PairedTest(difference, mcnemar(a_is_right, b_is_right, design))
 
 
+def class_tests(a_is_right: Flags, b_is_right: Flags, rows: Predictions, level: float) -> dict[str, PairedTest]:
+    """Recall in the class where `a` is most clearly ahead, and in that where `b` is, allowing for that choice."""
+    wins, losses, size = a_is_right & ~b_is_right, b_is_right & ~a_is_right, len(rows.classes)
+    counts = 1 if rows.design.counts is None else rows.design.counts
+    won, lost, cases = (np.bincount(rows.truth, kept * counts, size) for kept in (wins, losses, np.ones_like(wins)))
+    tests = {}
+    for name, sign in (("best_class", 1), ("worst_class", -1)):
+        bound = (sign * (won - lost) - 2 * np.sqrt(won + lost + 2)) / (cases + 2)
+        index = int(np.where(cases > 0, bound, -np.inf).argmax())
+        difference = rate_difference(wins, losses, rows.truth == index, rows.design, 1 - (1 - level) / size)
+        tests[name] = PairedTest(difference or undefined("too_few_cases"), label=rows.classes[index])
+    return tests
+
+
 def rate_difference(only_a: Flags, only_b: Flags, among: Flags, design: Design, level: float) -> Estimate | None:
     """The difference in the share of one class that is flagged.
 
@@ -95,5 +115,7 @@ def rate_difference(only_a: Flags, only_b: Flags, among: Flags, design: Design, 
         if se and disagreement > value**2:
             size = min(size, (disagreement - value**2) / se**2)
     centre = value * size / (size + 2)
-    half = critical(level) * math.sqrt(((disagreement * size + 2) / (size + 2) - centre**2) / (size + 2))
+    half = critical(level, 1, freedom(design)) * math.sqrt(
+        ((disagreement * size + 2) / (size + 2) - centre**2) / (size + 2)
+    )
     return Estimate(value, max(-1.0, min(value, centre - half)), min(1.0, max(value, centre + half)))

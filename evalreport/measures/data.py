@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evalreport.measures.statistics.blocks import summed
-from evalreport.measures.statistics.variance import effective_size
+from evalreport.measures.statistics.variance import effective_size, freedom
 from evalreport.predictions import Array, Floats, InputFile, Predictions
 from evalreport.settings import Settings
 
@@ -23,6 +23,7 @@ class DataSummary:
     files: tuple[InputFile, ...]
     effective_size: float | None  # with weights
     clusters: int | None
+    freedom: float | None  # of variances over those clusters
     split_label: str | None  # of the rows that are reported
     shared_ids: int  # between splits
 
@@ -89,6 +90,7 @@ def summarise_data(rows: Predictions, settings: Settings) -> DataSummary:
         files=rows.origin.files,
         effective_size=None if design.weights is None else effective_size(design, np.ones(len(rows.truth), bool)),
         clusters=design.cluster_count,
+        freedom=freedom(design),
         split_label=split.labels[split.test] if split else None,
         shared_ids=split.shared_ids if split else 0,
     )

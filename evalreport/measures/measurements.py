@@ -20,7 +20,11 @@ def measure(
 
 
 def _check_names(names: list[str], settings: Settings) -> None:
-    for flag, name in (("--baseline", settings.baseline), *(("--at", rule.model) for rule in settings.at)):
+    for flag, name in (
+        ("--baseline", settings.baseline),
+        ("--focus", settings.focus),
+        *(("--at", rule.model) for rule in settings.at),
+    ):
         if name is not None and name not in names:
             raise InputError("unknown_model", flag=flag, name=name, models=names)
     if settings.baseline and len(names) == 1:

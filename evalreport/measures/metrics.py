@@ -13,7 +13,7 @@ from evalreport.measures.statistics.estimate import Estimate
 from evalreport.settings import Settings
 
 METRICS: dict[str, "Metric"] = {}  # filled by the declarations in `Metrics`
-_SIGNED, _POSITIVE, _ANY = (-1, 1), (0, math.inf), (-math.inf, math.inf)
+_SIGNED, _POSITIVE, _ANY = (-1.0, 1.0), (0.0, math.inf), (-math.inf, math.inf)
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Metric:
     of_cells: Callable[[Cells, Settings], Any] | None = None  # a `Proportion` gets Wilson's interval
     undefined: str = ""  # the reason given when that formula divides by zero
     of_matrix: MatrixFormula | None = None  # for more than two classes
-    bounds: tuple[float, float] = (0, 1)
+    bounds: tuple[float, float] = (0.0, 1.0)
     direction: Literal[1, 0, -1] = 1  # whether more is better, neither, or worse
     depends_on_prevalence: bool = False
     style: Literal["", "fine", "money"] = ""  # `fine` takes a digit more, where small differences matter
@@ -46,7 +46,7 @@ class Metric:
     def __get__(self, holder: "Metrics | None", owner: type) -> Estimate:
         if holder is None or self.name not in holder.all_metrics:
             raise AttributeError(f"{owner.__name__} has no {self.name}")
-        return holder.all_metrics[self.name]
+        return holder.metrics.get(self.name) or holder.all_metrics[self.name]
 
 
 class Metrics:

@@ -30,5 +30,10 @@ class ModelEvaluation(Metrics, ABC):
 
     @property
     @abstractmethod
+    def recalls(self) -> tuple[float | None, ...]:
+        """The share of each class that it gets right."""
+
+    @property
+    @abstractmethod
     def skill(self) -> Estimate:
         """On a scale where chance gets 0 and perfection 1, whatever the shares of the classes."""

@@ -1,6 +1,7 @@
 """What each kind of result publishes, in the JSON and in exported tables. Add keys; never rename or remove one."""
 
 from evalreport.findings.requirements import Outcome
+from evalreport.findings.statement import Check
 from evalreport.measures.binary.calibration.summary import Calibration
 from evalreport.measures.binary.model import BinaryModel, BinarySlice
 from evalreport.measures.binary.paired import BinaryComparison
@@ -28,7 +29,8 @@ PUBLISHED: dict[type, str] = {
     BinarySlice: "column label n positives * psi operating_point",
     Comparison: "a b accuracy_difference mcnemar_p p_holm",
     BinaryComparison: "a b auc_difference z p mcnemar_p recall_difference fpr_difference cost_difference? cost_p? "
-    "p_holm mcnemar_p_holm cost_p_holm? accuracy_difference",
+    "p_holm mcnemar_p_holm cost_p_holm? accuracy_difference accuracy_p_holm",
+    Check: "code status model? column?",
     Outcome: "text model passed",
 }
 

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 from evalreport.errors import InputError
-from evalreport.findings.checks import find
+from evalreport.findings.basis import Basis, settle
+from evalreport.findings.checks import run_checks
+from evalreport.findings.decision import Decision, decide
 from evalreport.findings.requirements import Outcome, check_requirements
-from evalreport.findings.statement import Finding
+from evalreport.findings.statement import Check, Finding
 from evalreport.findings.verdict import Verdict, judge
 from evalreport.language.translator import Translator
 from evalreport.measures.binary.curves import Curve
@@ -23,14 +25,22 @@ class Results:
     predictions: Predictions
     settings: Settings
     measurements: Measurements[ModelEvaluation]
+    checks: tuple[Check, ...]
     findings: tuple[Finding, ...]
     verdict: Verdict
+    basis: Basis
+    decision: Decision | None
     requirements: tuple[Outcome, ...]
 
     @property
     def ranked(self) -> tuple[ModelEvaluation, ...]:
         """The models, the best first."""
         return self.measurements.in_order(self.verdict.ranking)
+
+    @property
+    def focus_first(self) -> list[str]:
+        """The models' names: the one that the pages are about, the model in use, and the rest by rank."""
+        return sorted(self.verdict.ranking, key=lambda name: (name != self.basis.focus, name != self.settings.baseline))
 
     @property
     def passed(self) -> bool:
@@ -43,6 +53,11 @@ class Results:
             positive_label=getattr(self.measurements.data, "positive_label", ""),
             sole_model=names[0] if len(names) == 1 and not self.settings.name else None,
         )
+
+    def decision_message(self) -> str:
+        assert self.decision
+        translator = self.translator()
+        return f"{translator.translate(self.decision.heading)}. {translator.translate_all(self.decision.statements)}"
 
     def curve(self, name: str, label: str | None = None) -> Curve:
         """A model's exact curve. It is as large as the data, so it is worked out on request."""
@@ -57,6 +72,9 @@ class Results:
 
 def run(predictions: Predictions, settings: Settings, listed: DefaultThresholds | None = None) -> Results:
     measured = measure(predictions, settings, listed)
-    findings = find(measured, settings)
-    verdict = judge(measured, findings, settings)
-    return Results(predictions, settings, measured, findings, verdict, check_requirements(measured, settings))
+    checks = run_checks(measured, settings)
+    findings = tuple(check.finding for check in checks if check.finding)
+    outcomes, verdict = check_requirements(measured, settings), judge(measured, findings, settings)
+    basis = settle(measured, verdict, settings)
+    decision = decide(measured, verdict, basis, settings)
+    return Results(predictions, settings, measured, checks, findings, verdict, basis, decision, outcomes)

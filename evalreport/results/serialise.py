@@ -31,16 +31,25 @@ def to_dict(results: Results) -> dict[str, Any]:
             "model": verdict.model,
             "message": translator.translate_all(verdict.statements),
         },
+        **_decision(results),
         "data": _plain(measured.data),
         "models": _plain(measured.models),
         "comparisons": _plain(measured.comparisons),
         "findings": [
             {"code": found.code, "message": translator.translate(found.statement)}
-            | ({} if found.model is None else {"model": found.model})
+            | {key: value for key, value in (("model", found.model), ("column", found.column)) if value is not None}
             for found in results.findings
         ],
+        "checks": _plain(results.checks),
         "requirements": _plain(results.requirements),
     }
+
+
+def _decision(results: Results) -> dict[str, object]:
+    if (decision := results.decision) is None:
+        return {}
+    names = {"code": decision.code, "model": decision.model, "baseline": decision.baseline}
+    return {"decision": names | {"message": results.decision_message()}}
 
 
 def _plain(value: object, key: str = "") -> object:

@@ -67,6 +67,7 @@ class Settings:
     cost_fn: float | None = option(EVALUATION, amount, "number")
     prevalence: float | None = option(EVALUATION, between(0, 1), "number")
     baseline: str | None = option(EVALUATION, text, "model")
+    focus: str | None = option(EVALUATION, text, "model")
     margin: float = option(EVALUATION, between(0, 0.5, ends=True), "number", 0.01)
     require: tuple[Requirement, ...] = option(EVALUATION, requirement, "text", repeats=True)
 

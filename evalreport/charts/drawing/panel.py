@@ -15,8 +15,9 @@ _ROW = 4.0
 def panel(canvas: Canvas, entries: Mapping[str, LineStyle], left: float = 14) -> Axes:
     """Axes under a key, which wraps to a second line if it must."""
     room, row, across, placed = canvas.width - left - 4.5, 0, 0.0, []
+    is_roomy = sum(text_width(name, SMALL, SEMIBOLD) + 10 > room / 2 for name in entries) + len(entries) <= 6
     for name, line_style in entries.items():
-        text = canvas.model_label(name, room / 2 - 11)
+        text = canvas.model_label(name, room - 7 if is_roomy else room / 2 - 11)
         width = text_width(text, SMALL, SEMIBOLD) + 6.2
         if across + width > room:
             row, across = row + 1, 0

@@ -121,7 +121,8 @@ def key(canvas: Canvas, axes: Axes, title: str, entries: Sequence[tuple[str, str
         shown = [*shown[:LEADERS], ("", "")]
     side = canvas.width - _LEFT - _SPARE
     others = canvas.t("chart.other_models", count=len(entries) - len(shown) + 1)
-    names = [canvas.model_label(name, side * 0.34) if name else others for name, _ in shown]
+    room = max(side * 0.34, side - 23 - _ROW * len(shown))  # as far as the diagonal
+    names = [canvas.model_label(name, room) if name else others for name, _ in shown]
     width = 18 + max(text_width(name, SMALL, SEMIBOLD) for name in names)
     left = side - width - 1.5 if corner[1] == "right" else 2.5
     top = 2.8 + _ROW * len(shown) if corner[0] == "bottom" else side - 3.5

@@ -1,12 +1,14 @@
 """The values that the review and the summary of a binary evaluation see."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from evalreport.charts.drawing.palette import LEADERS
 from evalreport.documents.content.common import model_line_styles
-from evalreport.findings.narrative.changes import PER
+from evalreport.findings.basis import PER
 from evalreport.findings.narrative.description import describe
+from evalreport.findings.narrative.frequencies import apportion
 from evalreport.findings.narrative.headings import headings
 from evalreport.findings.narrative.summary import summarise
 from evalreport.findings.tested import DRIFT, TINY_GROUP
@@ -26,18 +28,22 @@ _MOST_GROUPS_DRAWN = 16
 def binary_context(measured: BinaryMeasurements, results: Results) -> dict[str, object]:
     settings, ranked = results.settings, measured.in_order(results.verdict.ranking)
     line_styles = model_line_styles(results)
-    featured = [model for model in ranked if line_styles[model.name].stands_out]
+    in_focus = measured.in_order(results.focus_first)
+    featured = [_in_cases(model, measured.data.n) for model in in_focus if line_styles[model.name].stands_out]
     names = {model.name for model in featured}
     calibrated = [model for model in featured if model.calibration]
     return {
         "featured": featured,
         "scored": sorted((m for m in ranked if m.auc.value is not None), key=lambda model: -(model.auc.value or 0)),
         "thresholded": [model for model in featured if not model.is_labels],
+        "marked": next((model for model in in_focus if model.auc.value is not None), None),
         "comparisons": [
-            pair for pair in measured.comparisons if ranked[0].name in (pair.a, pair.b) or {pair.a, pair.b} <= names
+            pair
+            for pair in measured.comparisons
+            if {ranked[0].name, in_focus[0].name} & {pair.a, pair.b} or {pair.a, pair.b} <= names
         ],
-        "summary": summarise(measured, results.verdict, results.findings, settings),
-        "headings": headings(ranked, results.findings, settings),
+        "summary": summarise(measured, results.verdict, results.decision, results.basis, results.findings, settings),
+        "headings": headings(in_focus, results.checks, settings),
         "descriptions": [describe(model, settings) for model in ranked],
         "points": {model.name: _points(model) for model in featured},
         "calibrated": calibrated,
@@ -57,6 +63,21 @@ def binary_context(measured: BinaryMeasurements, results: Results) -> dict[str, 
         "per": PER,
         "limits": {"drift": DRIFT, "tiny_group": TINY_GROUP, "nearly": NEARLY},
     }
+
+
+def _in_cases(model: BinaryModel, cases: int) -> BinaryModel:
+    """Weights have any scale, so weighted cells are shown as so many of the cases."""
+
+    def rescaled(point: Point) -> Point:
+        positives, negatives = apportion([point.positives, point.negatives], cases)
+        (tp, fn), (fp, tn) = apportion([point.tp, point.fn], positives), apportion([point.fp, point.tn], negatives)
+        return replace(point, tp=tp, fp=fp, fn=fn, tn=tn)
+
+    if isinstance(model.operating_point.tp, int):
+        return model
+    return replace(
+        model, operating_point=rescaled(model.operating_point), thresholds=tuple(map(rescaled, model.thresholds))
+    )
 
 
 def _drawn_groups(models: Sequence[BinaryModel]) -> dict[str, list[list[BinarySlice]]]:

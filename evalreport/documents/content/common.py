@@ -33,10 +33,8 @@ def common_context(results: Results) -> dict[str, object]:
 
 
 def model_line_styles(results: Results) -> Mapping[str, LineStyle]:
-    """Among many models, the baseline stands out beside the leader, wherever it ranks."""
-    leader, *others = results.verdict.ranking
-    others.sort(key=lambda name: name != results.settings.baseline)
-    return line_styles([model.name for model in results.measurements.models], [leader, *others])
+    """Among many models, the one in focus and the baseline stand out, wherever they rank."""
+    return line_styles([model.name for model in results.measurements.models], results.focus_first)
 
 
 def command(results: Results) -> list[str]:

@@ -16,19 +16,19 @@ _PANELS = 10
 
 
 def multiclass_context(measured: MulticlassMeasurements, results: Results) -> dict[str, object]:
-    ranked = measured.in_order(results.verdict.ranking)
+    ranked = measured.in_order(results.focus_first)
     leader, featured, size = ranked[0], ranked[:_FEATURED], len(measured.data.classes)
     scored = [model for model in featured if model.auc.value is not None]
-    drawn = [model.name for model in ranked if model.calibration][:_FEATURED]
     return {
         "featured": featured,
         "scored": scored,
         "with_probabilities": [model for model in ranked if not model.is_labels],
         "calibrated": [model for model in ranked if model.calibration],
-        "miscalibrations": [f.statement for f in results.findings if f.code == "miscalibrated" and f.model in drawn],
         "comparisons": [pair for pair in measured.comparisons if len(ranked) <= 5 or leader.name in (pair.a, pair.b)],
-        "summary": summarise(measured, results.verdict, results.findings, results.settings),
-        "headings": headings(leader),
+        "summary": summarise(
+            measured, results.verdict, results.decision, results.basis, results.findings, results.settings
+        ),
+        "headings": headings(ranked, results.checks),
         "mistakes": mistakes_in_words(leader, measured.data),
         "grids": {model.name: grid(model) for model in (featured if size <= MOST_CLASSES else [leader])},
         "class_rows": _across(

@@ -5,15 +5,19 @@ from collections.abc import Sequence
 from evalreport.documents.tables import Column, Table, table
 from evalreport.measures.metrics import METRICS
 from evalreport.measures.model import ModelEvaluation
-from evalreport.measures.task import Task
+from evalreport.results.run import Results
 
 
-def overview(models: Sequence[ModelEvaluation], task: Task) -> Table:
-    threshold = Column("threshold", "threshold", of="operating_point.threshold")
-    columns = [
-        Column("model", "model", of="name"),
-        Column(task.main_metric, METRICS[task.main_metric].style),
-        *([threshold] if hasattr(models[0], "operating_point") else []),
-        *(Column(name) for name in task.key_metrics if name in models[0].all_metrics),
+def overview(results: Results, models: Sequence[ModelEvaluation]) -> Table:
+    """At the thresholds that the first page holds."""
+    task, points = results.measurements.task, results.basis.points
+    rows = [
+        {"model": model.name, **model.all_metrics}
+        | ({"threshold": point.threshold, **point.in_use} if (point := points.get(model.name)) else {})
+        for model in models
     ]
-    return table("models", models, columns)
+    styles = {"model": "model", "threshold": "threshold", task.main_metric: METRICS[task.main_metric].style}
+    names = ["model", task.main_metric, "threshold", *task.key_metrics]
+    if results.basis.criterion not in names:
+        names.append(results.basis.criterion)
+    return table("models", rows, [Column(name, styles.get(name, "")) for name in names if name in rows[0]])

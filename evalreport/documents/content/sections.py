@@ -2,6 +2,7 @@
 
 from evalreport.documents.content.binary import binary_context
 from evalreport.documents.content.multiclass import multiclass_context
+from evalreport.findings.narrative.checked_headings import section_findings, untested
 from evalreport.findings.requirements import requirements_heading
 from evalreport.measures.binary.task import BinaryMeasurements
 from evalreport.measures.multiclass.task import MulticlassMeasurements
@@ -12,7 +13,11 @@ def section_context(results: Results) -> dict[str, object]:
     measured, ranked = results.measurements, results.ranked
     shared = {
         "models": ranked,
-        "leader": ranked[0],
+        "leader": measured.model(results.basis.focus),  # it leads the pages
+        "decision": results.decision,
+        "unit": results.basis.unit,
+        "section_findings": section_findings(measured.in_order(results.focus_first), results.checks),
+        "untested": untested(results.checks),
         "all_comparisons": measured.comparisons,
         "trained": any(part.role == "train" for part in ranked[0].splits),
         "dated_periods": sum(bool(part.label) for part in ranked[0].periods),

@@ -24,18 +24,22 @@ def _blocks(results: Results, translator: Translator) -> Iterator[str]:
     yield "## " + _text(settings.title or t("document.title"))
     if failure := shortfall(results.requirements):
         yield f"**{_text(t(failure))}**"
-    yield f"**{_text(t(results.verdict.heading))}.** {_text(translator.translate_all(results.verdict.statements))}"
+    if decision := results.decision:
+        yield f"**{_text(t(decision.heading))}.** {_text(translator.translate_all(decision.statements))}"
+    if not decision or (len(results.ranked) > 2 and decision.heading != results.verdict.heading):
+        yield f"**{_text(t(results.verdict.heading))}.** {_text(translator.translate_all(results.verdict.statements))}"
     if results.requirements:
         yield "### " + _text(t("requirements.topic"))
         yield _requirements(results, translator)
     yield "### " + _text(t("markdown.models"))
-    models = printed(overview(results.ranked, results.measurements.task), translator)
+    models = printed(overview(results, results.ranked), translator)
     yield _table(
         models.headings, "l".ljust(len(models.headings), "r"), [[c.in_one_line for c in row] for row in models.rows]
     )
     footnotes = [f"({mark}) {sentence}" for mark, sentence in models.footnotes.items()]
+    top = [t("markdown.top_tenth")] * results.basis.is_top_tenth
     restated = [t("requirements.restated", share=settings.prevalence)] if settings.prevalence else []
-    yield _text(" ".join([t("markdown.caption", level=settings.level), *restated, *footnotes]))
+    yield _text(" ".join([t("markdown.caption", level=settings.level), *restated, *top, *footnotes]))
     if results.findings:
         yield "### " + _text(t("markdown.cautions"))
         yield "\n".join("- " + _text(t(caution)) for caution in condensed(results.findings))

@@ -1,15 +1,16 @@
-"""What a model is worth, and what it would change from today, per thousand cases."""
+"""What a model is worth, and what it would change from today."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from evalreport.findings.basis import Basis
+from evalreport.findings.narrative.frequencies import icon_array
 from evalreport.findings.statement import Statement, statement
-from evalreport.findings.verdict import Verdict
 from evalreport.measures.binary.model import BinaryModel
 from evalreport.measures.binary.task import BinaryMeasurements
+from evalreport.measures.formulas import in_use
 from evalreport.measures.statistics.estimate import Estimate
 from evalreport.settings import Settings
-
-PER = 1000
 
 
 @dataclass(frozen=True)
@@ -20,49 +21,84 @@ class Block:
     lines: tuple[Statement, ...]
 
 
-def worth(model: BinaryModel, settings: Settings) -> Block | None:
-    """Against the cheaper of flagging nobody and flagging everybody."""
+class ChangeRow(NamedTuple):
+    """A line of the table of what a replacement changes."""
+
+    name: str
+    form: str  # in which its numbers are written
+    before: float
+    after: float
+
+    @property
+    def change(self) -> float:
+        return self.after - self.before
+
+
+def worth(model: BinaryModel, per: int, settings: Settings) -> Block | None:
+    """Against the cheaper of flagging nobody and flagging everybody. A loss is called a loss."""
     costs = model.plot_data.costs
     if costs is None:
         return None
     alternative = costs.best_without_model
-    saving = costs.savings[alternative].times(PER)
-    wording = "none" if (saving.value or 0) <= 0 else "shown" if (saving.low or 0) > 0 else "unsure"
+    saving = costs.savings[alternative].times(per)
+    value, low, high = saving.value or 0, saving.low or 0, saving.high or 0
+    wording = (
+        "shown"
+        if low > 0
+        else "unsure"
+        if value > 1e-9
+        else "none"
+        if value > -1e-9
+        else "loss"
+        if high < 0
+        else "unsure_loss"
+    )
     values = {
-        "per": PER,
+        "per": per,
         "model": model.name,
         "alternative": statement(f"worth.{alternative}"),
-        "saving": saving.value,
-        "low": saving.low,
-        "high": saving.high,
-        "loss": abs(saving.low or 0),
-        "cost": model.operating_point.cost.times(PER).value,
-        "without": costs.without_model[alternative] * PER,
+        "saving": abs(value),
+        "low": low,
+        "high": high,
+        "loss": abs(low),
+        "cost": model.cost.times(per).value,
+        "without": costs.without_model[alternative] * per,
+        "allowance": costs.allowance * per,
         "cost_fp": settings.cost_fp,
         "cost_fn": settings.cost_fn,
     }
-    keys = ("worth.costs", *([] if wording == "none" else [f"worth.range_{wording}"]))
+    keys = ["worth.costs", *["worth.allowance"] * bool(costs.allowance)]
+    keys += [] if wording in ("none", "loss") else [f"worth.range_{wording.removesuffix('_loss')}"]
     return Block(Statement(f"worth.heading.{wording}", values), tuple(Statement(key, values) for key in keys))
 
 
-def against_baseline(
-    model: BinaryModel, measured: BinaryMeasurements, verdict: Verdict, settings: Settings
-) -> Block | None:
-    """When the baseline itself leads, this is what its nearest rival would change."""
-    if settings.baseline is None:
+def against_baseline(measured: BinaryMeasurements, basis: Basis, settings: Settings) -> Block | None:
+    """The paired changes at the operating points, with their intervals."""
+    if settings.baseline is None or basis.challenger is None or basis.is_top_tenth:
         return None
-    challenger = next(name for name in (model.name, *verdict.ranking) if name != settings.baseline)
-    pair, rate = measured.comparison(challenger, settings.baseline), measured.data.prevalence_in_use
+    pair, rate = measured.comparison(basis.challenger, settings.baseline), measured.data.prevalence_in_use
     scales = {"found": ("recall", rate), "alarms": ("fpr", 1 - rate), "cost": ("cost", 1.0)}
     changes = {
-        name: pair.lead(challenger, metric).times(PER * scale)
+        name: pair.lead(basis.challenger, metric).times(basis.unit * scale)
         for name, (metric, scale) in scales.items()
         if metric in pair.tests
     }
     return Block(
-        statement("change.heading", model=challenger, baseline=settings.baseline, per=PER),
+        statement("change.heading", model=basis.challenger, baseline=settings.baseline, per=basis.unit),
         tuple(_change(name, change) for name, change in changes.items() if change.low is not None),
     )
+
+
+def change_rows(old: BinaryModel, new: BinaryModel, basis: Basis, settings: Settings) -> tuple[ChangeRow, ...]:
+    before, after = (icon_array(in_use(basis.points[m.name].cells, settings), basis.unit) for m in (old, new))
+    rows = [ChangeRow(cell, "count", getattr(before, cell), getattr(after, cell)) for cell in ("tp", "fn", "fp")]
+    if old.plot_data.costs and new.plot_data.costs:
+        spent = [(model.cost.value or 0) * basis.unit for model in (old, new)]
+        allowed = [costs.allowance * basis.unit for costs in (old.plot_data.costs, new.plot_data.costs)]
+        rows.append(ChangeRow("cost", "money", spent[0], spent[1]))
+        if any(allowed):
+            rows.append(ChangeRow("expected", "money", spent[0] + allowed[0], spent[1] + allowed[1]))
+    return tuple(rows)
 
 
 def _change(name: str, change: Estimate) -> Statement:

@@ -3,18 +3,26 @@
 from collections.abc import Mapping, Sequence
 
 from evalreport.findings.names import short_names
-from evalreport.findings.statement import Statement, statement
+from evalreport.findings.narrative.checked_headings import checked_headings
+from evalreport.findings.statement import Check, Statement, statement
 from evalreport.measures.data import DataSummary
 from evalreport.measures.multiclass.classes import Mistake
 from evalreport.measures.multiclass.model import MulticlassModel
 from evalreport.measures.slices.slice import Slice
 
 
-def headings(leader: MulticlassModel) -> Mapping[str, Statement]:
+def headings(ranked: Sequence[MulticlassModel], checks: Sequence[Check]) -> Mapping[str, Statement]:
+    """`ranked` open with the model that the pages are about."""
+    focus, checked = ranked[0], checked_headings(ranked, checks)
+    is_trained = any(part.role == "train" for part in focus.splits)
     return {
-        "classes": _classes(leader),
-        "confusion": _confusion(leader),
-        **{kind: _slices(kind, leader, getattr(leader, kind)) for kind in ("groups", "periods", "folds", "splits")},
+        "classes": _classes(focus),
+        "confusion": _confusion(focus),
+        "calibration": checked["calibration"],
+        "groups": checked["subgroups"],
+        "periods": checked["stability"],
+        "folds": _slices("folds", focus, focus.folds),
+        "splits": checked["splits"] if is_trained else _slices("splits", focus, focus.splits),
     }
 
 

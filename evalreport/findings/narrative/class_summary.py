@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from evalreport.findings.basis import Basis
+from evalreport.findings.decision import Decision
 from evalreport.findings.narrative.class_headings import short_label
-from evalreport.findings.narrative.frequencies import in_hundreds
+from evalreport.findings.narrative.contrast import Contrast, cautions, contrast, standing
 from evalreport.findings.narrative.summary import KeyFigure
-from evalreport.findings.statement import Finding, Statement, statement
+from evalreport.findings.statement import Finding, Statement, condensed, statement
 from evalreport.findings.verdict import Verdict
 from evalreport.measures.data import DataSummary
 from evalreport.measures.multiclass.classes import ClassEvaluation
@@ -25,22 +27,41 @@ class MulticlassSummary:
     lead: tuple[Statement, ...]
     key_figures: tuple[KeyFigure, ...]
     classes: tuple[ClassEvaluation, ...]  # the least often recognised first
+    contrast: Contrast | None
     cautions: tuple[Statement, ...]
+    explains_auc: bool
 
 
 def summarise(
-    measured: MulticlassMeasurements, verdict: Verdict, findings: Sequence[Finding], settings: Settings
+    measured: MulticlassMeasurements,
+    verdict: Verdict,
+    decision: Decision | None,
+    basis: Basis,
+    findings: Sequence[Finding],
+    settings: Settings,
 ) -> MulticlassSummary:
-    data, model = measured.data, measured.model(verdict.ranking[0])
+    data, model = measured.data, measured.model(basis.focus)
     classes = sorted((entry for entry in model.classes if entry.n), key=lambda c: (c.recall.value or 0, -c.n))
-    if verdict.model is None:
-        headline, lead = verdict.heading, verdict.statements
+    figures_of = [statement("summary.lead.shown", model=model.name)] if len(measured.models) > 1 else []
+    if decision:
+        headline, lead = decision.heading, (*decision.reasons, *figures_of)
+    elif verdict.model is None:
+        headline, lead = verdict.heading, (*verdict.statements, *figures_of)
     else:
         values = {"count": len(data.classes), "label": data.commonest, "share": data.commonest_share}
-        headline, lead = _headline(model, data), (statement("multiclass.summary.lead", **values),)
-    cautions = [found.statement for found in findings if found.model in (None, model.name, settings.baseline)]
+        headline, lead = (
+            _headline(model, data),
+            (Statement("multiclass.summary.lead", values), *standing(verdict, basis)),
+        )
+    found = cautions(findings, verdict, basis, settings)
     return MulticlassSummary(
-        headline, lead, _key_figures(model, classes), tuple(classes[:_CLASSES_SHOWN]), tuple(cautions)
+        headline,
+        lead,
+        _key_figures(model, classes),
+        tuple(classes[:_CLASSES_SHOWN]),
+        contrast(measured, verdict, decision, basis, settings),
+        tuple(condensed(found)),
+        any(caution.metric == "auc" for caution in found),
     )
 
 
@@ -49,8 +70,7 @@ def _headline(model: MulticlassModel, data: DataSummary) -> Statement:
         return statement("multiclass.summary.headline.all", model=model.name, base=data.n)
     if data.n < 100 and data.effective_size is None:
         return statement("multiclass.summary.headline.few", model=model.name, hits=model.confusion.trace(), base=data.n)
-    hits, base = in_hundreds(model.accuracy.value or 0)
-    return statement("multiclass.summary.headline.share", model=model.name, hits=hits, base=base)
+    return statement("multiclass.summary.headline.percent", model=model.name, share=model.accuracy.value)
 
 
 def _key_figures(model: MulticlassModel, classes: Sequence[ClassEvaluation]) -> tuple[KeyFigure, ...]:

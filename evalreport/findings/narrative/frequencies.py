@@ -1,4 +1,4 @@
-"""Shares as natural frequencies: 75 in 100, and the fate of 100 cases."""
+"""Shares as natural frequencies: the fate of 100 cases."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,14 +7,6 @@ from evalreport.measures.formulas import Cells
 
 BASES = (100, 1000, 10_000)
 _ENOUGH_TO_SEE = 5  # cases of the rarer class in an icon array
-
-
-def in_hundreds(share: float) -> tuple[int, int]:
-    """A share as so many in 100, or in the first larger base at which it does not round to none or all."""
-    base = 100
-    while 0 < share < 1 and round(share * base) in (0, base):
-        base *= 10
-    return round(share * base), base
 
 
 @dataclass(frozen=True)
@@ -28,13 +20,13 @@ class IconArray:
     tn: int
 
 
-def icon_array(cells: Cells) -> IconArray:
+def icon_array(cells: Cells, least: int = 0) -> IconArray:
     """Fewer than 100 cases are shown as they are: scaling them up would claim more than was seen."""
     total, positives = sum(cells), cells.tp + cells.fn
     if total < BASES[0] and all(isinstance(cell, int) for cell in cells):
         return IconArray(total, cells.tp, cells.fn, cells.fp, cells.tn)
     rarer = min(positives, total - positives) / total
-    base = next((base for base in BASES if not rarer or rarer * base >= _ENOUGH_TO_SEE), BASES[-1])
+    base = next((base for base in BASES if base >= least and (not rarer or rarer * base >= _ENOUGH_TO_SEE)), BASES[-1])
     of_positives, of_negatives = apportion([positives, total - positives], base)
     return IconArray(
         base, *apportion([cells.tp, cells.fn], of_positives), *apportion([cells.fp, cells.tn], of_negatives)

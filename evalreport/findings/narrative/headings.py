@@ -2,49 +2,57 @@
 
 from collections.abc import Mapping, Sequence
 
+from evalreport.findings.basis import PER
 from evalreport.findings.narrative.changes import worth
-from evalreport.findings.statement import Finding, Statement, statement
-from evalreport.findings.tested import CALIBRATED
+from evalreport.findings.narrative.checked_headings import checked_headings
+from evalreport.findings.narrative.frequencies import icon_array
+from evalreport.findings.statement import Check, Statement, statement
 from evalreport.measures.binary.model import BinaryModel
+from evalreport.measures.binary.thresholds.point import Point
+from evalreport.measures.formulas import in_use
 from evalreport.measures.slices.slice import spread
 from evalreport.settings import Settings
 
 
-def headings(ranked: Sequence[BinaryModel], findings: Sequence[Finding], settings: Settings) -> Mapping[str, Statement]:
-    def about(code: str) -> list[str]:
-        return [model.name for model in ranked if any((f.code, f.model) == (code, model.name) for f in findings)]
-
-    leader = ranked[0]
-    scored = next((model for model in ranked if not model.is_labels), leader)
+def headings(ranked: Sequence[BinaryModel], checks: Sequence[Check], settings: Settings) -> Mapping[str, Statement]:
+    """`ranked` open with the model that the pages are about."""
+    focus = ranked[0]
+    scored = next((model for model in ranked if not model.is_labels), focus)
     return {
-        "thresholds": trade_off(scored) or statement("thresholds.heading.general"),
-        "confusion": _confusion(leader),
-        "calibration": _calibration(ranked, about("miscalibrated")),
-        "folds": _folds(leader),
+        "thresholds": trade_off(scored, None, settings) or statement("thresholds.heading.general"),
+        "confusion": _confusion(focus, settings),
+        "folds": _folds(focus),
         "decisions": _decisions(scored, settings),
-        **{
-            section: _naming(f"{section}.heading.found", names)
-            if (names := about(code))
-            else statement(f"{section}.heading.clear")
-            for section, code in (("subgroups", "group_gap"), ("stability", "drift"), ("splits", "overfit"))
-        },
+        **checked_headings(ranked, checks),
     }
 
 
-def trade_off(model: BinaryModel) -> Statement | None:
-    """Between the operating point and the nearest listed threshold that changes both counts."""
+def trade_off(model: BinaryModel, per: int | None, settings: Settings) -> Statement | None:
+    """Between the operating point and the nearest listed threshold that changes both counts, for `per` cases."""
     here = model.operating_point
     others = [point for point in model.thresholds if point.tp != here.tp and point.fp != here.fp]
-    if not others or not isinstance(here.tp, int):
+    if not others:
         return None
     there = min(others, key=lambda point: (point.flagged < here.flagged, abs(point.flagged - here.flagged)))
-    return statement(
-        "thresholds.heading.wider" if there.flagged > here.flagged else "thresholds.heading.narrower",
-        start=here.threshold,
-        end=there.threshold,
-        found=statement("count.further_positives", count=abs(there.tp - here.tp)),
-        alarms=statement("count.false_alarms", count=abs(there.fp - here.fp)),
+    way, ends = (
+        "wider" if there.flagged > here.flagged else "narrower",
+        {"start": here.threshold, "end": there.threshold},
     )
+    if _is_counted(here, settings) and per in (None, here.total):
+        found = statement("count.further_positives", count=abs(there.tp - here.tp))
+        alarms = statement(
+            "count.more_false_alarms" if way == "wider" else "count.false_alarms", count=abs(there.fp - here.fp)
+        )
+        return statement(f"thresholds.heading.{way}", found=found, alarms=alarms, **ends)
+    a, b = (in_use(point.cells, settings) for point in (here, there))
+    per = per or icon_array(a, PER).total
+    hits, misses = (abs(x - y) * per / sum(a) for x, y in ((a.tp, b.tp), (a.fp, b.fp)))
+    return statement(f"thresholds.heading.{way}_per", per=per, found=hits, alarms=misses, **ends)
+
+
+def _is_counted(point: Point, settings: Settings) -> bool:
+    """Whether its cells are whole cases of the population in use."""
+    return isinstance(point.tp, int) and not settings.prevalence
 
 
 def _folds(model: BinaryModel) -> Statement:
@@ -54,39 +62,22 @@ def _folds(model: BinaryModel) -> Statement:
     return statement("folds.heading", model=model.name, low=found.low, high=found.high, count=len(model.folds))
 
 
-def _naming(key: str, names: Sequence[str]) -> Statement:
-    return statement(key, model=names[0], models=names, count=len(names))
-
-
-def _confusion(model: BinaryModel) -> Statement:
+def _confusion(model: BinaryModel, settings: Settings) -> Statement:
     point = model.operating_point
     if not point.fn and not point.fp:
         return statement("confusion.heading.flawless", model=model.name)
+    cells = point.cells if _is_counted(point, settings) else icon_array(in_use(point.cells, settings), PER)
     return statement(
-        "confusion.heading.errors" if isinstance(point.tp, int) else "confusion.heading.weighted",
+        "confusion.heading.errors" if _is_counted(point, settings) else "confusion.heading.errors_per",
         model=model.name,
-        missed=statement("count.positives", count=point.fn),
-        alarms=statement("count.false_alarms", count=point.fp),
-        accuracy=point.accuracy.value,
+        missed=statement("count.positives", count=cells.fn),
+        alarms=statement("count.false_alarms", count=cells.fp),
+        per=cells.tp + cells.fp + cells.fn + cells.tn,
     )
 
 
-def _calibration(ranked: Sequence[BinaryModel], miscalibrated: Sequence[str]) -> Statement:
-    """Good calibration is claimed only where the intervals rule out a fault."""
-    if miscalibrated:
-        return _naming("calibration.heading.off", miscalibrated)
-    low, high = CALIBRATED
-    good = [
-        model.name
-        for model in ranked
-        if (c := model.calibration)
-        and all(low <= (e.low or 0) and (e.high or 0) <= high for e in (c.slope, c.observed_expected))
-    ]
-    return _naming("calibration.heading.good", good) if good else statement("calibration.heading.unsure")
-
-
 def _decisions(model: BinaryModel, settings: Settings) -> Statement:
-    if block := worth(model, settings):
+    if block := worth(model, PER, settings):
         return block.heading
     first = model.plot_data.deciles[0] if model.plot_data.deciles else None
     return statement("decisions.heading", model=model.name, gain=first and first.gain, share=0.1)

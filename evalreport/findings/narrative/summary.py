@@ -1,23 +1,22 @@
-"""What the first page says."""
+"""What the first page says, with two classes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import gt
 
-from evalreport.findings.narrative.changes import Block, against_baseline, worth
-from evalreport.findings.narrative.frequencies import IconArray, icon_array, in_hundreds
+from evalreport.findings.basis import Basis
+from evalreport.findings.decision import Decision
+from evalreport.findings.narrative.changes import Block, ChangeRow, against_baseline, change_rows, worth
+from evalreport.findings.narrative.contrast import Contrast, cautions, contrast, standing
+from evalreport.findings.narrative.frequencies import IconArray, icon_array
 from evalreport.findings.narrative.headings import trade_off
-from evalreport.findings.statement import Finding, Statement, statement
+from evalreport.findings.statement import Finding, Statement, condensed, statement
 from evalreport.findings.verdict import Verdict
 from evalreport.measures.binary.model import BinaryModel
 from evalreport.measures.binary.task import BinaryMeasurements
-from evalreport.measures.binary.thresholds.point import Point
 from evalreport.measures.formulas import in_use
 from evalreport.measures.statistics.estimate import Estimate
 from evalreport.settings import Settings
-
-_TOO_LITTLE = 0.2  # recall at which a default threshold says more about the threshold than about the model
-_FOR_REVIEWERS = {"not_probabilities", "hard_labels"}  # findings that would not change a decision
 
 
 @dataclass(frozen=True)
@@ -27,11 +26,21 @@ class KeyFigure:
     share: Estimate
     label: Statement
     note: Statement
+    form: str = "percent"
+
+
+@dataclass(frozen=True)
+class Replacement:
+    """What takes the place of the icon array, where there is a model in use."""
+
+    key_figures: tuple[KeyFigure, ...]
+    rows: tuple[ChangeRow, ...]
+    notes: tuple[Statement, ...]
 
 
 @dataclass(frozen=True)
 class Summary:
-    """The first page, for two classes."""
+    """The first page."""
 
     model: BinaryModel  # the one that the page is about
     headline: Statement
@@ -39,111 +48,85 @@ class Summary:
     key_figures: tuple[KeyFigure, ...]
     crowd: IconArray
     blocks: tuple[Block, ...]
+    replacement: Replacement | None
+    contrast: Contrast | None
     cautions: tuple[Statement, ...]
-    measure: str  # by which the models are drawn side by side
+    measure: str  # by which models are drawn, where there is no contrast
     explains_auc: bool  # since a caution quotes it, and nothing else on the page does
 
 
 def summarise(
-    measured: BinaryMeasurements, verdict: Verdict, findings: Sequence[Finding], settings: Settings
+    measured: BinaryMeasurements,
+    verdict: Verdict,
+    decision: Decision | None,
+    basis: Basis,
+    findings: Sequence[Finding],
+    settings: Settings,
 ) -> Summary:
-    leader = measured.model(verdict.ranking[0])
-    rival = _better_at_operating_point(measured, verdict, settings)
-    model = rival or leader
-    point = model.plot_data.top_tenth if verdict.model and _default_finds_too_little(model) else model.operating_point
-    if verdict.model is None:
-        headline, lead = verdict.heading, verdict.statements
-    elif rival:
-        headline = statement("summary.headline.upset", model=leader.name, rival=rival.name)
-        lead = (_in_brief(rival), _in_brief(leader), statement("summary.lead.shown", model=rival.name))
+    model = measured.model(basis.focus)
+    is_judged = bool(verdict.model) or verdict.code == "trade_off"
+    figures_of = [statement("summary.lead.shown", model=model.name)] if len(measured.models) > 1 else []
+    if decision:
+        headline, lead = decision.heading, (*decision.reasons, *figures_of)
+    elif verdict.model is None:
+        headline, lead = verdict.heading, (*verdict.statements, *figures_of)
     else:
-        headline, lead = _headline(model, point), _lead(model, point, verdict, settings)
-    blocks = (worth(model, settings), against_baseline(model, measured, verdict, settings)) if verdict.model else ()
-    found, about_threshold = _cautions(model, point, verdict, findings, settings)
-    measure = verdict.basis if len(measured.models) > 1 or leader.is_labels else "auc"
+        headline, lead = _headline(model, basis), (_flagging(model, basis), *standing(verdict, basis))
+    key_figures = _key_figures(model, basis, measured, settings)
+    block = against_baseline(measured, basis, settings) if decision else worth(model, basis.unit, settings)
+    found = cautions(findings, verdict, basis, settings)
+    measure = verdict.basis if len(measured.models) > 1 or model.is_labels else "auc"
     return Summary(
         model,
         headline,
         lead,
-        _key_figures(model, point, measured, settings),
-        icon_array(in_use(point.cells, settings)),
-        tuple(filter(None, blocks)),
-        (*(caution.statement for caution in found), *about_threshold),
+        key_figures,
+        icon_array(in_use(basis.points[model.name].cells, settings), basis.unit),
+        (block,) if block and is_judged else (),
+        _replacement(measured, decision, basis, key_figures, settings) if decision and is_judged else None,
+        contrast(measured, verdict, decision, basis, settings),
+        (
+            *condensed(found),
+            *(_about_thresholds(measured, verdict, decision, basis, settings) if verdict.model else ()),
+        ),
         measure,
         measure != "auc" and any(caution.metric == "auc" for caution in found),
     )
 
 
-def _better_at_operating_point(
-    measured: BinaryMeasurements, verdict: Verdict, settings: Settings
-) -> BinaryModel | None:
-    """A rival that, at the thresholds in use, is right more often beyond noise, and not just by flagging less."""
-    if verdict.model is None or verdict.basis != "auc":
-        return None
-
-    def merits(model: BinaryModel) -> tuple[float, float]:
-        return model.operating_point.accuracy.value or 0, model.operating_point.balanced_accuracy.value or 0
-
-    def is_shown(rival: BinaryModel) -> bool:
-        p = measured.comparison(leader.name, rival.name).mcnemar_p_holm
-        return p is not None and p < 1 - settings.level
-
-    leader = measured.model(verdict.model)
-    ahead = [m for m in measured.models if all(map(gt, merits(m), merits(leader))) and is_shown(m)]
-    return max(ahead, key=merits, default=None)
-
-
-def _default_finds_too_little(model: BinaryModel) -> bool:
-    recall = model.operating_point.recall.value or 0
-    return model.choice.is_arbitrary and recall < min(_TOO_LITTLE, model.plot_data.top_tenth.recall.value or 0)
-
-
-def _headline(model: BinaryModel, point: Point) -> Statement:
-    hits, base = in_hundreds(point.tp / point.positives)
-    is_counted = isinstance(point.tp, int)
-    if point is not model.operating_point:
-        share = point.in_use["share_flagged"].value
-        return statement("summary.headline.top", model=model.name, share=share, recall=point.recall.value)
+def _headline(model: BinaryModel, basis: Basis) -> Statement:
+    point = basis.points[model.name]
+    values = {"model": model.name, "recall": point.recall.value, "share": point.in_use["share_flagged"].value}
+    if basis.is_top_tenth:
+        return Statement("summary.headline.top", values)
     if not point.tp:
-        return statement("summary.headline.none", model=model.name)
-    if is_counted and not point.fn:
+        return Statement("summary.headline.none", values)
+    if isinstance(point.tp, int) and not point.fn:
         return statement("summary.headline.all", model=model.name, count=point.positives)
-    if is_counted and point.positives < 100:
+    if basis.unit == point.total < 100:
         return statement("summary.headline.few", model=model.name, hits=point.tp, base=point.positives)
-    return statement("summary.headline.share", model=model.name, hits=hits, base=base)
+    return Statement("summary.headline.percent", values)
 
 
-def _lead(model: BinaryModel, point: Point, verdict: Verdict, settings: Settings) -> tuple[Statement, ...]:
-    wording = "top" if point is not model.operating_point else "flags" if point.tp else "flags_in_vain"
-    return (
-        statement(f"summary.lead.{wording}", share=point.in_use["share_flagged"].value),
-        *([statement("summary.lead.is_baseline")] if model.name == settings.baseline else []),
-        *(
-            statement(f"summary.lead.{place}", rivals=names, count=len(names))
-            for place, names in verdict.places.items()
-            if names
-        ),
-    )
+def _flagging(model: BinaryModel, basis: Basis) -> Statement:
+    point = basis.points[model.name]
+    wording = "top" if basis.is_top_tenth else "flags" if point.tp else "flags_in_vain"
+    return statement(f"summary.lead.{wording}", share=point.in_use["share_flagged"].value)
 
 
-def _in_brief(model: BinaryModel) -> Statement:
-    figures = model.operating_point.in_use
-    return statement(
-        "summary.lead.brief", model=model.name, recall=figures["recall"].value, share=figures["share_flagged"].value
-    )
+def _rule(model: BinaryModel, basis: Basis, settings: Settings) -> tuple[str, float | None]:
+    side = ("below" if model.lower_is_positive else "above") + ("_or_at" if settings.inclusive else "")
+    return "labels" if model.is_labels else side, basis.points[model.name].threshold
 
 
 def _key_figures(
-    model: BinaryModel, point: Point, measured: BinaryMeasurements, settings: Settings
+    model: BinaryModel, basis: Basis, measured: BinaryMeasurements, settings: Settings
 ) -> tuple[KeyFigure, ...]:
-    side = ("below" if model.lower_is_positive else "above") + ("_or_at" if settings.inclusive else "")
-    hits, base = in_hundreds(point.in_use["precision"].value or 0)
+    point, (side, threshold) = basis.points[model.name], _rule(model, basis, settings)
     notes = {
         "recall": statement("summary.note.range", low=point.recall.low, high=point.recall.high),
-        "precision": statement(
-            "summary.note.chance", count=base - hits, base=base, share=measured.data.prevalence_in_use
-        ),
-        "share_flagged": statement(f"summary.note.{'labels' if model.is_labels else side}", threshold=point.threshold),
+        "precision": statement("summary.note.random", share=measured.data.prevalence_in_use),
+        "share_flagged": statement(f"summary.note.{side}", threshold=threshold),
     }
     return tuple(
         KeyFigure(
@@ -155,22 +138,58 @@ def _key_figures(
     )
 
 
-def _cautions(
-    model: BinaryModel, point: Point, verdict: Verdict, findings: Sequence[Finding], settings: Settings
-) -> tuple[list[Finding], list[Statement]]:
-    """Those about the data, this model and the baseline that the page does not already say."""
-    said = _FOR_REVIEWERS | ({verdict.code} - {"worse_than_chance"})
-    about_threshold: list[Statement] = []
-    if point is not model.operating_point:
-        said |= {"no_positive_predictions", "accuracy_misleads"}
-        usual = model.operating_point
-        values = {"recall": usual.recall.value, "share": usual.in_use["share_flagged"].value}
-        about_threshold = [statement("summary.caution.too_little", threshold=usual.threshold, **values)]
-    elif model.choice.is_arbitrary and verdict.model:
-        trade = trade_off(model)
-        wording = "summary.caution.default_with_trade" if trade else "summary.caution.default"
-        about_threshold = [statement(wording, threshold=point.threshold, trade=trade)]
-    own = [found for found in findings if found.model in (None, model.name) and found.code not in said]
-    said |= {"threshold_tuned_on_test", "accuracy_misleads"} & {found.code for found in own}
-    of_baseline = [f for f in findings if f.model and f.model == settings.baseline != model.name and f.code not in said]
-    return own + of_baseline, about_threshold
+def _replacement(
+    measured: BinaryMeasurements, decision: Decision, basis: Basis, usual: tuple[KeyFigure, ...], settings: Settings
+) -> Replacement:
+    old, new, gain = measured.model(decision.baseline), measured.model(decision.model), decision.gain
+    notes = [
+        statement(f"decision.rule.{side}", model=model.name, threshold=threshold)
+        for model in (old, new)
+        for side, threshold in [_rule(model, basis, settings)]
+    ]
+    if settings.has_costs:
+        notes.append(statement("decision.prices", cost_fp=settings.cost_fp, cost_fn=settings.cost_fn))
+    if basis.criterion == "cost" and basis.focus == new.name and gain.low is not None and gain.high is not None:
+        way, size = ("saved", gain) if (gain.value or 0) >= 0 else ("lost", gain.times(-1))
+        values = {
+            "per": basis.unit,
+            "baseline": old.name,
+            "low": size.low,
+            "high": size.high,
+            "loss": -gain.low,
+            "saving": gain.high,
+        }
+        note = Statement("decision.note." + ("either" if gain.low < 0 < gain.high else "range"), values)
+        label = Statement(f"decision.figure.{way}" + "_perhaps" * (not decision.is_shown), values)
+        recall = KeyFigure(usual[0].share, usual[0].label, _flagging(new, basis))
+        usual = KeyFigure(size, label, note, "money"), recall, usual[1]
+    return Replacement(usual, change_rows(old, new, basis, settings), tuple(notes))
+
+
+def _about_thresholds(
+    measured: BinaryMeasurements, verdict: Verdict, decision: Decision | None, basis: Basis, settings: Settings
+) -> list[Statement]:
+    model = measured.model(basis.focus)
+    point, lines = model.operating_point, []
+    if basis.is_top_tenth:
+        values = {"recall": model.recall.value, "share": model.share_flagged.value}
+        return [statement("summary.caution.too_little", threshold=point.threshold, **values)]
+    if basis.criterion == "auc":
+        leader, *rivals = verdict.ranking
+        if decision:
+            leader, *rivals = (decision.model, decision.baseline)[:: 1 if (decision.gain.value or 0) > 0 else -1]
+        ahead = [name for name in rivals if _is_ahead_at_threshold(measured, name, leader, settings)]
+        lines += [statement("summary.caution.at_threshold", model=leader, rival=name) for name in ahead[:1]]
+    if model.choice.is_arbitrary:
+        trade = None if decision else trade_off(model, basis.unit, settings)
+        lines.append(
+            statement("summary.caution.default" + "_with_trade" * bool(trade), threshold=point.threshold, trade=trade)
+        )
+    return lines + [statement("decision.costs_given")] * bool(decision and settings.has_costs)
+
+
+def _is_ahead_at_threshold(measured: BinaryMeasurements, rival: str, leader: str, settings: Settings) -> bool:
+    """Whether it is significantly more accurate there, and not just by flagging less."""
+    p = measured.comparison(leader, rival).accuracy_p_holm
+    ours, theirs = ((m.accuracy.value or 0, m.balanced_accuracy.value or 0) for m in measured.in_order([rival, leader]))
+    return p is not None and p < 1 - settings.level and all(map(gt, ours, theirs))

@@ -37,7 +37,7 @@ def crossing(a: tuple[BinaryModel, Area], b: tuple[BinaryModel, Area], sample: S
         influence = _influence(*a, _RATES[index], sample) - _influence(*b, _RATES[index], sample)
         se = sample.se_by_class(influence)
         # Both leads must pass, so each is tested on one side at 5%.
-        if not se or abs(gaps[index]) < critical(0.9, len(_RATES)) * se:
+        if not se or abs(gaps[index]) < critical(0.9, len(_RATES), sample.freedom) * se:
             return None
     early, late = sorted([(float(_RATES[gaps.argmax()]), a[0].name), (float(_RATES[gaps.argmin()]), b[0].name)])
     return Crossing(early[1], early[0], late[1], late[0])

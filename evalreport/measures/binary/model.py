@@ -9,11 +9,14 @@ from evalreport.measures.binary.curves import Curve, Histogram
 from evalreport.measures.binary.ranking import Area
 from evalreport.measures.binary.tally import Tally, tally
 from evalreport.measures.binary.thresholds import operating
+from evalreport.measures.binary.thresholds.confusion import Confusion
 from evalreport.measures.binary.thresholds.costs import Costs, costs
 from evalreport.measures.binary.thresholds.gains import Decile, NetBenefit, deciles, net_benefit
 from evalreport.measures.binary.thresholds.operating import Choice
 from evalreport.measures.binary.thresholds.point import Point, confusion_at, point_at
 from evalreport.measures.binary.thresholds.rules import top_cut
+from evalreport.measures.binary.thresholds.tuning import Optimism, optimism
+from evalreport.measures.metrics import METRICS
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.slices.slice import Slice
 from evalreport.measures.statistics.estimate import Estimate, undefined
@@ -71,6 +74,8 @@ class BinaryModel(ModelEvaluation):
     thresholds: tuple[Point, ...]
     operating_point: Point
     choice: Choice
+    optimism: Optimism
+    restated: Mapping[str, Estimate]  # of its own metrics, those that `--prevalence` changes
     plot_data: PlotData = field(compare=False)
     groups: tuple[BinarySlice, ...] = ()
     folds: tuple[BinarySlice, ...] = ()
@@ -79,18 +84,22 @@ class BinaryModel(ModelEvaluation):
 
     @property
     def at_prevalence(self) -> Mapping[str, Estimate] | None:
-        return self.operating_point.restated or None
+        return {**self.operating_point.restated, **self.restated} or None
 
     @property
     def all_metrics(self) -> Mapping[str, Estimate]:
         """At the prevalence in use."""
         lacking = undefined("one_class" if self.is_probability else "not_probabilities")
         fitted = self.calibration.metrics if self.calibration else dict.fromkeys(CALIBRATION, lacking)
-        return {**self.metrics, **self.operating_point.in_use, **fitted}
+        return {**self.metrics, **self.restated, **self.operating_point.in_use, **fitted}
 
     @property
     def main_metric(self) -> str:
         return "accuracy" if self.is_labels else "auc"
+
+    @property
+    def recalls(self) -> tuple[float | None, ...]:
+        return self.specificity.value, self.recall.value
 
     @property
     def skill(self) -> Estimate:
@@ -116,6 +125,12 @@ def measure_model(
     calibration = calibrate(tallied, sample, settings)
     area = ranking.area(tallied, sample, settings.level)
     listed = operating.listed_thresholds(tallied, predictions.models, settings, defaults)
+    precision = ranking.average_precision(tallied, sample, area, settings.level)
+    restated = ranking.restated_average_precision(tallied, sample, precision, settings)
+    matrix = confusion_at(choice.threshold, tallied, sample, settings)
+    flattery = optimism(
+        tallied, choice, matrix.unit(METRICS["cost" if settings.has_costs else "accuracy"], settings), settings
+    )
     evaluation = BinaryModel(
         name=model.name,
         column=model.column,
@@ -125,19 +140,21 @@ def measure_model(
         metrics={
             "auc": area.auc,
             "gini": ranking.gini(area.auc),
-            "average_precision": ranking.average_precision(tallied, sample, area, settings.level),
+            "average_precision": precision,
             "ks": ranking.ks(tallied),
         },
         thresholds=tuple(point_at(threshold, tallied, sample, settings) for threshold in listed),
         operating_point=point_at(choice.threshold, tallied, sample, settings),
         choice=choice,
+        optimism=flattery,
+        restated={"average_precision": restated} if settings.prevalence else {},
         calibration=calibration,
-        plot_data=_plot_data(tallied, sample, choice, settings),
+        plot_data=_plot_data(tallied, sample, matrix, flattery, settings),
     )
     return evaluation, area
 
 
-def _plot_data(tallied: Tally, sample: Sample, choice: Choice, settings: Settings) -> PlotData:
+def _plot_data(tallied: Tally, sample: Sample, matrix: Confusion, flattery: Optimism, settings: Settings) -> PlotData:
     shown, rate, both = curves.visible_cuts(tallied), sample.prevalence(settings), sample.has_both_classes
     top_tenth = tallied.threshold(top_cut(tallied, 0.1, settings), settings.inclusive)
     return PlotData(
@@ -146,7 +163,9 @@ def _plot_data(tallied: Tally, sample: Sample, choice: Choice, settings: Setting
         top_tenth=point_at(top_tenth, tallied, sample, settings),
         deciles=deciles(tallied, rate, settings) if both else (),
         net_benefit=net_benefit(tallied, rate, settings) if both and tallied.model.is_probability else None,
-        costs=costs(tallied, shown, confusion_at(choice.threshold, tallied, sample, settings), settings)
+        costs=costs(
+            tallied, shown, matrix, flattery.of_loss(rate, settings.cost_fp or 0, settings.cost_fn or 0), settings
+        )
         if both and settings.has_costs
         else None,
     )

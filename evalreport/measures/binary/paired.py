@@ -1,14 +1,15 @@
 """The paired tests of two classes."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from evalreport.measures.binary.ranking import Area, se_of_placements
+from evalreport.measures.binary.thresholds.tuning import Optimism
 from evalreport.measures.comparison import Comparison, PairedTest, accuracy_test, rate_difference
 from evalreport.measures.statistics.estimate import Estimate, normal, undefined
-from evalreport.measures.statistics.significance import normal_p, sign_test
+from evalreport.measures.statistics.significance import sign_test, two_sided_p
 from evalreport.measures.statistics.variance import Sample, effective_size
 from evalreport.predictions import Flags
 from evalreport.settings import Settings
@@ -20,6 +21,7 @@ class Contender:
 
     area: Area
     flagged: Flags  # at its operating point
+    optimism: Optimism = field(default_factory=Optimism)
 
 
 class BinaryComparison(Comparison):
@@ -52,15 +54,20 @@ class BinaryComparison(Comparison):
 
 def paired_tests(a: Contender, b: Contender, sample: Sample, settings: Settings) -> dict[str, PairedTest]:
     only_a, only_b, truth = a.flagged & ~b.flagged, b.flagged & ~a.flagged, sample.truth
-    return {
+    tests = {
         "auc": _delong(a.area, b.area, sample, settings.level),
         "accuracy": accuracy_test(a.flagged == truth, b.flagged == truth, sample.design, settings.level),
-        **{
-            name: PairedTest(rate_difference(only_a, only_b, rows, sample.design, settings.level) or undefined(reason))
-            for name, rows, reason in (("recall", truth, "no_positives"), ("fpr", ~truth, "no_negatives"))
-        },
-        **({"cost": _cost_difference(only_a, only_b, sample, settings)} if settings.has_costs else {}),
     }
+    if settings.prevalence or any(a.optimism) or any(b.optimism):
+        errors = _loss_difference(a, b, 1, 1, sample, settings)
+        tests |= {"mcnemar": tests["accuracy"], "accuracy": replace(errors, difference=errors.difference.times(-1))}
+    for name, rows, reason in (("recall", truth, "no_positives"), ("fpr", ~truth, "no_negatives")):
+        tests[name] = PairedTest(
+            rate_difference(only_a, only_b, rows, sample.design, settings.level) or undefined(reason)
+        )
+    if settings.has_costs:
+        tests["cost"] = _loss_difference(a, b, settings.cost_fp or 0, settings.cost_fn or 0, sample, settings)
+    return tests
 
 
 def _delong(a: Area, b: Area, sample: Sample, level: float) -> PairedTest:
@@ -69,19 +76,26 @@ def _delong(a: Area, b: Area, sample: Sample, level: float) -> PairedTest:
     gap = a.auc.value - b.auc.value
     gap = gap if abs(gap) > 1e-15 else 0.0
     se = se_of_placements(a.deviations - b.deviations, sample)
-    difference = replace(normal(gap, se, level), se=None)
+    difference = replace(normal(gap, se, level, sample.freedom), se=None)
     if se:
-        return PairedTest(difference, normal_p(gap / se), gap / se)
+        return PairedTest(difference, two_sided_p(gap / se, sample.freedom), gap / se)
     if gap == 0:
         return PairedTest(difference, 1.0, 0.0)
     # Every case favours the same model by the same amount. No z exists, but the smaller class's signs do.
-    return PairedTest(difference, None if se is None else sign_test(min(sample.positives, sample.negatives), 0))
+    return PairedTest(
+        difference,
+        None
+        if se is None
+        else sign_test(min(sample.positives, sample.negatives, sample.design.cluster_count or sample.positives), 0),
+    )
 
 
-def _cost_difference(only_a: Flags, only_b: Flags, sample: Sample, settings: Settings) -> PairedTest:
-    """Per case. As for the rates, each class gets one more disagreement of each kind."""
-    rate, cost_fp, cost_fn = sample.prevalence(settings), settings.cost_fp or 0, settings.cost_fn or 0
-    extra = (only_a.astype(float) - only_b) * np.where(sample.truth, -cost_fn, cost_fp)
+def _loss_difference(
+    a: Contender, b: Contender, cost_fp: float, cost_fn: float, sample: Sample, settings: Settings
+) -> PairedTest:
+    """Per case, allowing for tuning. As for the rates, each class gets one more disagreement of each kind."""
+    rate = sample.prevalence(settings)
+    extra = (a.flagged.astype(float) - b.flagged) * np.where(sample.truth, -cost_fn, cost_fp)
     of_positives, of_negatives = sample.by_class(extra)
     value = rate * of_positives + (1 - rate) * of_negatives
     se = sample.se_of_mean(extra - value, settings)
@@ -89,4 +103,7 @@ def _cost_difference(only_a: Flags, only_b: Flags, sample: Sample, settings: Set
         return PairedTest(normal(value, None, settings.level))
     for cost, rows in ((rate * cost_fn, sample.truth), ((1 - rate) * cost_fp, ~sample.truth)):
         se = math.hypot(se, math.sqrt(2) * cost / (effective_size(sample.design, rows) + 2))
-    return PairedTest(replace(normal(value, se, settings.level), se=None), normal_p(value / se) if se else 1.0)
+    allowance = a.optimism.of_loss(rate, cost_fp, cost_fn) - b.optimism.of_loss(rate, cost_fp, cost_fn)
+    value, se = value + allowance, math.hypot(se, allowance)
+    difference = replace(normal(value, se, settings.level, sample.freedom), se=None)
+    return PairedTest(difference, two_sided_p(value / se, sample.freedom) if se else 1.0)

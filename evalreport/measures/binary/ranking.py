@@ -11,6 +11,7 @@ from evalreport.measures.statistics.blocks import in_blocks, summed
 from evalreport.measures.statistics.estimate import Estimate, logit, undefined
 from evalreport.measures.statistics.variance import Sample, effective_size
 from evalreport.predictions import Design, Floats
+from evalreport.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,7 @@ def area(tally: Tally, sample: Sample, level: float) -> Area:
 
     value = _mean_over_positives(tally, lambda scores: placements(scores)[0])
     deviations = tally.to_rows(lambda scores: placements(scores, value))
-    return Area(logit(value, se_of_placements(deviations, sample), level), deviations)
+    return Area(logit(value, se_of_placements(deviations, sample), level, sample.freedom), deviations)
 
 
 def se_of_placements(deviations: Floats, sample: Sample) -> float | None:
@@ -65,7 +66,28 @@ def average_precision(tally: Tally, sample: Sample, ranked: Area, level: float) 
 
     value = _mean_over_positives(tally, precision)
     size = effective_size(sample.design, sample.truth) / _cluster_effect(sample, ranked)
-    estimate = logit(value, math.sqrt(value * (1 - value) / size), level)
+    estimate = logit(value, math.sqrt(value * (1 - value) / size), level, sample.freedom)
+    return Estimate(estimate.value, estimate.low, estimate.high, estimate.reason)
+
+
+def restated_average_precision(tally: Tally, sample: Sample, own: Estimate, settings: Settings) -> Estimate:
+    """At `--prevalence`. A few high negatives may then stand for many, so their influence counts too."""
+    if own.value is None or settings.prevalence is None:
+        return own
+    hits, alarms = (
+        settings.prevalence * tally.tp[1:] / tally.positives,
+        (1 - settings.prevalence) * tally.fp[1:] / tally.negatives,
+    )
+    shares, precision = np.diff(tally.tp) / tally.positives, hits / (hits + alarms)
+    value = min(1.0, float(shares @ precision))
+    pull = shares / (hits + alarms) ** 2
+    of_positives = precision + settings.prevalence * np.cumsum((pull * alarms)[::-1])[::-1]
+    of_negatives = -(1 - settings.prevalence) * np.cumsum((pull * hits)[::-1])[::-1]
+    rows = tally.to_rows(lambda scores: (of_positives[scores], of_negatives[scores]))
+    se = sample.se_by_class(rows - np.where(sample.truth, *sample.by_class(rows)))
+    estimate = logit(
+        value, se and max(se, math.sqrt(value * (1 - value) / sample.positives)), settings.level, sample.freedom
+    )
     return Estimate(estimate.value, estimate.low, estimate.high, estimate.reason)
 
 

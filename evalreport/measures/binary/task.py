@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from evalreport.errors import InputError
 from evalreport.measures.binary import ranking
 from evalreport.measures.binary.applicable import check_settings
-from evalreport.measures.binary.calibration.summary import observed_expected
+from evalreport.measures.binary.calibration.summary import observed_expected, slice_calibration
 from evalreport.measures.binary.crossing import Crossing, crossing
 from evalreport.measures.binary.curves import Curve, curve
 from evalreport.measures.binary.model import BinaryModel, BinarySlice, measure_model
@@ -13,7 +13,7 @@ from evalreport.measures.binary.paired import BinaryComparison, Contender, paire
 from evalreport.measures.binary.tally import flagged, tally
 from evalreport.measures.binary.thresholds.operating import Choice, choose
 from evalreport.measures.binary.thresholds.point import point_at
-from evalreport.measures.comparison import compare
+from evalreport.measures.comparison import PairedTest, class_tests, compare
 from evalreport.measures.data import BinaryData, summarise_data
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.slices.slice import Slice
@@ -48,15 +48,25 @@ class BinaryTask(Task):
             for model, choice in zip(test.models, _validation_choices(everything, settings), strict=True)
         ]
         each = {
-            model.name: Contender(area, flagged(model, evaluation.choice.threshold, settings.inclusive))
+            model.name: Contender(
+                area, flagged(model, evaluation.choice.threshold, settings.inclusive), evaluation.optimism
+            )
             for model, (evaluation, area) in zip(test.models, measured, strict=True)
         }
+        by_accuracy = any(model.is_labels for model in test.models)
+
+        def tests(a: str, b: str) -> dict[str, PairedTest]:
+            found = paired_tests(each[a], each[b], sample, settings)
+            if by_accuracy:
+                found |= class_tests(each[a].flagged == test.truth, each[b].flagged == test.truth, test, settings.level)
+            return found
+
         by_auc = sorted(measured, key=lambda entry: -(entry[0].auc.value or 0))
         return BinaryMeasurements(
             self,
             BinaryData(**vars(summarise_data(test, settings))),
             tuple(evaluation for evaluation, _ in measured),
-            compare([*each], lambda a, b: paired_tests(each[a], each[b], sample, settings), BinaryComparison),
+            compare([*each], tests, BinaryComparison),
             crossing(by_auc[0], by_auc[1], sample) if len(by_auc) > 1 else None,
         )
 
@@ -75,6 +85,7 @@ class BinaryTask(Task):
             "auc": ranking.area(tallied, sample, settings.level).auc,
             "ks": ranking.ks(tallied),
             "observed_expected": observed_expected(tallied, sample, settings.level),
+            **slice_calibration(tallied, sample, settings),
         }
         return BinarySlice(
             **vars(replace(part, metrics=metrics, shift=reference.shift(tallied, sample) if reference else None)),

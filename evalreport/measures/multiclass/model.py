@@ -31,6 +31,10 @@ class MulticlassModel(ModelEvaluation):
         return "accuracy"
 
     @property
+    def recalls(self) -> tuple[float | None, ...]:
+        return tuple(entry.recall.value for entry in self.classes)
+
+    @property
     def skill(self) -> Estimate:
         return self.kappa
 
@@ -65,4 +69,5 @@ def measure_model(model: Model, test: Predictions, settings: Settings) -> tuple[
         classes=measure_classes(test.classes, matrix, ranked, settings),
         mistakes=commonest_mistakes(test.classes, matrix),
     )
+    evaluation.confusion.flags.writeable = False  # callers like to blank its diagonal
     return evaluation, is_right

@@ -8,7 +8,7 @@ from evalreport.measures.formulas import ratio
 from evalreport.measures.metrics import METRICS, Metric
 from evalreport.measures.multiclass.matrix import Matrix
 from evalreport.measures.statistics.estimate import Estimate, critical, undefined
-from evalreport.measures.statistics.variance import standard_error
+from evalreport.measures.statistics.variance import freedom, standard_error
 from evalreport.predictions import Design, Floats
 
 
@@ -40,7 +40,7 @@ def overall(name: str, matrix: Matrix, level: float) -> Estimate:
     by_class = (influence**2 * (matrix.squares + added * weight**2 * effect)).sum(axis=1)
     # Bessel's correction for each class, which matters where many classes have a handful of cases.
     variance = effect * float(by_class @ (matrix.cases / np.maximum(matrix.cases - 1, 1)))
-    half = critical(level) * math.sqrt(variance)
+    half = critical(level, 1, freedom(matrix.design)) * math.sqrt(variance)
     low, high = max(metric.bounds[0], centre - half), min(metric.bounds[1], centre + half)
     return Estimate(value, min(value, low), max(value, high))
 

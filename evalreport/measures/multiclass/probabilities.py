@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from evalreport.measures.binary.calibration.summary import Calibration, calibrate
+from evalreport.measures.binary.calibration.summary import Calibration, calibrate, slice_calibration
 from evalreport.measures.binary.curves import Histogram, histogram
-from evalreport.measures.binary.tally import tally
+from evalreport.measures.binary.tally import Tally, tally
 from evalreport.measures.statistics.estimate import Estimate, logarithmic, undefined
-from evalreport.measures.statistics.variance import Sample, standard_error_of_mean
+from evalreport.measures.statistics.variance import Sample, freedom, standard_error_of_mean
 from evalreport.predictions import Array, Design, Flags, Model
 from evalreport.settings import Settings
 
@@ -19,7 +19,9 @@ def log_loss(model: Model, truth: Array, design: Design, level: float) -> Estima
     losses = -np.log(np.clip(model.scores[np.arange(len(truth)), truth].astype(float), smallest, 1 - smallest))
     value = float(np.average(losses, weights=design.mass))
     se = standard_error_of_mean(losses - value, design)
-    return logarithmic(value, 0.0 if se and losses.min() == losses.max() else se, level)  # rounding is no variation
+    return logarithmic(
+        value, 0.0 if se and losses.min() == losses.max() else se, level, freedom(design)
+    )  # rounding is no variation
 
 
 def top_label(
@@ -28,6 +30,17 @@ def top_label(
     """The probability of the chosen class as a binary forecast of being right, and how that probability is spread."""
     if model.is_labels:
         return None, None
-    confidence = np.minimum(model.scores[np.arange(len(predicted)), predicted], 1)
-    sample, tallied = Sample(is_right, design), tally(Model(model.name, confidence), is_right, design)
+    sample, tallied = Sample(is_right, design), _confidences(model, predicted, is_right, design)
     return calibrate(tallied, sample, settings), histogram(tallied, sample.positives + sample.negatives, False)
+
+
+def top_label_in_slice(
+    model: Model, predicted: Array, is_right: Flags, design: Design, settings: Settings
+) -> dict[str, Estimate]:
+    if model.is_labels:
+        return {name: undefined("labels_only") for name in ("intercept", "slope", "brier")}
+    return slice_calibration(_confidences(model, predicted, is_right, design), Sample(is_right, design), settings)
+
+
+def _confidences(model: Model, predicted: Array, is_right: Flags, design: Design) -> Tally:
+    return tally(Model(model.name, np.minimum(model.scores[np.arange(len(predicted)), predicted], 1)), is_right, design)

@@ -9,7 +9,7 @@ from evalreport.measures.binary.ranking import area
 from evalreport.measures.binary.tally import Tally, tally
 from evalreport.measures.multiclass.matrix import share_of
 from evalreport.measures.statistics.estimate import Estimate, logit, undefined
-from evalreport.measures.statistics.variance import Sample, standard_error
+from evalreport.measures.statistics.variance import Sample, freedom, standard_error
 from evalreport.predictions import Array, Design, Floats, Model
 from evalreport.settings import Settings
 
@@ -64,7 +64,7 @@ def areas(model: Model, truth: Array, design: Design, size: int, level: float) -
             influence += np.where(sample.truth, *scales) * ranked.deviations
     has_se = all(by_class[index].se is not None for index in present)
     se = standard_error(influence / len(present), design) if has_se else None
-    return Areas(logit(total / len(present), se, level), tuple(by_class), tuple(curves))
+    return Areas(logit(total / len(present), se, level, freedom(design)), tuple(by_class), tuple(curves))
 
 
 def top_k(model: Model, truth: Array, design: Design, settings: Settings) -> tuple[TopK, ...]:

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from evalreport.errors import InputError
 from evalreport.measures.binary.curves import Curve, curve
-from evalreport.measures.comparison import PairedTest, accuracy_test, compare
+from evalreport.measures.comparison import PairedTest, accuracy_test, class_tests, compare
 from evalreport.measures.data import summarise_data
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.multiclass.matrix import Matrix, predicted_classes, share_of
 from evalreport.measures.multiclass.model import MulticlassModel, measure_model
 from evalreport.measures.multiclass.overall import overall
+from evalreport.measures.multiclass.probabilities import top_label_in_slice
 from evalreport.measures.multiclass.ranking import areas, class_tally
 from evalreport.measures.slices.slice import Slice
 from evalreport.measures.slices.stability import Reference
@@ -43,7 +44,11 @@ class MulticlassTask(Task):
         is_right = {model.name: rows for model, rows in measured}
 
         def paired_tests(a: str, b: str) -> dict[str, PairedTest]:
-            return {"accuracy": accuracy_test(is_right[a], is_right[b], test.design, settings.level)}
+            rows = is_right[a], is_right[b]
+            return {
+                "accuracy": accuracy_test(*rows, test.design, settings.level),
+                **class_tests(*rows, test, settings.level),
+            }
 
         models = tuple(model for model, _ in measured)
         return MulticlassMeasurements(self, summarise_data(test, settings), models, compare([*is_right], paired_tests))
@@ -62,6 +67,7 @@ class MulticlassTask(Task):
             "accuracy": share_of(matrix.predicted == rows.truth, rows.design, settings),
             "macro_f1": overall("macro_f1", matrix, settings.level),
             "auc": areas(model, rows.truth, rows.design, matrix.size, settings.level).macro,
+            **top_label_in_slice(model, matrix.predicted, matrix.predicted == rows.truth, rows.design, settings),
         }
         return replace(part, metrics=metrics)
 

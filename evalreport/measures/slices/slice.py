@@ -18,7 +18,7 @@ class Slice(Metrics):
     column: str
     label: str  # "" for the rows where the column is missing
     cases: tuple[int, ...]  # of each class
-    clusters: int | None
+    freedom: float | None  # where rows come in clusters
     role: str  # of a split: "train", "validation" or "test"
     metrics: Mapping[str, Estimate] = field(default_factory=dict)
     shift: Shift | None = None

@@ -7,6 +7,7 @@ from evalreport.measures.data import class_counts
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.slices.slice import Slice
 from evalreport.measures.slices.stability import Reference
+from evalreport.measures.statistics.variance import freedom
 from evalreport.measures.task import Measurements
 from evalreport.predictions import Factor, Predictions, Split
 from evalreport.settings import Settings
@@ -35,7 +36,7 @@ def with_slices(
                     column=factor.column,
                     label=label,
                     cases=class_counts(part),
-                    clusters=part.design.cluster_count,
+                    freedom=freedom(part.design),
                     role=role,
                 )
                 for at, model in enumerate(part.models):

@@ -21,15 +21,37 @@ class Estimate:
         value, low, high = (None if end is None else end * factor for end in (self.value, self.low, self.high))
         return Estimate(value, *((low, high) if factor >= 0 else (high, low)), self.reason)
 
+    def less(self, allowance: float) -> "Estimate":
+        """After an allowance that is itself as unsure as it is large."""
+        if self.value is None or not allowance:
+            return self
+        value = self.value - allowance
+        if self.low is None or self.high is None:
+            return Estimate(value, reason=self.reason)
+        down, up = (math.hypot(side, 2 * allowance) for side in (self.value - self.low, self.high - self.value))
+        return Estimate(value, value - down, value + up)
+
 
 def undefined(reason: str) -> Estimate:
     return Estimate(None, reason=reason)
 
 
 @cache
-def critical(level: float, tests: int = 1) -> float:
-    """The normal quantile for a two-sided interval, widened for several tests at once (Bonferroni)."""
-    return -NormalDist().inv_cdf((1 - level) / 2 / tests)
+def critical(level: float, tests: int = 1, freedom: float | None = None) -> float:
+    """The quantile for a two-sided interval, widened for several tests at once (Bonferroni).
+
+    A standard error from clusters is itself unsure, and takes Student's quantile with their degrees of `freedom`.
+    """
+    if freedom is None:
+        return -NormalDist().inv_cdf((1 - level) / 2 / tests)
+    from scipy.special import stdtrit
+
+    return -float(stdtrit(freedom, (1 - level) / 2 / tests))
+
+
+def student_effect(level: float, freedom: float | None) -> float:
+    """By how much an effective size shrinks, so that a normal interval is as wide as Student's (Korn and Graubard)."""
+    return (critical(level, 1, freedom) / critical(level)) ** 2
 
 
 def wilson(share: float, total: float, level: float) -> Estimate:
@@ -43,28 +65,28 @@ def wilson(share: float, total: float, level: float) -> Estimate:
     return Estimate(share, low, high)
 
 
-def normal(value: float, se: float | None, level: float) -> Estimate:
+def normal(value: float, se: float | None, level: float, freedom: float | None = None) -> Estimate:
     """The value plus or minus z standard errors."""
     if not se:
         return _without_interval(value, se)
-    half = critical(level) * se
+    half = critical(level, 1, freedom) * se
     return Estimate(value, value - half, value + half, se=se)
 
 
-def logit(value: float, se: float | None, level: float) -> Estimate:
+def logit(value: float, se: float | None, level: float, freedom: float | None = None) -> Estimate:
     """A normal interval on the logit scale, which stays within (0, 1) and leans away from the nearer end."""
     if not se or not 0 < value < 1:
         return _without_interval(value, se)
-    centre, half = math.log(value / (1 - value)), critical(level) * se / (value * (1 - value))
+    centre, half = math.log(value / (1 - value)), critical(level, 1, freedom) * se / (value * (1 - value))
     low, high = ((1 + math.tanh(end / 2)) / 2 for end in (centre - half, centre + half))
     return Estimate(value, low, high, se=se)
 
 
-def logarithmic(value: float, se: float | None, level: float) -> Estimate:
+def logarithmic(value: float, se: float | None, level: float, freedom: float | None = None) -> Estimate:
     """A normal interval on the log scale, for a figure that cannot be negative."""
     if not se or value <= 0:
         return _without_interval(value, se)
-    factor = math.exp(critical(level) * se / value)
+    factor = math.exp(min(50, critical(level, 1, freedom) * se / value))
     return Estimate(value, value / factor, value * factor, se=se)
 
 

@@ -1,74 +1,73 @@
-"""Whether figures from separate cases differ by more than a margin, beyond noise."""
+"""Whether figures from separate cases differ by more than a margin, or are shown not to differ by much."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import permutations
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
 
 from evalreport.measures.statistics.estimate import Estimate, critical
 
 ALARM_LEVEL = 0.98  # a warning should fire on at most 5% of healthy reports; this leaves room for small samples
 SHOWN_LEVEL = 0.95
+LARGE = 3  # margins; a check is clear only where a fault of this size is ruled out
+
+Status = Literal["found", "untested", "clear"]
 
 
 class Side(NamedTuple):
-    """A figure, and how many clusters it rests on where rows come in clusters."""
+    """A figure, and its standard error downwards and upwards."""
 
-    figure: Estimate
-    clusters: int | None = None
-
-
-@dataclass(frozen=True)
-class Gap:
-    higher: str
-    lower: str
-    higher_value: float
-    lower_value: float
+    value: float
+    down: float = 0
+    up: float = 0
+    freedom: float | None = None  # where rows come in clusters
 
 
-def exceeds(higher: Side, lower: Side, margin: float, level: float, tests: int) -> bool:
-    """The difference's 95% interval is wholly above the margin, and it differs from zero allowing for `tests`.
+def side(figure: Estimate, level: float, freedom: float | None) -> Side | None:
+    """From an interval with the confidence `level`."""
+    if figure.value is None or figure.low is None or figure.high is None:
+        return None
+    z = critical(level, 1, freedom)
+    return Side(figure.value, (figure.value - figure.low) / z, (figure.high - figure.value) / z, freedom)
 
-    The interval joins those of the two figures, which have the confidence `level` (Newcombe, 1998).
-    A figure without an interval is taken as exact: leave out those that rest on few cases.
+
+def pooled(sides: Sequence[Side], sizes: Sequence[int]) -> Side:
+    """Their mean. Clusters may run through all of them, so those gain no precision by it."""
+    shares = [size / sum(sizes) for size in sizes]
+    value, down, up = zip(
+        *((w * s.value, w * s.down, w * s.up) for w, s in zip(shares, sides, strict=True)), strict=True
+    )
+    if freedom := _freedom(sides):
+        return Side(sum(value), sum(down), sum(up), freedom)
+    return Side(sum(value), math.hypot(*down), math.hypot(*up))
+
+
+def exceeds(higher: Side, lower: Side, margin: float, tests: int) -> Status:
+    """Found when the gap's 95% interval is wholly above the margin, and it differs from zero allowing for `tests`.
+
+    The interval joins those of the two figures (Newcombe, 1998).
     """
-    a, b = higher.figure, lower.figure
-    clusters = min((side.clusters for side in (higher, lower) if side.clusters), default=None)
-    if a.value is None or b.value is None or clusters == 1:
-        return False
-    down = 0 if a.low is None else a.value - a.low
-    up = 0 if b.high is None else b.high - b.value
-    gap, se = a.value - b.value, math.hypot(down, up) / critical(level)
-    shown, alarm = _critical(SHOWN_LEVEL, 1, clusters), _critical(ALARM_LEVEL, tests, clusters)
-    return gap - shown * se > margin and gap > alarm * se
+    freedom, gap = _freedom((higher, lower)), higher.value - lower.value
+    down, up = math.hypot(higher.down, lower.up), math.hypot(higher.up, lower.down)
+    shown, is_real = critical(SHOWN_LEVEL, 1, freedom), gap > critical(ALARM_LEVEL, max(1, tests), freedom) * down
+    if is_real and gap > margin:
+        return "found" if gap - shown * down > margin else "untested"
+    return "clear" if gap + shown * up < LARGE * margin else "untested"
 
 
-def widest_gap(sides: Mapping[str, Side], margin: float, level: float, families: int = 1) -> Gap | None:
-    """Over every pair of some labelled figures. `families` is how many such searches a report makes."""
-    tests = max(1, families * math.comb(len(sides), 2))
-    values = {label: side.figure.value for label, side in sides.items() if side.figure.value is not None}
-    gaps = [
-        Gap(a, b, values[a], values[b])
-        for a, b in permutations(values, 2)
-        if values[a] - values[b] > margin and exceeds(sides[a], sides[b], margin, level, tests)
-    ]
-    return max(gaps, key=lambda gap: gap.higher_value - gap.lower_value, default=None)
+def is_outside(figure: Side | None, bounds: tuple[float, float], ideal: float, tests: int) -> Status:
+    """Of the bounds around its ideal."""
+    if figure is None:
+        return "untested"
+    return worst(
+        [exceeds(figure, Side(ideal), bounds[1] - ideal, tests), exceeds(Side(ideal), figure, ideal - bounds[0], tests)]
+    )
 
 
-def is_outside(figure: Estimate, bounds: tuple[float, float], ideal: float, level: float, tests: int) -> bool:
-    """Beyond noise, a figure lies outside the bounds around its ideal."""
-    if figure.low is None:
-        return False
-    found, exact = Side(figure), Side(Estimate(ideal))
-    above, below = bounds[1] - ideal, ideal - bounds[0]
-    return exceeds(found, exact, above, level, tests) or exceeds(exact, found, below, level, tests)
+def worst(statuses: Iterable[Status]) -> Status:
+    """Untested where there is none."""
+    seen = set(statuses)
+    return "found" if "found" in seen else "clear" if seen == {"clear"} else "untested"
 
 
-def _critical(level: float, tests: int, clusters: int | None) -> float:
-    """A standard error from a few clusters is itself unsure, so they get Student's quantile."""
-    if clusters is None:
-        return critical(level, tests)
-    from scipy.special import stdtrit
-
-    return -float(stdtrit(clusters - 1, (1 - level) / 2 / tests))
+def _freedom(sides: Iterable[Side]) -> float | None:
+    return min((one.freedom for one in sides if one.freedom), default=None)

@@ -5,13 +5,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evalreport.measures.statistics.variance import standard_error_of_mean
+from evalreport.measures.statistics.variance import freedom, standard_error_of_mean
 from evalreport.predictions import Design, Flags
 
 
-def normal_p(z: float) -> float:
-    """Two-sided."""
-    return math.erfc(abs(z) / math.sqrt(2))
+def two_sided_p(z: float, freedom: float | None = None) -> float:
+    """From the normal distribution, or from Student's."""
+    if freedom is None:
+        return math.erfc(abs(z) / math.sqrt(2))
+    from scipy.special import stdtr
+
+    return 2 * float(stdtr(freedom, -abs(z)))
 
 
 def sign_test(wins: int, losses: int) -> float:
@@ -46,7 +50,7 @@ def mcnemar(a_is_right: Flags, b_is_right: Flags, design: Design) -> float | Non
     se = standard_error_of_mean(difference, design)
     if se is None:
         return None
-    return normal_p(float(np.average(difference, weights=design.mass)) / se) if se else 1.0
+    return two_sided_p(float(np.average(difference, weights=design.mass)) / se, freedom(design)) if se else 1.0
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:

@@ -1,12 +1,15 @@
 """Variances as sums over each row's influence, which is how counts, weights and clusters enter them."""
 
 import math
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from evalreport.measures.statistics.blocks import dot, filled
 from evalreport.predictions import Array, Design, Flags, Floats
 from evalreport.settings import Settings
+
+_FREEDOM: WeakKeyDictionary[Design, float] = WeakKeyDictionary()
 
 
 class Sample:
@@ -19,6 +22,10 @@ class Sample:
         self.negatives = round(_total(design.counts, ~truth))
         self.positive_mass = _total(design.mass, truth)
         self.negative_mass = _total(design.mass, ~truth)
+
+    @property
+    def freedom(self) -> float | None:
+        return freedom(self.design)
 
     @property
     def has_both_classes(self) -> bool:
@@ -87,6 +94,16 @@ def standard_error_of_mean(deviations: Floats, design: Design) -> float | None:
     if cases < 2:
         return None
     return standard_error(deviations * (math.sqrt(cases / (cases - 1)) / mass), design)
+
+
+def freedom(design: Design) -> float | None:
+    """The degrees of freedom of a clustered variance. A few large clusters among small ones count as few."""
+    if design.clusters is None:
+        return None
+    if design not in _FREEDOM:
+        sizes = np.bincount(design.clusters, design.mass).astype(float)
+        _FREEDOM[design] = max(1.0, round(1 / dot(sizes / sizes.sum(), sizes / sizes.sum()), 6) - 1)
+    return _FREEDOM[design]
 
 
 def effective_size(design: Design, rows: Flags) -> float:

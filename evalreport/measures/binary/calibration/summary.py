@@ -51,7 +51,7 @@ class _Moments(NamedTuple):
     p_if_positive: float
 
 
-def calibrate(tally: Tally, sample: Sample, settings: Settings) -> Calibration | None:
+def calibrate(tally: Tally, sample: Sample, settings: Settings, *, with_bins: bool = True) -> Calibration | None:
     """None where the scores are no probabilities, or there is one class."""
     if not tally.model.is_probability or not sample.has_both_classes:
         return None
@@ -70,20 +70,29 @@ def calibrate(tally: Tally, sample: Sample, settings: Settings) -> Calibration |
     else:
         errors = _sandwich_errors(tally, sample, sums, fits, settings)
     intercept, slope = (
-        normal(float(found.coefficients[-1]), error, settings.level) if found else undefined("separation")
+        normal(float(found.coefficients[-1]), error, settings.level, sample.freedom)
+        if found
+        else undefined("separation")
         for found, error in zip(fits, errors[3:], strict=True)
     )
     return Calibration(
-        brier=logit(sums.brier, errors[0], settings.level),
-        log_loss=logarithmic(sums.log_loss, errors[1], settings.level),
-        observed_expected=_ratio(rate, sums.p, errors[2], settings.level),
+        brier=logit(sums.brier, errors[0], settings.level, sample.freedom),
+        log_loss=logarithmic(sums.log_loss, errors[1], settings.level, sample.freedom),
+        observed_expected=_ratio(rate, sums.p, errors[2], settings.level, sample.freedom),
         intercept=intercept,
         slope=slope,
         no_skill_brier=rate * (1 - rate),
         mean_probability=sums.p,
         has_certainties=bool({float(tally.scores[0]), float(tally.scores[-1])} & {0.0, 1.0}),
-        bins=reliability(tally, sample, settings),
+        bins=reliability(tally, sample, settings) if with_bins else (),
     )
+
+
+def slice_calibration(tally: Tally, sample: Sample, settings: Settings) -> dict[str, Estimate]:
+    """What a slice shows of it."""
+    fitted = calibrate(tally, sample, settings, with_bins=False)
+    lacking = undefined("one_class" if tally.model.is_probability else "not_probabilities")
+    return {name: fitted.metrics[name] if fitted else lacking for name in ("intercept", "slope", "brier")}
 
 
 def observed_expected(tally: Tally, sample: Sample, level: float) -> Estimate:
@@ -95,14 +104,20 @@ def observed_expected(tally: Tally, sample: Sample, level: float) -> Estimate:
     p, rate = tally.model.probabilities(tally.model.scores), sample.prevalence(Settings())
     expected = _totals(tally, rate).p
     return _ratio(
-        rate, expected, standard_error_of_mean(sample.truth / rate - p / (expected or 1), sample.design), level
+        rate,
+        expected,
+        standard_error_of_mean(sample.truth / rate - p / (expected or 1), sample.design),
+        level,
+        sample.freedom,
     )
 
 
-def _ratio(observed: float, expected: float, relative_error: float | None, level: float) -> Estimate:
+def _ratio(
+    observed: float, expected: float, relative_error: float | None, level: float, freedom: float | None
+) -> Estimate:
     if expected < _TINY:
         return undefined("none_expected")
-    return logarithmic(observed / expected, relative_error and relative_error * observed / expected, level)
+    return logarithmic(observed / expected, relative_error and relative_error * observed / expected, level, freedom)
 
 
 def _shares(tally: Tally, rate: float, block: slice) -> tuple[Floats, Floats, Floats]:

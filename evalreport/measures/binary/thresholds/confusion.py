@@ -10,7 +10,8 @@ import numpy as np
 
 from evalreport.measures.formulas import Cells, Proportion
 from evalreport.measures.metrics import Metric
-from evalreport.measures.statistics.estimate import Estimate, undefined, wilson
+from evalreport.measures.statistics.estimate import Estimate, student_effect, undefined, wilson
+from evalreport.measures.statistics.variance import freedom
 from evalreport.predictions import Design, Flags, Floats
 from evalreport.settings import Settings
 
@@ -25,6 +26,7 @@ class Confusion:
     mass: Floats
     squares: Floats  # each cell's sum of squared weights; without weights, its count
     products: Floats | None = None  # over clusters, the sum of the outer product of each one's four cells
+    freedom: float | None = None
 
     def estimate(self, metric: Metric, settings: Settings) -> Estimate:
         value = float(metric.of(Cells(*self.mass), settings))
@@ -32,16 +34,21 @@ class Confusion:
             return undefined(metric.undefined)
         if isinstance(metric.of_cells, Proportion):
             return self._wilson(metric.of_cells, settings.level)
-        effect = self._design_effect(lambda cells: metric.of(cells, settings), np.ones(4))
+        effect = self._design_effect(lambda cells: metric.of(cells, settings), np.ones(4), settings.level)
         draws = self._draws if effect == 1 else self._draw(effect)
         tail = (1 - settings.level) / 2
         low, high = np.quantile(metric.of(draws, settings), [tail, 1 - tail])
         return Estimate(value, min(float(low), value), max(float(high), value))
 
+    def unit(self, metric: Metric, settings: Settings) -> float:
+        """The mass that is worth one independent case, for a metric."""
+        effect = self._design_effect(lambda cells: metric.of(cells, settings), np.ones(4), settings.level)
+        return float(self.squares.sum() / self.mass.sum()) * effect / student_effect(settings.level, self.freedom)
+
     def _wilson(self, proportion: Proportion, level: float) -> Estimate:
         """On the denominator's own effective size."""
         among = np.array([name in proportion.among for name in Cells._fields], dtype=float)
-        size = (self.mass @ among) ** 2 / (self.squares @ among) / self._design_effect(proportion.share, among)
+        size = (self.mass @ among) ** 2 / (self.squares @ among) / self._design_effect(proportion.share, among, level)
         share = wilson(float(proportion.share(Cells(*self.mass))), float(size), level)
         return Estimate(*map(proportion.then, (share.value, share.low, share.high)))
 
@@ -58,7 +65,7 @@ class Confusion:
         gammas = np.random.default_rng(_SEED).standard_gamma(shapes[:, None], (4, DRAWS))
         return Cells(*(gammas * weight[:, None]))
 
-    def _design_effect(self, formula: Callable[[Cells], Any], among: Floats) -> float:
+    def _design_effect(self, formula: Callable[[Cells], Any], among: Floats, level: float) -> float:
         """How many times the variance under clustering is that of independent cases; never below 1."""
         if self.products is None:
             return 1.0
@@ -68,7 +75,8 @@ class Confusion:
         gradient = np.where((self.mass > 0) & (np.abs(moved) > 1e-13), moved, 0)
         if not gradient.any():
             gradient = among  # at 0 or 1 the data show no spread: assume that a cluster's rows agree
-        return max(1.0, float(gradient @ self.products @ gradient / (gradient**2 @ self.squares)))
+        effect = float(gradient @ self.products @ gradient / (gradient**2 @ self.squares))
+        return max(1.0, effect) * student_effect(level, self.freedom)
 
 
 def of_counts(cells: Cells) -> Confusion:
@@ -87,4 +95,4 @@ def of_rows(flagged: Flags, truth: Flags, design: Design) -> Confusion:
         return Confusion(mass, squares)
     sums = np.bincount(4 * design.clusters.astype(np.int64) + cell, design.mass, 4 * clusters)
     by_cluster = sums.reshape(clusters, 4).astype(float)
-    return Confusion(mass, squares, by_cluster.T @ by_cluster * clusters / max(clusters - 1, 1))
+    return Confusion(mass, squares, by_cluster.T @ by_cluster * clusters / max(clusters - 1, 1), freedom(design))

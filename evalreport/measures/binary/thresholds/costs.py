@@ -36,14 +36,15 @@ class Costs:
     lowest: float
     nearly_as_cheap: tuple[float, float]  # the unbroken stretch of thresholds around the cheapest
     without_model: Mapping[str, float]  # the cost of flagging "nobody" and "everybody"
-    savings: Mapping[str, Estimate]  # against each of those, at the operating point
+    savings: Mapping[str, Estimate]  # against each of those, at the operating point, after the allowance
+    allowance: float  # for a threshold tuned on these cases
 
     @property
     def best_without_model(self) -> str:
         return min(self.without_model, key=lambda name: self.without_model[name])
 
 
-def costs(tally: Tally, shown: Array, operating_point: Confusion, settings: Settings) -> Costs:
+def costs(tally: Tally, shown: Array, operating_point: Confusion, allowance: float, settings: Settings) -> Costs:
     cost = tally.at_every_cut(lambda cells: METRICS["cost"].of(cells, settings))
     best = first_best(-cost)
     dear = cost > cost[best] * (1 + NEARLY)
@@ -55,6 +56,7 @@ def costs(tally: Tally, shown: Array, operating_point: Confusion, settings: Sett
         cheapest_threshold=tally.threshold(best, settings.inclusive),
         lowest=float(cost[best]),
         nearly_as_cheap=(low, high),
+        allowance=allowance,
         without_model={"nobody": float(cost[0]), "everybody": float(cost[-1])},
-        savings={name: operating_point.estimate(metric, settings) for name, metric in _SAVINGS.items()},
+        savings={name: operating_point.estimate(metric, settings).less(allowance) for name, metric in _SAVINGS.items()},
     )

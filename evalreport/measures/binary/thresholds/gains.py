@@ -45,6 +45,11 @@ class NetBenefit:
     everybody: Floats
     useful: tuple[float, float] | None  # the longest stretch where the model beats acting on all and on none
 
+    @property
+    def goes_on(self) -> bool:
+        """Whether that stretch ends only because the risks that were tried do."""
+        return bool(self.useful and self.useful[1] == self.risks[-1])
+
 
 def net_benefit(tally: Tally, prevalence: float, settings: Settings) -> NetBenefit:
     steps = 100 if prevalence >= 0.05 else 400 if prevalence >= 0.005 else 2000

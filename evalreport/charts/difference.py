@@ -1,0 +1,43 @@
+"""One model's gain over each of some others, with its interval, against a line of no difference."""
+
+from collections.abc import Sequence
+
+from evalreport.charts.drawing.canvas import SEMIBOLD, TEXT, Canvas, round_ticks, shorten, text_width
+from evalreport.charts.drawing.palette import INK, LineStyle
+from evalreport.charts.forest import whisker
+from evalreport.language.numbers import supported_digits
+from evalreport.measures.statistics.estimate import Estimate
+
+
+def draw(canvas: Canvas, model: str, rivals: Sequence[str], gains: Sequence[Estimate], metric: str) -> None:
+    row = 9.0 if len(rivals) == 1 else 6.0 if len(rivals) <= 3 else 4.2
+    names = [shorten(name, canvas.width * 0.3, TEXT, among=[model, *rivals]) for name in rivals]
+    labels = [canvas.t("chart.against", name=name) for name in names]
+    left = max(text_width(label, TEXT) for label in labels) + 4
+    canvas.begin(row * len(rivals) + 6.5)
+    axes = canvas.axes(left, 5.5, canvas.width - left - 6, row * len(rivals))
+    axes.set_ylim(len(rivals) - 0.4, -0.6)
+    ends = [0.0, *(end for gain in gains for end in (gain.low, gain.value, gain.high) if end is not None)]
+    span = max(ends) - min(ends) or 0.01
+    limits = min(ends) - 0.1 * span, max(ends) + 0.16 * span
+    ticks = round_ticks(*limits, most=5)
+    texts = (
+        [canvas.write(tick, "money") for tick in ticks]
+        if metric == "cost"
+        else canvas.tick_labels(ticks, percent=metric == "accuracy")
+    )
+    texts = [text if tick else canvas.t("chart.no_difference") for tick, text in zip(ticks, texts, strict=True)]
+    canvas.scale(axes, "x", limits, ticks=ticks, labels=texts)
+    canvas.line(axes, [0, 0], axes.get_ylim(), LineStyle(INK, (), 0.8))
+    digits, colour = supported_digits(gains, fine=True), canvas.line_styles[model].colour
+    for place, (label, gain) in enumerate(zip(labels, gains, strict=True)):
+        canvas.label(axes, label, 0, place, on=axes.get_yaxis_transform(), dx=-3, ha="right", color=INK, size=TEXT)
+        if gain.value is not None:
+            whisker(canvas, axes, gain, place, colour)
+            written = {
+                "cost": canvas.write(gain.value, "money"),
+                "accuracy": canvas.numbers.percent(gain.value, digits - 2),
+                "auc": canvas.numbers.figure(gain.value, digits),
+            }
+            end = max(0, gain.value if gain.high is None else gain.high)
+            canvas.label(axes, written[metric], end, place, dx=1.8, color=colour, weight=SEMIBOLD)

@@ -1,0 +1,48 @@
+"""What every conclusion rests on, settled once."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from evalreport.findings.narrative.frequencies import icon_array
+from evalreport.findings.verdict import Measured, Verdict
+from evalreport.measures.binary.model import BinaryModel
+from evalreport.measures.binary.thresholds.point import Point
+from evalreport.measures.formulas import in_use
+from evalreport.measures.metrics import METRICS
+from evalreport.settings import Settings
+
+PER = 1000  # cases, where money or a change is counted
+_TOO_LITTLE = 0.2  # recall at which a default threshold says more about the threshold than about the model
+
+
+@dataclass(frozen=True)
+class Basis:
+    """The rows are the test rows, and the population that of `--prevalence`. This holds the rest."""
+
+    criterion: str
+    focus: str  # the model that the pages are about
+    challenger: str | None  # the best rival to the baseline
+    points: Mapping[str, Point]  # each model's threshold; none with more than two classes
+    is_top_tenth: bool  # they flag that share, in place of a default that finds almost nothing
+    unit: int  # the cases in which the first page counts
+
+
+def settle(measured: Measured, verdict: Verdict, settings: Settings) -> Basis:
+    rivals = [name for name in verdict.ranking if settings.baseline not in (None, name)]
+    challenger = min(rivals, key=lambda name: name in verdict.unfit, default=None)
+    focus = measured.model(settings.focus or challenger or verdict.ranking[0])
+    if not isinstance(focus, BinaryModel):
+        return Basis(verdict.basis, focus.name, challenger, {}, False, PER)
+    models = [model for model in measured.models if isinstance(model, BinaryModel)]
+    rests_on_point = verdict.basis != "auc" or any(METRICS[r.figure].of_cells for r in settings.require)
+    is_top = bool(verdict.model) and not rests_on_point and _finds_too_little(focus)
+    points = {m.name: m.plot_data.top_tenth if is_top and m.choice.is_default else m.operating_point for m in models}
+    least = PER if settings.has_costs or challenger else 0
+    unit = icon_array(in_use(points[focus.name].cells, settings), least).total
+    return Basis(verdict.basis, focus.name, challenger, points, is_top, unit)
+
+
+def _finds_too_little(model: BinaryModel) -> bool:
+    return model.choice.is_arbitrary and (model.recall.value or 0) < min(
+        _TOO_LITTLE, model.plot_data.top_tenth.recall.value or 0
+    )

@@ -1,0 +1,73 @@
+"""Whether to replace the model in use."""
+
+from dataclasses import dataclass
+
+from evalreport.findings.basis import Basis
+from evalreport.findings.statement import Statement, statement
+from evalreport.findings.verdict import Measured, Verdict, class_lost, place
+from evalreport.measures.metrics import METRICS
+from evalreport.measures.statistics.estimate import Estimate
+from evalreport.settings import Settings
+
+
+@dataclass(frozen=True)
+class Decision:
+    """`replace`, `keep` or `undecided`."""
+
+    code: str
+    model: str  # the best rival
+    baseline: str
+    heading: Statement
+    reasons: tuple[Statement, ...]
+    difference: tuple[Statement, ...]  # with its interval, where it has one
+    gain: Estimate  # of the rival, in the criterion; a cost is saved, for the page's unit of cases
+    is_shown: bool
+
+    @property
+    def statements(self) -> tuple[Statement, ...]:
+        return *self.reasons, *self.difference
+
+
+def gain_over(measured: Measured, model: str, other: str, basis: Basis) -> Estimate:
+    scale = METRICS[basis.criterion].direction * (basis.unit if basis.criterion == "cost" else 1)
+    return measured.comparison(model, other).lead(model, basis.criterion).times(scale)
+
+
+def decide(measured: Measured, verdict: Verdict, basis: Basis, settings: Settings) -> Decision | None:
+    model, baseline, criterion = basis.challenger, settings.baseline, basis.criterion
+    if model is None or baseline is None:
+        return None
+    gain = gain_over(measured, model, baseline, basis)
+    is_ahead = (gain.value or 0) > 0
+    leader, other = (model, baseline) if is_ahead else (baseline, model)
+    stands = place(measured, leader, other, criterion, settings)
+    values = {
+        "model": model,
+        "baseline": baseline,
+        "per": basis.unit,
+        "margin": settings.margin,
+        "level": settings.level,
+    }
+    values |= {"size": abs(gain.value or 0), "gain": gain, "value": gain.value, "low": gain.low, "high": gain.high}
+    code, heading = "undecided", Statement("decision.heading.undecided", values)
+    reasons = [Statement(f"decision.{criterion}.{'better' if is_ahead else 'worse'}", values)]
+    if verdict.model is None and verdict.code != "trade_off":
+        heading, reasons, stands = (
+            verdict.heading,
+            [*verdict.statements, Statement("decision.no_ground", values)],
+            "unresolved",
+        )
+    elif leader in verdict.unfit and stands != "unresolved":
+        heading = statement("decision.heading.unfit", model=other, rival=leader)
+        reasons = [statement(f"verdict.{criterion}.aside", rivals=[leader], count=1)]
+    elif criterion == "accuracy" and other not in verdict.unfit and (lost := class_lost(measured, leader, other)):
+        heading = statement("verdict.heading.trade_off", model=leader, rival=other)
+        reasons = [lost, statement("verdict.depends")]
+    elif stands == "unresolved":
+        reasons = [Statement("decision.unresolved", values)]
+    else:
+        code = "replace" if is_ahead and stands != "tied" else "keep"
+        heading = Statement(f"decision.heading.{code}", values)
+        reasons += [Statement(f"decision.{stands}", values)] if stands != "behind" else []
+    difference = () if gain.low is None else (Statement(f"decision.{criterion}.difference", values),)
+    return Decision(code, model, baseline, heading, tuple(reasons), difference, gain, stands != "unresolved")

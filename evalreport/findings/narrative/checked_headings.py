@@ -1,0 +1,60 @@
+"""The headings of the sections that rest on checks. Each speaks of the worst, and reassures only when all are clear."""
+
+from collections.abc import Sequence
+
+from evalreport.findings.statement import Check, Statement, condensed, statement
+from evalreport.findings.tested import CALIBRATION_BOUNDS, is_close
+from evalreport.measures.model import ModelEvaluation
+
+_SECTIONS = {  # their checks, the gravest first, each with the wording of its heading
+    "calibration": {"miscalibrated": "off"},
+    "subgroups": {"group_gap": "found", "group_miscalibrated": "miscalibrated"},
+    "stability": {"performance_drift": "performance", "drift": "found"},
+    "splits": {"ids_in_two_splits": "shared", "overfit": "found", "drift": "shifted"},
+}
+
+
+def checked_headings(ranked: Sequence[ModelEvaluation], checks: Sequence[Check]) -> dict[str, Statement]:
+    return {section: _heading(section, ranked, _own(section, ranked[0], checks)) for section in _SECTIONS}
+
+
+def section_findings(ranked: Sequence[ModelEvaluation], checks: Sequence[Check]) -> dict[str, list[Statement]]:
+    places: dict[str | None, int] = {model.name: at for at, model in enumerate(ranked)}
+    checks = sorted(checks, key=lambda check: places.get(check.model, -1))
+    return {name: condensed([c.finding for c in _own(name, ranked[0], checks) if c.finding]) for name in _SECTIONS}
+
+
+def untested(checks: Sequence[Check]) -> list[Statement]:
+    return [statement(f"check.{code}") for code in dict.fromkeys(c.code for c in checks if c.status == "untested")]
+
+
+def _own(section: str, model: ModelEvaluation, checks: Sequence[Check]) -> list[Check]:
+    columns = [part.column for part in (model.periods if section == "stability" else model.splits)]
+    return [
+        check
+        for check in checks
+        if check.code in _SECTIONS[section] and (check.code != "drift" or check.column in columns)
+    ]
+
+
+def _heading(section: str, ranked: Sequence[ModelEvaluation], checks: Sequence[Check]) -> Statement:
+    found = [check.finding for check in checks if check.finding]
+    by_base_rate = [one for one in found if one.statement.key == "finding.group_gap_base_rate"]
+    for code, wording in _SECTIONS[section].items():
+        if models := {one.model for one in found if one.code == code and one not in by_base_rate}:
+            return _naming(
+                f"{section}.heading.{wording}", [m.name for m in ranked if m.name in models or None in models]
+            )
+    if by_base_rate:
+        return statement("subgroups.heading.base_rate")
+    if section == "calibration":
+        fits = {model.name: model.calibration.metrics for model in ranked if model.calibration}
+        if good := [name for name, fit in fits.items() if all(is_close(fit[key], key) for key in CALIBRATION_BOUNDS)]:
+            return _naming("calibration.heading.good", good)
+        return statement("calibration.heading.unsure")
+    is_clear = {check.status for check in checks if check.model} == {"clear"}
+    return statement(f"{section}.heading.{'clear' if is_clear else 'untested'}")
+
+
+def _naming(key: str, names: Sequence[str]) -> Statement:
+    return statement(key, model=names[0], models=names, count=len(names))
