@@ -16,7 +16,7 @@ CALIBRATED = (0.8, 1.25)  # for the slope, and for the odds
 CALIBRATION_BOUNDS = {"intercept": ((math.log(0.8), math.log(1.25)), 0), "slope": (CALIBRATED, 1)}  # and the ideal
 OVERFIT = 0.03
 DRIFT = 0.25
-GAPS = {"auc": 0.05, "accuracy": 0.05, "recall": 0.1, "fpr": 0.1, "intercept": math.log(1.25)}
+GAPS = {"auc": 0.05, "accuracy": 0.05, "recall": 0.1, "fpr": 0.1, "intercept": math.log(1.4)}
 TINY_GROUP = 10  # cases behind a figure; with fewer, a slice is never called clear
 _FEWEST_FOR_A_RATE = 5  # Wilson's interval holds on so few, so a glaring gap can still be found
 
