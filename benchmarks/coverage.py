@@ -7,6 +7,7 @@ from statistics import fmean
 import numpy as np
 from markdown_table import print_table
 from simulation.alarms import FAULTS, simulate_false_alarms, simulate_power
+from simulation.conclusions import STUDIES
 from simulation.intervals import FIGURES, TESTS, simulate_intervals
 from simulation.sampling import Study
 
@@ -27,7 +28,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=1000, help="samples for each interval; findings get fewer")
     parser.add_argument("--auc", type=float, default=0.8, help="of the simulated models")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--only", choices=("intervals", "findings"))
+    parser.add_argument("--only", choices=("intervals", "findings", "conclusions"))
     options = parser.parse_args()
 
     def run(simulate: Simulation, studies: Sequence[Study], share: float) -> dict[Study, Outcomes]:
@@ -37,11 +38,23 @@ def main() -> None:
             for study in studies
         }
 
-    if options.only != "findings":
+    if options.only in (None, "intervals"):
         report_intervals(run(simulate_intervals, [*SIMPLE, *DESIGNED, IGNORED], 1), options.repeats)
-    if options.only != "intervals":
+    if options.only in (None, "findings"):
         healthy = run(simulate_false_alarms, [*SIMPLE, *DESIGNED], 0.2) | run(simulate_false_alarms, [CROWDED], 0.1)
         report_findings(healthy, run(simulate_power, [*SIMPLE, *DESIGNED], 0.05))
+    if options.only in (None, "conclusions"):
+        report_conclusions(options.auc, max(FEWEST, options.repeats // 2), options.seed)
+
+
+def report_conclusions(auc: float, repeats: int, seed: int) -> None:
+    for simulate, (heading, sizes) in STUDIES.items():
+        results = [simulate(size, auc, repeats, np.random.default_rng([seed, size])) for size in sizes]
+        print(f"{simulate.__doc__} In % of {repeats}:\n")
+        print_table(
+            [heading, *(f"{size:,}" for size in sizes)],
+            ([name, *(_percent(one[name]) for one in results)] for name in results[0]),
+        )
 
 
 def report_intervals(results: Mapping[Study, Outcomes], repeats: int) -> None:

@@ -65,6 +65,21 @@ def _group_gap(study: Study, auc: float, rng: np.random.Generator) -> Prediction
     return replace(_predictions(drawn, log_odds), groups=(groups,))
 
 
+def _group_miscalibrated(study: Study, auc: float, rng: np.random.Generator) -> Predictions:
+    """One group's log odds are 1 too high."""
+    drawn = draw(study, rng)
+    groups = _groups(drawn, study.groups)
+    return replace(_predictions(drawn, drawn.log_odds(0, auc) + (groups.codes == 0)), groups=(groups,))
+
+
+def _performance_drift(study: Study, auc: float, rng: np.random.Generator) -> Predictions:
+    """The AUC is 0.2 lower in the last two of four periods."""
+    drawn = draw(study, rng)
+    period = _periods(drawn)
+    log_odds = np.where(period.codes >= _PERIODS / 2, drawn.log_odds(0, auc - 0.2), drawn.log_odds(0, auc))
+    return replace(_predictions(drawn, log_odds), period=period)
+
+
 def _curves_cross(study: Study, auc: float, rng: np.random.Generator) -> Predictions:
     """Two models have the same AUC, but one spreads its positives twice as widely."""
     drawn = draw(study, rng)
@@ -89,6 +104,8 @@ FAULTS: dict[str, Callable[[Study, float, np.random.Generator], Predictions]] = 
     "overfit": _overfit,
     "drift": _drift,
     "group_gap": _group_gap,
+    "group_miscalibrated": _group_miscalibrated,
+    "performance_drift": _performance_drift,
     "curves_cross": _curves_cross,
     "worse_than_chance": _worse_than_chance,
     "clear_winner": _clear_winner,

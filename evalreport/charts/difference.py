@@ -10,13 +10,13 @@ from evalreport.measures.statistics.estimate import Estimate
 
 
 def draw(canvas: Canvas, model: str, rivals: Sequence[str], gains: Sequence[Estimate], metric: str) -> None:
-    row = 9.0 if len(rivals) == 1 else 6.0 if len(rivals) <= 3 else 4.2
+    row = 11.0 if len(rivals) == 1 else 7.5 if len(rivals) <= 3 else 4.2
     names = [shorten(name, canvas.width * 0.3, TEXT, among=[model, *rivals]) for name in rivals]
     labels = [canvas.t("chart.against", name=name) for name in names]
     left = max(text_width(label, TEXT) for label in labels) + 4
     canvas.begin(row * len(rivals) + 6.5)
     axes = canvas.axes(left, 5.5, canvas.width - left - 6, row * len(rivals))
-    axes.set_ylim(len(rivals) - 0.4, -0.6)
+    axes.set_ylim(len(rivals) - 0.55, -0.65)
     ends = [0.0, *(end for gain in gains for end in (gain.low, gain.value, gain.high) if end is not None)]
     span = max(ends) - min(ends) or 0.01
     limits = min(ends) - 0.1 * span, max(ends) + 0.16 * span
@@ -39,5 +39,9 @@ def draw(canvas: Canvas, model: str, rivals: Sequence[str], gains: Sequence[Esti
                 "accuracy": canvas.numbers.percent(gain.value, digits - 2),
                 "auc": canvas.numbers.figure(gain.value, digits),
             }
-            end = max(0, gain.value if gain.high is None else gain.high)
-            canvas.label(axes, written[metric], end, place, dx=1.8, color=colour, weight=SEMIBOLD)
+            # Over the dot where there is room, and else in a column of their own.
+            spot = (
+                {"dy": 2.8, "ha": "center"} if len(rivals) <= 3 else {"on": axes.get_yaxis_transform(), "ha": "right"}
+            )
+            across = gain.value if len(rivals) <= 3 else 1
+            canvas.label(axes, written[metric], across, place, color=colour, weight=SEMIBOLD, **spot)

@@ -25,7 +25,9 @@ class Decision:
 
     @property
     def statements(self) -> tuple[Statement, ...]:
-        return *self.reasons, *self.difference
+        """An amount of money is said once."""
+        is_said = self.difference and self.reasons[0].key.startswith("decision.cost")
+        return *self.reasons[bool(is_said) :], *self.difference
 
 
 def gain_over(measured: Measured, model: str, other: str, basis: Basis) -> Estimate:

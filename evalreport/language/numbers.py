@@ -101,8 +101,8 @@ class Numbers:
             return sign + written
         symbol = get_currency_symbol(currency, self.locale)
         leads = self.locale.currency_formats["standard"].pattern.startswith("¤") and (len(symbol) < 3 or "$" in symbol)
-        if leads and self.locale.currency_formats["standard"].pattern.startswith("¤\N{NO-BREAK SPACE}"):
-            # After a sign that stands apart, as in `$ 2.000`, nobody takes the point for a decimal one.
+        if leads and self.decimal_mark == ",":
+            # After a sign, as in `$ 2.000`, nobody takes the point for a decimal one.
             whole, mark, cents = written.partition(self.decimal_mark)
             grouped = format_decimal(int("".join(filter(str.isdigit, whole))), "#,##0", self.locale)
             return f"{sign}{symbol}\N{NO-BREAK SPACE}{grouped}{mark}{cents}"

@@ -46,6 +46,7 @@ COSTS = {"cost_fp": 2, "cost_fn": 7, "at": 0.35, "baseline": "bayes", "require":
 DOCUMENTS = {
     "review": (lambda: _two_classes(1.6, 1.0), SLICES | COSTS, {}),
     "summary": (lambda: _two_classes(1.6, 1.0), {}, {"kind": "summary"}),
+    "one-model": (lambda: _two_classes(1.6), {}, {"kind": "summary"}),
     "many-models": (lambda: _two_classes(1.0, 1.2, 2.0, 1.4, 1.6, 1.8), {"thresholds": [0.3, 0.5]}, {}),
     "multiclass-review": (lambda: _classes(4, forest=1.8, bayes=1.2), SLICES, {}),
     "multiclass-summary": (lambda: _classes(4, forest=1.8), {}, {"kind": "summary"}),

@@ -122,7 +122,7 @@ class Chart:
         assert drawn == [list(map(list, curve.corners)) for curve in self.request.arguments["contest"].curves]
 
     def reliability(self):
-        assert self.canvas.titles[self.panels[0]]["y"] in ("Share that was positive", "Share of answers right")
+        assert self.canvas.titles[self.panels[0]]["y"] in ("Share that was positive", "Share of predictions right")
         for axes in self.panels[::2]:
             (model, whiskers, _), (_, line, _), (_, dots, _) = self.lines(axes)
             bins = self.evaluation.models[model].calibration.bins
@@ -152,6 +152,22 @@ class Chart:
         self._assert_whiskers(
             self.panels[0], lambda _, row: [times * x for x in ends(self.facts[frozenset([row])][key])], colours
         )
+
+    def difference(self):
+        model, key = self.request.arguments["model"], self.request.arguments["metric"]
+
+        def gain(drawn, label):
+            rival = label.removeprefix("against ")
+            pair = next(
+                pair for pair in self.evaluation.to_dict()["comparisons"] if {pair["a"], pair["b"]} == {model, rival}
+            )
+            value, *interval = (
+                (1 if pair["a"] == drawn else -1) * (-PER if key == "cost" else 1) * x
+                for x in ends(pair[f"{key}_difference"])
+            )
+            return [value, *sorted(interval)]
+
+        self._assert_whiskers(self.panels[0], gain)
 
     def subgroups(self):
         for axes in self.panels:

@@ -119,9 +119,17 @@ class Reader:
     def crowd_key(self, rows):
         point, counts = self.facts[frozenset([self.model])], [int(row[1].replace(",", "")) for row in rows]
         for cell, word, count, row in zip(
-            np.ravel(CELLS), ("found", "missed", "false", "left"), counts, rows, strict=True
+            np.ravel(CELLS), ("caught", "missed", "false", "left"), counts, rows, strict=True
         ):
             assert word in row[2] and abs(count - sum(counts) * point[cell] / self.evaluation.data.n) < 1.5
+
+    def changes(self, rows):
+        old, new = (self.facts[frozenset([heading.removesuffix(", today")])] for heading in rows[0][1:3])
+        for label, *printed in rows[1:]:
+            key = {"caught": "tp", "missed": "fn", "alarms": "fp", "errors": "cost"}[label.split()[-1]]
+            exact = [PER * (m[key]["value"] if key == "cost" else m[key] / self.evaluation.data.n) for m in (old, new)]
+            before, after, change = (float(cell.replace("−", "-").replace(",", "")) for cell in printed)
+            assert [before, after] == pytest.approx(exact, abs=1.5) and change == pytest.approx(after - before, abs=0.6)
 
     def class_grid(self, rows):
         classes, matrix = self.evaluation.data.classes, self.evaluation.models[self.model].confusion

@@ -95,10 +95,17 @@ def change_rows(old: BinaryModel, new: BinaryModel, basis: Basis, settings: Sett
     if old.plot_data.costs and new.plot_data.costs:
         spent = [(model.cost.value or 0) * basis.unit for model in (old, new)]
         allowed = [costs.allowance * basis.unit for costs in (old.plot_data.costs, new.plot_data.costs)]
-        rows.append(ChangeRow("cost", "money", spent[0], spent[1]))
+        rows.append(_money_row("cost", spent[0], spent[1]))
         if any(allowed):
-            rows.append(ChangeRow("expected", "money", spent[0] + allowed[0], spent[1] + allowed[1]))
+            rows.append(_money_row("expected", spent[0] + allowed[0], spent[1] + allowed[1]))
     return tuple(rows)
+
+
+def _money_row(name: str, before: float, after: float) -> ChangeRow:
+    """Where money is shown to the unit, the row still adds up."""
+    if abs(after - before) >= 100:
+        before, after = round(before), round(before) + round(after - before)
+    return ChangeRow(name, "money", before, after)
 
 
 def _change(name: str, change: Estimate) -> Statement:

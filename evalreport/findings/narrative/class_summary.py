@@ -44,7 +44,8 @@ def summarise(
     classes = sorted((entry for entry in model.classes if entry.n), key=lambda c: (c.recall.value or 0, -c.n))
     figures_of = [statement("summary.lead.shown", model=model.name)] if len(measured.models) > 1 else []
     if decision:
-        headline, lead = decision.heading, (*decision.reasons, *figures_of)
+        is_plain = decision.code == "replace" and decision.model == model.name
+        headline, lead = decision.heading, (*decision.reasons, *([] if is_plain else figures_of))
     elif verdict.model is None:
         headline, lead = verdict.heading, (*verdict.statements, *figures_of)
     else:

@@ -14,7 +14,8 @@ from evalreport.settings import Settings
 
 _DRAWS = 60
 _STEPS = 500  # through each class; finer cuts change nothing that the noise does not hide
-_SEED = 1983
+_SEED = 1990
+_TO_THE_WHOLE = 2 ** (-2 / 3)  # the optimism of a best cut shrinks as the cases to the power of −2/3
 
 
 class Optimism(NamedTuple):
@@ -28,27 +29,30 @@ class Optimism(NamedTuple):
 
 
 def optimism(tally: Tally, choice: Choice, unit: float, settings: Settings) -> Optimism:
-    """The bootstrap's (Efron, 1983): choose again on each resample, and see what that choice loses on the sample.
+    """By cross-fitting: choose on a random half, and see what that choice loses on the other half.
 
-    It resamples the tally, in lots of `unit`, so neither the order of the rows nor their grouping changes it.
-    The same loss at the sample's own choice, which averages zero, is taken off to steady it.
+    It halves the tally, in lots of `unit`, so neither the order of the rows nor their grouping changes it. The same
+    loss at the sample's own choice, which averages zero, is taken off to steady it.
     """
     chosen = tally.cut(choice.threshold, settings.inclusive)
     if choice.tuned_on != "test" or not 0 < chosen < len(tally.scores):
         return Optimism()
-    steps = [np.searchsorted(mass, np.linspace(0, mass[-1], _STEPS) * (1 - 1e-12)) for mass in (tally.tp, tally.fp)]
+    steps = [
+        np.searchsorted(mass, np.linspace(0, mass[-1], 1 + min(_STEPS, round(mass[-1] / unit))) * (1 - 1e-12))
+        for mass in (tally.tp, tally.fp)
+    ]
     cuts = np.unique(np.concatenate([*steps, [0, chosen, len(tally.scores)]]))
     sample, random, gains = np.stack([tally.tp[cuts], tally.fp[cuts]]), np.random.default_rng(_SEED), []
+    lots = np.maximum(1, np.round(np.diff(sample) / unit + 1e-6)).astype(np.int64)
     for _ in range(_DRAWS):
-        tp, fp = drawn = (
-            np.pad(random.poisson(np.round(np.diff(sample) / unit, 6)).cumsum(axis=1), ((0, 0), (1, 0))) * unit
-        )
-        with suppress(InputError):  # the target is out of this resample's reach
-            if tp[-1] and fp[-1]:
+        tp, fp = half = np.pad((np.diff(sample) * random.binomial(lots, 0.5) / lots).cumsum(axis=1), ((0, 0), (1, 0)))
+        other = sample - half
+        with suppress(InputError):  # the target is out of this half's reach
+            if min(*half[:, -1], *other[:, -1]) > 1e-9 * unit:
                 cut = cut_by_rule(
                     choice.rule, replace(tally, scores=tally.scores[cuts[1:] - 1], tp=tp, fp=fp), settings
                 )
-                excess = drawn / drawn[:, -1:] - sample / sample[:, -1:]
+                excess = half / half[:, -1:] - other / other[:, -1:]
                 gains.append(excess[:, cut] - excess[:, np.searchsorted(cuts, chosen)])
-    recall, fpr = np.mean(gains or [(0, 0)], axis=0).round(10).tolist()
+    recall, fpr = (np.mean(gains or [(0, 0)], axis=0) * _TO_THE_WHOLE).round(10).tolist()
     return Optimism(recall, -fpr)

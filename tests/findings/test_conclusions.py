@@ -1,0 +1,186 @@
+"""Verdicts, decisions and checks on data whose truth is known."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import evalreport
+from evalreport.language.translator import Translator
+from evalreport.settings import Settings
+from tests.cases import codes, html_text, simulated
+
+
+def counted(*lines):
+    return pd.DataFrame(lines, columns=["y", "old", "new", "n"])
+
+
+def labels(frame, **options):
+    return evalreport.evaluate(frame, predicted=["old", "new"], count="n", **options)
+
+
+def statuses(evaluation, code):
+    return [check.status for check in evaluation.checks if check.code == code]
+
+
+@pytest.fixture
+def page(tmp_path):
+    return lambda evaluation, **options: html_text(evalreport.report(evaluation, **options).save(tmp_path / "r.html"))
+
+
+@pytest.mark.parametrize(
+    "skills, code, headline",
+    [
+        ((2, 1), "replace", "Replace m1 with m0"),
+        ((1, 2), "keep", "Keep m1"),
+        ((1.5, 1.5), "undecided", "No evidence that m0 beats m1"),
+    ],
+)
+def test_with_a_baseline_the_headline_is_the_decision(skills, code, headline, page, tmp_path):
+    evaluation = evalreport.evaluate(*simulated(2, 1000, skills), baseline="m1")
+    comment = evalreport.report(evaluation).save(tmp_path / "r.md").read_text().split("\n\n")[1]
+    assert evaluation.decision.code == code and headline in page(evaluation, kind="summary")
+    assert comment.startswith(f"**{headline}.**") and "95% interval" in comment
+
+
+@pytest.mark.parametrize(
+    "wins, losses, code, decision",
+    [(130, 0, "small_lead", "replace"), (40, 0, "practically_tied", "keep"), (400, 0, "clear_winner", "replace")],
+)
+def test_a_lead_is_too_small_to_matter_only_by_its_whole_interval(wins, losses, code, decision):
+    frame = counted(
+        (1, 1, 1, 6000), (0, 0, 0, 6000), (1, 0, 0, 1000), (0, 1, 1, 1000), (1, 0, 1, wins), (0, 0, 1, losses)
+    )
+    evaluation = labels(frame, baseline="old")
+    assert (evaluation.verdict.code, evaluation.decision.code) == (code, decision)
+
+
+def test_accuracy_alone_does_not_keep_a_model_that_misses_a_class():
+    frame = counted(
+        ("a", "a", "a", 500), ("b", "b", "b", 400), ("b", "b", "c", 90), ("c", "a", "c", 35), ("c", "a", "a", 5)
+    )
+    evaluation = labels(frame, baseline="old")
+    assert (evaluation.verdict.code, evaluation.verdict.model, evaluation.decision.code) == (
+        "trade_off",
+        None,
+        "undecided",
+    )
+    assert "“c”, old gets 0% of the cases right, and new gets 88%" in evaluation.verdict.message
+
+
+def test_a_constant_answer_never_wins():
+    evaluation = labels(counted((1, 0, 1, 40), (1, 0, 0, 10), (0, 0, 1, 150), (0, 0, 0, 800)))
+    assert (
+        evaluation.verdict.model == "new"
+        and "old is right at least as often, but is set aside" in evaluation.verdict.message
+    )
+
+
+def test_four_cases_show_nothing():
+    assert evalreport.evaluate([1, 1, 0, 0], [0.9, 0.6, 0.4, 0.2]).verdict.code == "too_few_cases"
+
+
+def test_few_clusters_take_students_quantile():
+    truth, scores = simulated(1, 600)
+    evaluation = evalreport.evaluate(
+        pd.DataFrame({"y": truth, **scores, "site": np.arange(600) % 4}), score=["m0", "m1"], cluster="site"
+    )
+    pair = evaluation.comparisons[0]
+    assert "few_clusters" in codes(evaluation) and pair.p == pytest.approx(2 * stats.t.sf(abs(pair.z), 3))
+    assert pair.auc_difference.high / pair.auc_difference.value - 1 == pytest.approx(stats.t.ppf(0.975, 3) / pair.z)
+
+
+def test_the_allowance_for_tuning_is_what_fresh_cases_show():
+    fresh, fresh_scores = simulated(999, 200_000, (1.2,), 0.2)
+    allowed, seen = [], []
+    for seed in range(40):
+        truth, scores = simulated(seed, 200, (1.2,), 0.2)
+        model = evalreport.evaluate(truth, scores, cost_fp=1, cost_fn=4, thresholds=0.5).models["m0"]
+        excess = []
+        for y, score in ((fresh, fresh_scores["m0"]), (truth, scores["m0"])):
+            chosen, best = (np.mean(np.where(y, 4 * (score <= t), score > t)) for t in (model.choice.threshold, 0.2))
+            excess.append(chosen - best)
+        allowed.append(model.plot_data.costs.allowance)
+        seen.append(excess[0] - excess[1])
+    assert np.mean(allowed) == pytest.approx(np.mean(seen), rel=0.3)
+
+
+def sliced(change, seed=1, n=4000, **options):
+    truth, scores = simulated(seed, n, (1.5,), 0.4)
+    place = np.arange(n) * 4 // n
+    log_odds = change(np.log(scores["m0"] / (1 - scores["m0"])), place)
+    return evalreport.evaluate(
+        pd.DataFrame({"y": truth, "score": 1 / (1 + np.exp(-log_odds)), "part": place}), **options
+    )
+
+
+@pytest.mark.parametrize(
+    "change, options, code, words",
+    [
+        (lambda x, at: x - 0.8, {}, "miscalibrated", "too low"),
+        (lambda x, at: x + np.where(at < 2, 0.9, -0.9), {"group": "part"}, "group_miscalibrated", "and too low in"),
+        (lambda x, at: np.where(at == 3, np.roll(x, 1), x), {"period": "part"}, "performance_drift", "AUC fell"),
+        (lambda x, at: x - (at == 3), {"period": "part"}, "performance_drift", "rate rose"),
+    ],
+)
+def test_a_fault_is_found_and_its_absence_is_clear_only_with_enough_cases(change, options, code, words):
+    assert any(words in found.message for found in sliced(change, **options).findings if found.code == code)
+    assert statuses(sliced(lambda x, at: x, **options), code) == ["clear"]
+    assert statuses(sliced(lambda x, at: x, n=60, **options), code) == ["untested"]
+
+
+def test_an_untested_check_does_not_reassure(page):
+    text = page(sliced(lambda x, at: x, n=60, group="part"), sections="data,subgroups")
+    assert "There are too few cases to rule out gaps between groups" in text and "no large gap" not in text
+
+
+def test_a_group_with_none_of_nine_found_is_a_gap():
+    frame = pd.DataFrame(
+        [(1, 1, "big", 160), (1, 0, "big", 40), (0, 0, "big", 300), (1, 0, "small", 9), (0, 0, "small", 30)],
+        columns=["y", "predicted", "g", "n"],
+    )
+    assert statuses(evalreport.evaluate(frame, count="n", group="g"), "group_gap") == ["found"]
+
+
+def test_groups_that_differ_only_in_base_rate_are_said_to(page):
+    parts = [simulated(seed, 2000, (1.5,), rate) for seed, rate in ((1, 0.15), (2, 0.5))]
+    frame = pd.concat(
+        pd.DataFrame({"y": truth, "score": scores["m0"], "g": at}) for at, (truth, scores) in enumerate(parts)
+    )
+    assert "The groups differ in their base rates" in page(evalreport.evaluate(frame, group="g"), sections="subgroups")
+
+
+def test_the_first_page_keeps_to_the_threshold_that_a_requirement_rests_on(page):
+    data = simulated(1, 5000, (1.0,), 0.02)
+    assert "By flagging just 10%" in page(evalreport.evaluate(*data), kind="summary")
+    text = page(evalreport.evaluate(*data, require="recall>=0.25"), kind="summary")
+    assert "By flagging just" not in text and "above 0.50" in text and "--" not in text
+
+
+def test_the_focus_is_tabulated_and_the_verdict_stays(page):
+    evaluation = evalreport.evaluate(*simulated(1, 1000, (2, 1)), focus="m1")
+    text = page(evaluation, sections="summary,decisions")
+    assert evaluation.verdict.model == "m0" and "m1 catches" in text and "as m1 ranks them" in text
+
+
+def test_a_loss_is_called_a_loss(page):
+    assert "loses" in page(
+        evalreport.evaluate(*simulated(1, 1000, (1,)), cost_fp=1, cost_fn=20, at=0.6), kind="summary"
+    )
+
+
+def test_weights_that_sum_to_one_are_shown_as_cases(page):
+    frame = pd.DataFrame({"y": [1] * 30 + [0] * 70, "score": [0.9] * 20 + [0.1] * 75 + [0.8] * 5, "w": 0.01})
+    assert "20 TP 10 FN 30" in page(evalreport.evaluate(frame, weight="w"), sections="confusion")
+
+
+@pytest.mark.parametrize(
+    "lang, value, form, written",
+    [
+        ("en", -1.1770000000000003, "threshold", "−1.177"),
+        ("en", 0.123456789012, "threshold", "0.123456789012"),
+        ("es-AR", 15000, "money", "$\u00a015.000"),
+    ],
+)
+def test_numbers_read_right(lang, value, form, written):
+    assert Translator(Settings(lang=lang, currency="ARS")).write(value, form) == written
