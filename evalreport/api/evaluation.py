@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 from evalreport.documents.content.overview import overview
 from evalreport.documents.tables import printed
 from evalreport.errors import InputError
-from evalreport.findings.statement import Check, condensed
+from evalreport.findings.statement import Check
 from evalreport.language.translator import worded_errors
 from evalreport.measures.binary.curves import Curve
 from evalreport.measures.binary.model import BinaryModel
@@ -173,7 +173,7 @@ class Evaluation:
             *(outcome.message for outcome in self.requirements if not outcome.passed),
         ]
         notes += [f"({mark}) {sentence}" for mark, sentence in shown.footnotes.items()]
-        notes += map(results.translator().translate, condensed(results.findings))
+        notes += map(results.translator().translate, results.cautions)
         paragraphs = "".join(f"<p>{html.escape(note)}</p>" for note in notes)
         table = "".join(f"<tr>{row}</tr>" for row in cells)
         # The class keeps a notebook from reading a name's dollar signs as mathematics.

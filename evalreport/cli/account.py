@@ -3,7 +3,6 @@
 from evalreport.cli.terminal import Terminal
 from evalreport.documents.content.overview import overview
 from evalreport.findings.narrative.checked_headings import untested
-from evalreport.findings.statement import condensed
 from evalreport.language.translator import Translator
 from evalreport.measures.data import BinaryData
 from evalreport.results.run import Results
@@ -28,14 +27,14 @@ def give_account(results: Results, terminal: Terminal) -> None:
     terminal.show()
     _table(results, translator, terminal)
     if results.basis.is_top_tenth:
-        terminal.show(t("markdown.top_tenth"))
+        terminal.show(t("markdown.top_tenth", model=results.basis.focus))
     if results.settings.prevalence:
         terminal.show(t("requirements.restated", share=results.settings.prevalence))
     terminal.show()
     terminal.show(translator.translate_all(results.verdict.statements))
     if results.decision:
         terminal.show(results.decision_message())
-    for caution in condensed(results.findings):
+    for caution in results.cautions:
         terminal.show(t("terminal.finding", message=caution))
     if unknown := untested(results.checks):
         terminal.show(t("data.untested", checks=list(map(t, unknown))))

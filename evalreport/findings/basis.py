@@ -35,14 +35,15 @@ def settle(measured: Measured, verdict: Verdict, settings: Settings) -> Basis:
         return Basis(verdict.basis, focus.name, challenger, {}, False, PER)
     models = [model for model in measured.models if isinstance(model, BinaryModel)]
     rests_on_point = verdict.basis != "auc" or any(METRICS[r.figure].of_cells for r in settings.require)
-    is_top = bool(verdict.model) and not rests_on_point and _finds_too_little(focus)
+    # The model in use has the threshold that it has, so a replacement is never shown at another.
+    is_top = bool(verdict.model) and not (rests_on_point or challenger) and finds_too_little(focus)
     points = {m.name: m.plot_data.top_tenth if is_top and m.choice.is_default else m.operating_point for m in models}
     least = PER if settings.has_costs or challenger else 0
     unit = icon_array(in_use(points[focus.name].cells, settings), least).total
     return Basis(verdict.basis, focus.name, challenger, points, is_top, unit)
 
 
-def _finds_too_little(model: BinaryModel) -> bool:
+def finds_too_little(model: BinaryModel) -> bool:
     return model.choice.is_arbitrary and (model.recall.value or 0) < min(
         _TOO_LITTLE, model.plot_data.top_tenth.recall.value or 0
     )

@@ -8,11 +8,11 @@ from evalreport.findings.tested import Examination
 from evalreport.measures.data import BinaryData, DataSummary
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.statistics.gaps import Status
+from evalreport.measures.statistics.variance import FEW_CLUSTERS
 from evalreport.measures.task import Measurements
 from evalreport.settings import Settings
 
 FEW_CASES = 30
-FEW_CLUSTERS = 20
 NEAR_PERFECT = 0.995
 _FEWEST_TO_JUDGE = 5
 _OF_EACH_MODEL = ("worse_than_chance", "no_better_than_chance", "near_perfect", "accuracy_misleads")

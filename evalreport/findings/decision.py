@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from evalreport.findings.basis import Basis
 from evalreport.findings.statement import Statement, statement
 from evalreport.findings.verdict import Measured, Verdict, class_lost, place
+from evalreport.measures.binary.model import BinaryModel
 from evalreport.measures.metrics import METRICS
+from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.statistics.estimate import Estimate
 from evalreport.settings import Settings
 
@@ -60,16 +62,36 @@ def decide(measured: Measured, verdict: Verdict, basis: Basis, settings: Setting
             "unresolved",
         )
     elif leader in verdict.unfit and stands != "unresolved":
-        heading = statement("decision.heading.unfit", model=other, rival=leader)
-        reasons = [statement(f"verdict.{criterion}.aside", rivals=[leader], count=1)]
+        heading = Statement("decision.heading.unfit", values)
+        reasons = [
+            statement(f"verdict.{criterion}.aside", rivals=[leader], count=1),
+            statement("decision.constant", model=other),
+        ]
     elif criterion == "accuracy" and other not in verdict.unfit and (lost := class_lost(measured, leader, other)):
         heading = statement("verdict.heading.trade_off", model=leader, rival=other)
         reasons = [lost, statement("verdict.depends")]
     elif stands == "unresolved":
-        reasons = [Statement("decision.unresolved", values)]
+        reasons = [Statement(f"decision.{criterion}.unresolved", values)]
     else:
         code = "replace" if is_ahead and stands != "tied" else "keep"
         heading = Statement(f"decision.heading.{code}", values)
         reasons += [Statement(f"decision.{stands}", values)] if stands != "behind" else []
+    reasons += (
+        _dearer_than_no_model(measured.model(model if code == "replace" else baseline), basis)
+        if code != "undecided"
+        else []
+    )
     difference = () if gain.low is None else (Statement(f"decision.{criterion}.difference", values),)
     return Decision(code, model, baseline, heading, tuple(reasons), difference, gain, stands != "unresolved")
+
+
+def _dearer_than_no_model(chosen: ModelEvaluation, basis: Basis) -> list[Statement]:
+    costs = chosen.plot_data.costs if isinstance(chosen, BinaryModel) else None
+    if not costs or (saving := costs.savings[costs.best_without_model].value or 0) > -1e-9:
+        return []
+    alternative = statement(f"worth.{costs.best_without_model}")
+    return [
+        statement(
+            "decision.no_model", model=chosen.name, alternative=alternative, loss=-saving * basis.unit, per=basis.unit
+        )
+    ]

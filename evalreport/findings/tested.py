@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, groupby, permutations
 
 from evalreport.findings.statement import Check, Finding, finding
+from evalreport.measures.binary.calibration.reliability import Bin
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.slices.slice import Slice
 from evalreport.measures.statistics.estimate import Estimate, wilson
@@ -17,6 +18,7 @@ CALIBRATION_BOUNDS = {"intercept": ((math.log(0.8), math.log(1.25)), 0), "slope"
 OVERFIT = 0.03
 DRIFT = 0.25
 GAPS = {"auc": 0.05, "accuracy": 0.05, "recall": 0.1, "fpr": 0.1, "intercept": math.log(1.4)}
+_BAND = 0.08  # by which a band of probabilities may miss its observed rate
 TINY_GROUP = 10  # cases behind a figure; with fewer, a slice is never called clear
 _FEWEST_FOR_A_RATE = 5  # Wilson's interval holds on so few, so a glaring gap can still be found
 
@@ -47,7 +49,8 @@ class Examination:
         for column, group in groupby(model.groups, lambda part: part.column):
             parts = list(group)
             calibration = self._check("group_miscalibrated", column, [self._group_miscalibrated(parts)])
-            yield self._check("group_gap", column, self._group_gap(parts, calibration.status))
+            is_uneven = bool(calibration.finding and not calibration.finding.statement.key.endswith("overall"))
+            yield self._check("group_gap", column, self._group_gap(parts, is_uneven))
             if model.calibration:
                 yield calibration
 
@@ -67,6 +70,9 @@ class Examination:
         assert model.calibration
         sides = {name: side(model.calibration.metrics[name], self.level, data.freedom) for name in CALIBRATION_BOUNDS}
         status, way = _calibration(sides, 2 * self._models)
+        if status != "found" and (band := self._furthest_band()):
+            off = {"predicted": band.predicted, "observed": band.observed.value}
+            return "found", finding("miscalibrated", model.name, wording="uneven", metric="", **off)
         if len(data.classes) > 2:
             way = "multiclass_" + {"above": "over", "below": "under"}.get(way, way)
         values = {"confidence": model.calibration.mean_probability, "accuracy": model.accuracy.value}
@@ -80,6 +86,16 @@ class Examination:
             **values,
         )
         return status, found
+
+    def _furthest_band(self) -> Bin | None:
+        """Errors in opposite directions can cancel in the intercept and the slope."""
+        bins = self.model.calibration.bins if self.model.calibration else ()
+        off = []
+        for band in bins:
+            observed, given = side(band.observed, self.level, self.measured.data.freedom), band.predicted
+            if is_outside(observed, (given - _BAND, given + _BAND), given, 4 * self._models * len(bins)) == "found":
+                off.append(band)
+        return max(off, key=lambda band: abs((band.observed.value or 0) - band.predicted), default=None)
 
     def _group_miscalibrated(self, parts: Sequence[Slice]) -> Outcome:
         """It names the group that is furthest off, in each direction."""
@@ -98,9 +114,23 @@ class Examination:
             if status == "found":
                 off.setdefault(way, part.label)
         way = "both" if {"above", "below"} <= off.keys() else next(iter(off), "")
+        if (
+            way != "both"
+            and off
+            and self._miscalibrated()[0] == "found"
+            and not self._differ_in_calibration(parts, tests)
+        ):
+            way = "overall"
         labels = {"label": off.get(way), "higher": off.get("above"), "lower": off.get("below")}
         return worst(statuses), finding(
             "group_miscalibrated", self.model.name, wording=way, metric="", column=parts[0].column, **labels
+        )
+
+    def _differ_in_calibration(self, parts: Sequence[Slice], tests: int) -> bool:
+        return any(
+            a and b and exceeds(a, b, GAPS["intercept"], tests * len(parts)) == "found"
+            for name in CALIBRATION_BOUNDS
+            for a, b in permutations([self._side(part, name) for part in parts], 2)
         )
 
     def _overfit(self) -> Outcome:
@@ -139,7 +169,7 @@ class Examination:
                 if metric == "intercept":
                     yield from self._gaps("performance_drift", metric, "rise", [pair[::-1] for pair in pairs], tests)
 
-    def _group_gap(self, parts: Sequence[Slice], calibration: Status) -> Iterator[Outcome]:
+    def _group_gap(self, parts: Sequence[Slice], is_unevenly_calibrated: bool) -> Iterator[Outcome]:
         metrics, by_label = self.measured.task.gap_metrics, {part.label: part for part in parts}
         metrics = tuple(name for name in metrics if not (name == "auc" and self.model.is_labels))
         families = self._models * len(metrics) * len({part.column for part in self.model.groups})
@@ -151,7 +181,7 @@ class Examination:
             for status, found in self._gaps(
                 "group_gap", metric, wording, pairs, families * len(pairs) // 2, column=parts[0].column
             ):
-                if found and metric in ("recall", "fpr") and calibration != "found" and self.model.calibration:
+                if found and metric in ("recall", "fpr") and not is_unevenly_calibrated and self.model.calibration:
                     found = self._with_base_rates(
                         found, *(by_label[str(found.statement.values[end])] for end in ("higher", "lower"))
                     )

@@ -125,6 +125,7 @@ def _among_rivals(
     places = {kind: [rival for rival in rivals if stands[rival] == kind] for kind in _CODES}
     nearest = next(kind for kind in _CODES if places[kind])
     is_level = not measured.comparison(leader, rivals[0]).tests[basis].difference.value
+    named = {kind: [name for name in names if not (is_level and name == rivals[0])] for kind, names in places.items()}
     sentences = [
         *_set_aside(aside, basis),
         statement(
@@ -140,16 +141,12 @@ def _among_rivals(
                 count=len(names),
                 margin=settings.margin,
             )
-            for kind, names in places.items()
+            for kind, names in named.items()
             if names
         ),
     ]
-    key = (
-        f"verdict.heading.{_CODES[nearest]}"
-        if nearest != "behind"
-        else "verdict.heading.best_of_rest"
-        if aside
-        else f"verdict.{basis}.clear_winner"
-    )
+    key = f"verdict.heading.{_CODES[nearest]}"
+    if nearest in ("unresolved", "behind"):
+        key = "verdict.heading.best_of_rest" if aside and nearest == "behind" else f"verdict.{basis}.{_CODES[nearest]}"
     heading = statement(key, model=leader, models=[leader, *places[nearest]])
     return Verdict(_CODES[nearest], leader, ranking, heading, tuple(sentences), basis, places | {"aside": aside}, unfit)

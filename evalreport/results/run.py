@@ -7,7 +7,7 @@ from evalreport.findings.basis import Basis, settle
 from evalreport.findings.checks import run_checks
 from evalreport.findings.decision import Decision, decide
 from evalreport.findings.requirements import Outcome, check_requirements
-from evalreport.findings.statement import Check, Finding
+from evalreport.findings.statement import Check, Finding, Statement, condensed
 from evalreport.findings.verdict import Verdict, judge
 from evalreport.language.translator import Translator
 from evalreport.measures.binary.curves import Curve
@@ -41,6 +41,11 @@ class Results:
     def focus_first(self) -> list[str]:
         """The models' names: the one that the pages are about, the model in use, and the rest by rank."""
         return sorted(self.verdict.ranking, key=lambda name: (name != self.basis.focus, name != self.settings.baseline))
+
+    @property
+    def cautions(self) -> list[Statement]:
+        """The findings in few lines, for beside a table at the first page's thresholds."""
+        return condensed([f for f in self.findings if not (self.basis.is_top_tenth and f.code == "accuracy_misleads")])
 
     @property
     def passed(self) -> bool:

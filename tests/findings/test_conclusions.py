@@ -117,9 +117,15 @@ def sliced(change, seed=1, n=4000, **options):
 @pytest.mark.parametrize(
     "change, options, code, words",
     [
+        (lambda x, at: x + 1.2 * np.sin(4 * x), {}, "miscalibrated", "probabilities"),
         (lambda x, at: x - 0.8, {}, "miscalibrated", "too low"),
         (lambda x, at: x + np.where(at < 2, 0.9, -0.9), {"group": "part"}, "group_miscalibrated", "and too low in"),
-        (lambda x, at: np.where(at == 3, np.roll(x, 1), x), {"period": "part"}, "performance_drift", "AUC fell"),
+        (
+            lambda x, at: np.where(at == 3, np.roll(x, 1), x),
+            {"period": "part"},
+            "performance_drift",
+            "did worse in “3”",
+        ),
         (lambda x, at: x - (at == 3), {"period": "part"}, "performance_drift", "rate rose"),
     ],
 )

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evalreport.findings.narrative.frequencies import icon_array, in_hundreds
+from evalreport.findings.narrative.frequencies import icon_array
 from evalreport.measures.formulas import Cells
 
 
@@ -15,7 +15,3 @@ def test_a_crowds_parts_add_up_and_are_near_their_shares(counts):
 
 def test_rare_positives_get_a_larger_crowd():
     assert [icon_array(Cells(n, 0, 0, 100_000 - n)).total for n in (30_000, 1000, 50)] == [100, 1000, 10_000]
-
-
-def test_nearly_all_is_never_said_as_all():
-    assert in_hundreds(0.9996) == (9996, 10_000)

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from evalreport.documents.content.overview import overview
 from evalreport.documents.tables import printed
 from evalreport.findings.requirements import shortfall
-from evalreport.findings.statement import condensed
 from evalreport.language.translator import Translator
 from evalreport.results.run import Results
 from evalreport.version import __version__
@@ -37,12 +36,12 @@ def _blocks(results: Results, translator: Translator) -> Iterator[str]:
         models.headings, "l".ljust(len(models.headings), "r"), [[c.in_one_line for c in row] for row in models.rows]
     )
     footnotes = [f"({mark}) {sentence}" for mark, sentence in models.footnotes.items()]
-    top = [t("markdown.top_tenth")] * results.basis.is_top_tenth
+    top = [t("markdown.top_tenth", model=results.basis.focus)] * results.basis.is_top_tenth
     restated = [t("requirements.restated", share=settings.prevalence)] if settings.prevalence else []
     yield _text(" ".join([t("markdown.caption", level=settings.level), *restated, *top, *footnotes]))
-    if results.findings:
+    if results.cautions:
         yield "### " + _text(t("markdown.cautions"))
-        yield "\n".join("- " + _text(t(caution)) for caution in condensed(results.findings))
+        yield "\n".join("- " + _text(t(caution)) for caution in results.cautions)
     yield _text(t("markdown.basis", count=results.measurements.data.n, version=__version__))
 
 

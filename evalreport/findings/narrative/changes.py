@@ -74,7 +74,7 @@ def worth(model: BinaryModel, per: int, settings: Settings) -> Block | None:
 
 def against_baseline(measured: BinaryMeasurements, basis: Basis, settings: Settings) -> Block | None:
     """The paired changes at the operating points, with their intervals."""
-    if settings.baseline is None or basis.challenger is None or basis.is_top_tenth:
+    if settings.baseline is None or basis.challenger is None:
         return None
     pair, rate = measured.comparison(basis.challenger, settings.baseline), measured.data.prevalence_in_use
     scales = {"found": ("recall", rate), "alarms": ("fpr", 1 - rate), "cost": ("cost", 1.0)}
@@ -90,8 +90,13 @@ def against_baseline(measured: BinaryMeasurements, basis: Basis, settings: Setti
 
 
 def change_rows(old: BinaryModel, new: BinaryModel, basis: Basis, settings: Settings) -> tuple[ChangeRow, ...]:
-    before, after = (icon_array(in_use(basis.points[m.name].cells, settings), basis.unit) for m in (old, new))
-    rows = [ChangeRow(cell, "count", getattr(before, cell), getattr(after, cell)) for cell in ("tp", "fn", "fp")]
+    before = icon_array(in_use(old.operating_point.cells, settings), basis.unit)
+    a, b = (in_use(model.operating_point.cells, settings) for model in (old, new))
+    # The changes are rounded, and not the new counts, so that they read as everywhere else.
+    caught, alarms = (round((y - x) * basis.unit / sum(a)) for x, y in ((a.tp, b.tp), (a.fp, b.fp)))
+    caught = max(-before.tp, min(caught, before.fn))
+    changes = {"tp": caught, "fn": -caught, "fp": max(-before.fp, alarms)}
+    rows = [ChangeRow(cell, "count", getattr(before, cell), getattr(before, cell) + by) for cell, by in changes.items()]
     if old.plot_data.costs and new.plot_data.costs:
         spent = [(model.cost.value or 0) * basis.unit for model in (old, new)]
         allowed = [costs.allowance * basis.unit for costs in (old.plot_data.costs, new.plot_data.costs)]

@@ -40,8 +40,9 @@ def _own(section: str, model: ModelEvaluation, checks: Sequence[Check]) -> list[
 def _heading(section: str, ranked: Sequence[ModelEvaluation], checks: Sequence[Check]) -> Statement:
     found = [check.finding for check in checks if check.finding]
     by_base_rate = [one for one in found if one.statement.key == "finding.group_gap_base_rate"]
+    shared = [one for one in found if one.statement.key == "finding.group_miscalibrated_overall"] * bool(by_base_rate)
     for code, wording in _SECTIONS[section].items():
-        if models := {one.model for one in found if one.code == code and one not in by_base_rate}:
+        if models := {one.model for one in found if one.code == code and one not in by_base_rate + shared}:
             return _naming(
                 f"{section}.heading.{wording}", [m.name for m in ranked if m.name in models or None in models]
             )

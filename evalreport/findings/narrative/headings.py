@@ -21,6 +21,7 @@ def headings(ranked: Sequence[BinaryModel], checks: Sequence[Check], settings: S
     return {
         "thresholds": trade_off(scored, None, settings) or statement("thresholds.heading.general"),
         "confusion": _confusion(focus, settings),
+        "ranking": _ranking(ranked),
         "folds": _folds(focus),
         "decisions": _decisions(scored, settings),
         **checked_headings(ranked, checks),
@@ -53,6 +54,12 @@ def trade_off(model: BinaryModel, per: int | None, settings: Settings) -> Statem
 def _is_counted(point: Point, settings: Settings) -> bool:
     """Whether its cells are whole cases of the population in use."""
     return isinstance(point.tp, int) and not settings.prevalence
+
+
+def _ranking(models: Sequence[BinaryModel]) -> Statement:
+    best, *others = sorted(models, key=lambda model: -(model.auc.value or 0))
+    leads = others and others[0].auc.value not in (None, best.auc.value)
+    return statement("ranking.heading" if leads else "ranking.heading_alone", model=best.name, auc=best.auc)
 
 
 def _folds(model: BinaryModel) -> Statement:

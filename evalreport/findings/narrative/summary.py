@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import gt
 
-from evalreport.findings.basis import Basis
+from evalreport.findings.basis import Basis, finds_too_little
 from evalreport.findings.decision import Decision
 from evalreport.findings.narrative.changes import Block, ChangeRow, against_baseline, change_rows, worth
 from evalreport.findings.narrative.contrast import Contrast, cautions, contrast, standing
@@ -17,6 +17,8 @@ from evalreport.measures.binary.task import BinaryMeasurements
 from evalreport.measures.formulas import in_use
 from evalreport.measures.statistics.estimate import Estimate
 from evalreport.settings import Settings
+
+_WIDE = 0.15  # an interval of precision that the reader must be told of
 
 
 @dataclass(frozen=True)
@@ -124,9 +126,15 @@ def _key_figures(
     model: BinaryModel, basis: Basis, measured: BinaryMeasurements, settings: Settings
 ) -> tuple[KeyFigure, ...]:
     point, (side, threshold) = basis.points[model.name], _rule(model, basis, settings)
+    precision = point.in_use["precision"]
     notes = {
         "recall": statement("summary.note.range", low=point.recall.low, high=point.recall.high),
-        "precision": statement("summary.note.random", share=measured.data.prevalence_in_use),
+        "precision": statement(
+            "summary.note.random" + "_unsure" * ((precision.high or 0) - (precision.low or 0) > _WIDE),
+            share=measured.data.prevalence_in_use,
+            low=precision.low,
+            high=precision.high,
+        ),
         "share_flagged": statement(f"summary.note.{side}", threshold=threshold),
     }
     return tuple(
@@ -181,7 +189,9 @@ def _about_thresholds(
             leader, *rivals = (decision.model, decision.baseline)[:: 1 if (decision.gain.value or 0) > 0 else -1]
         ahead = [name for name in rivals if _is_ahead_at_threshold(measured, name, leader, settings)]
         lines += [statement("summary.caution.at_threshold", model=leader, rival=name) for name in ahead[:1]]
-    if model.choice.is_arbitrary:
+    if finds_too_little(model):
+        lines.append(statement("summary.caution.little", model=model.name, threshold=point.threshold))
+    elif model.choice.is_arbitrary:
         trade = None if decision else trade_off(model, basis.unit, settings)
         lines.append(
             statement("summary.caution.default" + "_with_trade" * bool(trade), threshold=point.threshold, trade=trade)

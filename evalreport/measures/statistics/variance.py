@@ -9,6 +9,7 @@ from evalreport.measures.statistics.blocks import dot, filled
 from evalreport.predictions import Array, Design, Flags, Floats
 from evalreport.settings import Settings
 
+FEW_CLUSTERS = 20
 _FREEDOM: WeakKeyDictionary[Design, float] = WeakKeyDictionary()
 
 
@@ -74,14 +75,17 @@ class Sample:
 
 def standard_error(influence: Floats, design: Design) -> float | None:
     """Of an estimate whose error is the sum, over cases, of weight × influence (Taylor linearisation)."""
+    variance = 0.0
     if design.clusters is not None:
         sums = np.bincount(design.clusters, influence if design.mass is None else influence * design.mass)
         if len(sums) < 2:
             return None
         variance = dot(sums, sums) * len(sums) / (len(sums) - 1)
-    else:
+    if (
+        freedom(design) or 0
+    ) + 1 < FEW_CLUSTERS:  # a few may agree by luck, and make the cases seem better than independent
         weighted = influence if design.weights is None else influence * design.weights
-        variance = dot(weighted, weighted if design.counts is None else weighted * design.counts)
+        variance = max(variance, dot(weighted, weighted if design.counts is None else weighted * design.counts))
     # A float sum's last digits follow the order of the rows; without them, results do not.
     return float(f"{math.sqrt(variance):.10g}")
 
