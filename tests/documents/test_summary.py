@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -20,15 +22,19 @@ def page(tmp_path, evaluation, **options):
 @pytest.mark.parametrize(
     "data, options, words",
     [
-        ((TRUTH, SCORES), {}, ["m0 finds", "m1 trails", "only the usual default"]),
+        ((TRUTH, SCORES), {}, ["m0 catches", "m1 is worse at ranking", "only the usual default"]),
         ((TRUTH, SCORES), {"margin": 0.2}, ["m1 does practically as well"]),
-        ((TRUTH, {"a": SCORES["m0"], "b": SCORES["m0"]}), {}, ["cannot tell it from b"]),
-        (simulated(1, 20_000, [1.5], 0.01), {}, ["By flagging just 10% of cases", "1,000 cases", "--at top:10%"]),
-        ((TRUTH, SCORES["m0"]), {}, ["The model finds"]),
+        ((TRUTH, {"a": SCORES["m0"], "b": SCORES["m0"]}), {}, ["lead over b is not conclusive"]),
+        (
+            simulated(1, 20_000, [1.5], 0.01),
+            {},
+            ["By flagging just 10% of cases", "1,000 cases", "the share that you can act on"],
+        ),
+        ((TRUTH, SCORES["m0"]), {}, ["The model catches"]),
         ((TRUTH, np.roll(SCORES["m0"], 5)), {}, ["do not show that the model beats chance"]),
         ((TRUTH * 0, SCORES["m0"]), {}, ["only one class"]),
-        ((pd.DataFrame({"y": TRUTH, **LABELS}),), {"predicted": ["m0", "m1"]}, ["m0 is right most often"]),
-        ((TRUTH, SCORES), {"at": {"m0": 0.95, "m1": 0.4}}, ["m0 has the best scores, but m1 does better"]),
+        ((pd.DataFrame({"y": TRUTH, **LABELS}),), {"predicted": ["m0", "m1"]}, ["m0 is the most accurate"]),
+        ((TRUTH, SCORES), {"at": {"m0": 0.95, "m1": 0.4}}, ["in use m1 is right more often"]),
     ],
 )
 def test_the_headline_fits_the_case(tmp_path, data, options, words):
@@ -46,9 +52,7 @@ def test_spanish_agrees_with_the_users_nouns(tmp_path):
 def test_changes_from_the_baseline_are_per_thousand_cases(tmp_path, order):
     evaluation = evalreport.evaluate(TRUTH, {name: SCORES[name] for name in order}, baseline="m1")
     gained = ((LABELS["m0"] - LABELS["m1"]) * TRUTH).mean() * 1000
-    assert f"Replacing m1 with m0: what changes for every 1,000 cases It finds {gained:.0f} more" in page(
-        tmp_path, evaluation
-    )
+    assert re.search(rf"every 1,000 cases .* caught \d+ \d+ \+{gained:.0f} ", page(tmp_path, evaluation))
 
 
 def test_costs_are_printed_per_thousand_cases(tmp_path):

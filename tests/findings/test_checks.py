@@ -34,7 +34,7 @@ def test_curves_that_cross_are_found_with_the_model_that_leads_early():
     truth = rng.random(3000) < 0.4
     wide, narrow = (rng.normal(truth * mean, np.where(truth, sd, 1)) for mean, sd in ((1.8, 2.2), (0.85, 0.5)))
     evaluation = evaluate(truth, {"narrow": narrow, "wide": wide})
-    assert "wide finds more when" in next(f.message for f in evaluation.findings if f.code == "curves_cross")
+    assert "wide is better at low" in next(f.message for f in evaluation.findings if f.code == "curves_cross")
 
 
 def test_equally_good_models_seldom_seem_to_cross():

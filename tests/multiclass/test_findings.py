@@ -24,7 +24,7 @@ def test_healthy_data_seldom_raise_a_warning():
     assert sum(map(bool, warned)) <= 3
 
 
-@pytest.mark.parametrize("power, words", [(3, "too sure"), (0.4, "less sure")])
+@pytest.mark.parametrize("power, words", [(3, "overconfident"), (0.4, "underconfident")])
 def test_a_miscalibrated_model_is_told_which_way(power, words):
     (found,) = evalreport.evaluate(sharpened(simulated(1, 2000), power)).findings
     assert found.code == "miscalibrated" and words in found.message
@@ -59,9 +59,9 @@ def test_the_verdict_and_the_findings_fit_the_data(data, verdict, found):
     assert evaluation.verdict.code == verdict and found <= codes(evaluation)
 
 
-@pytest.mark.parametrize("baseline, words", [("m1", "would raise"), ("m0", "no reason to replace")])
-def test_the_verdict_speaks_of_the_baseline(baseline, words):
-    assert words in evalreport.evaluate(simulated(1, 1000, skills=(2, 1)), baseline=baseline).verdict.message
+@pytest.mark.parametrize("baseline, words", [("m1", "Replace m1 with m0"), ("m0", "Keep m0")])
+def test_the_decision_speaks_of_the_baseline(baseline, words):
+    assert words in evalreport.evaluate(simulated(1, 1000, skills=(2, 1)), baseline=baseline).decision.message
 
 
 def test_an_unknown_baseline_is_refused():
