@@ -23,7 +23,7 @@ def _binary(measured: BinaryMeasurements) -> Iterator[Finding]:
             yield finding(
                 "no_positive_predictions", model.name, wording="labels" * model.is_labels, threshold=point.threshold
             )
-        if model.choice.tuned_on == "test":
+        if model.choice.tuned_on == "test" and point.flagged and point.unflagged:
             yield finding("threshold_tuned_on_test", model.name)
         if not (model.is_probability or model.is_labels):
             yield finding("not_probabilities", model.name)

@@ -50,7 +50,7 @@ class Examination:
             parts = list(group)
             calibration = self._check("group_miscalibrated", column, [self._group_miscalibrated(parts)])
             is_uneven = bool(calibration.finding and not calibration.finding.statement.key.endswith("overall"))
-            yield self._check("group_gap", column, self._group_gap(parts, is_uneven))
+            yield self._check("group_gap", column, sorted(self._group_gap(parts, is_uneven), key=_widest_first))
             if model.calibration:
                 yield calibration
 
@@ -243,6 +243,13 @@ def _calibration(sides: dict[str, Side | None], tests: int) -> tuple[Status, str
     if intercept and statuses["intercept"] == "found":
         return "found", "above" if intercept.value < 0 else "below"
     return worst(statuses.values()), "extreme" if slope and slope.value < 1 else "timid"
+
+
+def _widest_first(outcome: Outcome) -> float:
+    """A gap that base rates explain has no values of its own, and comes last."""
+    values = outcome[1].statement.values if outcome[1] else {}
+    higher, lower = values.get("higher_value"), values.get("lower_value")
+    return round(lower - higher, 9) if isinstance(higher, float | int) and isinstance(lower, float | int) else 0
 
 
 def _log_odds(share: float) -> float:

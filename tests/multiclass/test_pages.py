@@ -61,7 +61,7 @@ def test_the_pdf_prints_the_jsons_matrix_and_its_commonest_error(cli):
     text, matrix = pdf_text("r.pdf"), np.array(result["models"][0]["confusion"])
     errors = matrix - np.diag(matrix.diagonal())
     actual, predicted = np.unravel_index(errors.argmax(), errors.shape)
-    assert f"In {errors.max()} cases, “{actual}” is taken for “{predicted}”" in text
+    assert f"In {errors.max()} cases, “{actual}” is confused with “{predicted}”" in text
     assert all(f" {count} " in text for count in matrix.diagonal())
     assert result["verdict"]["message"] in text
 

@@ -74,7 +74,8 @@ def cautions(findings: Sequence[Finding], verdict: Verdict, basis: Basis, settin
     if basis.is_top_tenth:
         said |= {"no_positive_predictions", "accuracy_misleads"}
     kept: list[Finding] = []
-    for found in findings:
+    codes = [found.code for found in findings]
+    for found in sorted(findings, key=lambda found: (codes.index(found.code), found.model != basis.focus)):
         is_verdict = found.code == verdict.code and found.model in (None, verdict.ranking[0])
         at_other_threshold = basis.is_top_tenth and found.metric in ("recall", "fpr")
         is_repeat = any(

@@ -46,11 +46,16 @@ def mcnemar(a_is_right: Flags, b_is_right: Flags, design: Design) -> float | Non
     difference = wins.astype(float) - losses
     if not difference.any():
         return 1.0
-    # The spread is taken about zero, as the hypothesis says, so that a few disagreements cannot look certain.
-    se = standard_error_of_mean(difference, design)
-    if se is None:
+    # As independent cases, their spread is taken about zero, so that a few disagreements cannot look certain.
+    # About zero, that of clusters would keep the statistic under the root of their number, however large the gap.
+    mean = float(np.average(difference, weights=design.mass))
+    se, least = (
+        standard_error_of_mean(difference - mean, design),
+        standard_error_of_mean(difference, Design(design.counts, design.weights)),
+    )
+    if se is None or least is None:
         return None
-    return two_sided_p(float(np.average(difference, weights=design.mass)) / se, freedom(design)) if se else 1.0
+    return two_sided_p(mean / max(se, least), freedom(design))
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:
