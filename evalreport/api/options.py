@@ -42,8 +42,8 @@ class DataOptions(_Options, total=False):
     """The same, for these models only."""
     model_column: str | None
     """The column that names the model, with one row for each case and model."""
-    id: str | None
-    """The column that matches cases across sources and models."""
+    id: Texts | None
+    """The column, or the columns, that match cases across sources and models."""
     labels: Source | None
     """A file or a frame to take the true classes from."""
     group: Texts | None
@@ -54,8 +54,16 @@ class DataOptions(_Options, total=False):
     """The column of cross-validation folds."""
     split: str | None
     """The column that marks training, validation and test rows."""
+    train: Label | None
+    """The label of the training rows, if it is not a usual one."""
+    validation: Label | None
+    """The label of the validation rows, if it is not a usual one."""
     test: Label | None
     """The label of the test rows, if it is not a usual one."""
+    ignore: Label | Iterable[Label] | None
+    """True labels whose rows are left out, such as `-100`."""
+    missing: Literal["drop", "wrong"] | None
+    """A missing predicted label drops the case for every model (the default), or is an error of that model."""
     count: str | None
     """The column with how many cases each row stands for."""
     weight: str | None

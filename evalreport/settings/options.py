@@ -43,13 +43,17 @@ class Settings:
     lower_is_positive: bool = option(DATA, switch, default=False)
     lower_is_positive_for: tuple[str, ...] = option(DATA, text, "model", repeats=True)
     model_column: str | None = option(DATA, text, "column")
-    id: str | None = option(DATA, text, "column")
+    id: tuple[str, ...] = option(DATA, text, "column", repeats=True)
     labels: Any = option(DATA, source, "file")  # a path or, from Python, a frame
     group: tuple[str, ...] = option(DATA, text, "column", repeats=True)
     period: str | None = option(DATA, text, "column")
     fold: str | None = option(DATA, text, "column")
     split: str | None = option(DATA, text, "column")
+    train: str | None = option(DATA, text, "label")
+    validation: str | None = option(DATA, text, "label")
     test: str | None = option(DATA, text, "label")
+    ignore: tuple[str, ...] = option(DATA, text, "label", repeats=True)
+    missing: str | None = option(DATA, choice("drop", "wrong"), "rule")
     count: str | None = option(DATA, text, "column")
     weight: str | None = option(DATA, text, "column")
     cluster: str | None = option(DATA, text, "column")
@@ -112,6 +116,8 @@ class Settings:
         values = {name: getattr(self, name) for name, option in OPTIONS.items() if option.group in groups}
         if "labels" in values:  # by its name alone: results hold no local path, and no rows
             values["labels"] = Path(self.labels).name if isinstance(self.labels, str) else None
+        if "id" in values and len(self.id) == 1:  # as format 1 has always had it
+            values["id"] = self.id[0]
         return {name: _plain(value) for name, value in values.items() if value not in (None, ())}
 
     @property
