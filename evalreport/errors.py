@@ -14,6 +14,7 @@ class EvalReportError(Exception):
         self.key = key
         self.values = values
         self.message = ""
+        self.others: list[EvalReportError] = []  # further open questions, asked in the same message
 
     def __str__(self) -> str:
         return self.message or self.key

@@ -191,7 +191,8 @@ def translator_for(options: Mapping[str, object]) -> Translator:
 
 
 def explain(error: EvalReportError, options: Mapping[str, object]) -> str:
-    return translator_for(options).translate(f"error.{error.key}", **error.values)
+    translate = translator_for(options).translate
+    return "\n".join(translate(f"error.{one.key}", **one.values) for one in (error, *error.others))
 
 
 @contextmanager
