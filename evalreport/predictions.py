@@ -26,14 +26,53 @@ class InputFile:
 
 
 @dataclass(frozen=True)
+class Note:
+    """Something that reading inferred, and that the user should hear."""
+
+    code: str  # a key under `[terminal.reading]`
+    values: Mapping[str, object] = field(default_factory=dict)
+    is_correction: bool = True  # release 0.1.0 read the same file in another way
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Cases that were dropped for every model, although only some models lacked them."""
+
+    model: str
+    cases: int
+    file: str | None  # where the model has a file of its own
+    is_labels: bool
+
+
+@dataclass(frozen=True)
+class UnknownAnswers:
+    """A model's predicted labels that are no class, each of which counts as an error."""
+
+    model: str
+    cases: int
+    labels: tuple[str, ...]  # the commonest first; none where all are missing
+
+
+@dataclass(frozen=True)
+class RepeatedIds:
+    column: str
+    ids: int
+    rows: int
+
+
+@dataclass(frozen=True)
 class Origin:
-    """What was read, so that the report can say it."""
+    """What was read, so that the report can say it. Counts are of the test rows."""
 
     files: tuple[InputFile, ...] = ()
     truth_column: str = ""
     dropped: int = 0
     options: Mapping[str, object] = field(default_factory=dict)  # the data options that read it
     paths: tuple[Path, ...] = ()  # of the files, so that no output replaces one
+    gaps: tuple[Gap, ...] = ()  # the largest first
+    unknown_answers: tuple[UnknownAnswers, ...] = ()
+    repeated_ids: RepeatedIds | None = None
+    notes: tuple[Note, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +88,7 @@ class Model:
     column: str = ""
     lower_is_positive: bool = False
     is_labels: bool = False
+    confidence: Floats | None = None  # with more than two classes: the probability that it states for each label
 
     @cached_property
     def is_probability(self) -> bool:
@@ -59,7 +99,9 @@ class Model:
         return np.subtract(1, scores, dtype=float) if self.lower_is_positive else np.asarray(scores, dtype=float)
 
     def take(self, rows: Array) -> Self:
-        part = replace(self, scores=self.scores[rows])
+        part = replace(
+            self, scores=self.scores[rows], confidence=None if self.confidence is None else self.confidence[rows]
+        )
         # A few rows of a raw score may all lie within [0, 1]; that does not make them probabilities.
         vars(part)["is_probability"] = self.is_probability
         return part
@@ -83,6 +125,10 @@ class Design:
     @cached_property
     def cluster_count(self) -> int | None:
         return None if self.clusters is None else int(self.clusters.max()) + 1
+
+    def count(self, rows: Flags) -> int:
+        """The cases that some rows stand for. A row without a count is one."""
+        return int(np.count_nonzero(rows) if self.counts is None else np.nan_to_num(self.counts[rows], nan=1).sum())
 
     def take(self, rows: Array) -> "Design":
         return Design(

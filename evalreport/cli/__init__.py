@@ -4,7 +4,9 @@ import gc
 import os
 import signal
 import sys
+import traceback
 from collections.abc import Sequence
+from contextlib import suppress
 
 import typer
 
@@ -12,6 +14,8 @@ from evalreport.cli.app import application
 from evalreport.cli.terminal import Terminal
 from evalreport.errors import EvalReportError, InputError, MachineError, nearest
 from evalreport.library_internals import is_unknown_option
+
+FAULT = 4  # evalreport's own. Python would exit with 1, which means that a requirement failed
 
 
 def main() -> None:
@@ -27,6 +31,20 @@ def main() -> None:
 def run(arguments: Sequence[str]) -> int:
     terminal = Terminal(arguments)
     try:
+        return _run(arguments, terminal)
+    except (KeyboardInterrupt, typer.Abort):
+        return 130
+    except SystemExit as stop:  # Typer's answer to a closed pipe is 1
+        return stop.code if isinstance(stop.code, int) and stop.code != 1 else FAULT
+    except BaseException:  # polars' panics are no `Exception`
+        terminal.show(traceback.format_exc())
+        with suppress(Exception):
+            terminal.say("terminal.fault")
+        return FAULT
+
+
+def _run(arguments: Sequence[str], terminal: Terminal) -> int:
+    try:
         command = typer.main.get_command(application(terminal))
         status = command.main(list(arguments) or ["--help"], "evalreport", standalone_mode=False)
         return status if isinstance(status, int) else 0
@@ -39,8 +57,6 @@ def run(arguments: Sequence[str]) -> int:
     except MemoryError:
         terminal.refuse(MachineError("out_of_memory"))
         return MachineError.exit_code
-    except (KeyboardInterrupt, typer.Abort):
-        return 130
 
 
 def _usage_error(error: Exception, arguments: Sequence[str]) -> InputError:

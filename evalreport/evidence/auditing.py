@@ -13,7 +13,7 @@ from evalreport.results.serialise import to_dict
 
 def audit_report(report: OpenedReport, pdf: str, data: Sequence[str]) -> tuple[list[Statement], Audit]:
     """How the files differ from those that the report read, and how the figures do."""
-    settings, given = stored_settings(report, pdf), digests(data)
+    settings, given = stored_settings(report, pdf), digests(data, report.results.get("version"))
     if report.files and len(given) != len(report.files):
         raise InputError("verify.wrong_files", file=pdf, names=[file.name for file in report.files])
     if not given:
@@ -34,6 +34,11 @@ def audit_report(report: OpenedReport, pdf: str, data: Sequence[str]) -> tuple[l
             raise
         return of_files, Audit([statement("verify.cannot_recompute", cause=cause)])
     audit = audit_figures(report.results, to_dict(results), may_correct=may_correct)
+    causes = [note for note in results.predictions.origin.notes if note.is_correction]
+    if audit.differences and may_correct and report.files and causes:
+        # These very files are now read in another way, so the figures are of other cases, classes or models.
+        said = (Statement(f"terminal.reading.{note.code}", note.values) for note in causes)
+        audit = Audit(corrections=[statement("verify.now_read", cause=cause) for cause in said])
     if not report.files:
         audit.remarks.append(statement("verify.no_digests"))
     if report.has_own_words:

@@ -40,7 +40,12 @@ def audit_figures(stored: Mapping[str, Any], found: Mapping[str, Any], *, may_co
     """A key or a finding that only one release has is no difference."""
     audit = Audit()
     _compare(stored, found, "", audit)
-    then, now = _findings(stored), _findings(found)
+    then = _findings(stored)
+    # A finding that named no model then may name one now.
+    now = [
+        one["code"] if one["code"] in then else code
+        for one, code in zip(found["findings"], _findings(found), strict=True)
+    ]
     audit.corrections += [statement("verify.lost_finding", code=code) for code in then if code not in now]
     if audit.differences or not may_correct:
         audit.differences, audit.corrections = audit.differences + audit.corrections, []

@@ -9,7 +9,7 @@ from evalreport.errors import InputError
 from evalreport.evidence import RESULTS
 from evalreport.evidence.opening import OpenedReport
 from evalreport.findings.statement import Statement, statement
-from evalreport.inputs import digest, read
+from evalreport.inputs import digest, first_release_digest, read
 from evalreport.predictions import InputFile, Predictions
 from evalreport.results.run import Results, run
 from evalreport.settings import DATA, EVALUATION, OPTIONS, Settings
@@ -27,12 +27,13 @@ def stored_settings(report: OpenedReport, file: str) -> Settings:
         raise InputError("verify.damaged", file=file, name=RESULTS) from None
 
 
-def digests(paths: Sequence[str]) -> dict[str, str]:
+def digests(paths: Sequence[str], version: object) -> dict[str, str]:
+    """As the release that wrote the report took them."""
     for path in paths:
         with suppress(OSError):  # `digest` words that
             if path == "-" or Path(path).is_fifo():
                 raise InputError("verify.pipe", file=path)
-    return {path: digest(path) for path in paths}
+    return {path: (first_release_digest if version == "0.1.0" else digest)(path) for path in paths}
 
 
 def paired(files: Sequence[InputFile], given: dict[str, str]) -> list[tuple[InputFile, str]]:
@@ -73,4 +74,9 @@ def _read(sources: Sequence[str], settings: Settings, names: tuple[str, ...], *,
                 predictions = read(sources, replace(settings, score=columns))
                 if tuple(model.name for model in predictions.models) == names:
                     return predictions
-    return read(sources, replace(settings, name=names))
+    try:
+        return read(sources, replace(settings, name=names))
+    except InputError as error:
+        if error.key != "input.wrong_name_count":
+            raise
+        return read(sources, settings)  # other columns are models now, which the figures will show

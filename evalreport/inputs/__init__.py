@@ -1,6 +1,6 @@
 """Files, frames and arrays to `Predictions`."""
 
-from evalreport.inputs.formats.files import digest
+from evalreport.inputs.formats.files import digest, first_release_digest
 from evalreport.inputs.reading import read, read_arrays
 
-__all__ = ["digest", "read", "read_arrays"]
+__all__ = ["digest", "first_release_digest", "read", "read_arrays"]

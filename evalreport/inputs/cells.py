@@ -12,10 +12,17 @@ _DECIMAL = {".": r"^[+-]?[\d,]*\.\d+([eE][+-]?\d+)?$", ",": r"^[+-]?[\d.]*,\d+([
 _GROUPED = {".": r"^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$", ",": r"^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$"}
 
 
+def is_opaque(cells: pl.Series) -> bool:
+    """Whether they are lists, objects or the like, which are neither labels nor numbers."""
+    return cells.dtype.is_nested() or cells.dtype == pl.Object
+
+
 def as_texts(cells: pl.Series) -> pl.Series:
-    """Trimmed. Lists, bytes and the like have no text."""
-    if cells.dtype.is_nested() or cells.dtype in (pl.Binary, pl.Object, pl.Duration):
+    """Trimmed."""
+    if is_opaque(cells):
         return pl.repeat("…", len(cells), eager=True)
+    if cells.dtype == pl.Duration:
+        return cells.dt.to_string("polars")
     return cells.cast(pl.String).str.strip_chars()
 
 

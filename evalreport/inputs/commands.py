@@ -5,4 +5,5 @@ from collections.abc import Iterable
 
 
 def command(flag: str, values: Iterable[str]) -> str:
-    return shlex.join(word for value in values for word in (flag, value))
+    """A value that starts with a dash is joined to its flag, so that it cannot be taken for one."""
+    return " ".join(f"{flag}{'=' if value.startswith('-') else ' '}{shlex.quote(value)}" for value in values)

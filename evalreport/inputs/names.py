@@ -2,12 +2,25 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _TRUTH = re.compile(
     r"(y ?)?(true|test|real|obs|observed|actual|verdadero)|y|gt|gold|ground ?truth|respuesta|response|reference|"
     r"((true|actual|real|observed|gold|target|class|y|ground truth) ?)?(labels?|class|target|truth|outcome|y)|"
-    r"(true|actual|observed) values?|actuals|(valor|variable) (real|observado|objetivo)|observad[oa]|objetivo|"
+    r"(true|actual|observed) ?values?|actuals|(valor|variable) (real|observado|objetivo)|observad[oa]|objetivo|"
     r"(clase|etiqueta)( (real|verdadera|observada))?"
+)
+_TRUTH_WORD = re.compile(
+    r"target|actuals?|true|truth|observed|observad[oa]|gold|outcome|label|real|objetivo|etiqueta|gt"
+)
+_ABOUT_TRUTH = re.compile(
+    r"source|type|kind|known|weight|count|index|indexed|idx|group|segment|market|audience|estate|lang|language|"
+    r"noise|noisy|quality|missing|available|encoded|lag|prev|previous|is|has|fuente|tipo|grupo"
+)
+_COHORT = re.compile(r"(data ?)?set|subset|cohort|cohorte|split|fold|sample|muestra|partition|particion|conjunto")
+_PLACEHOLDER = re.compile(r"-100|-9{2,4}|unlabell?ed|sin etiquetar?")
+_NO_CLASS = re.compile(
+    r"-\d+|0\.5|\?|unsure|uncertain|unknown|undetermined|abstain|invalid|error|refused|pending|desconocid[oa]|no sé"
 )
 _PROBABILITY = re.compile(r"prob(a|as|s|abilit(y|ies)|abilidad(es)?)?|y?proba?|predprob|phat")
 _PREDICTION = re.compile(r"y?preds?|predict(ed|ions?)?|prediccion(es)?|predich[oa]s?|yhat|hat")
@@ -34,17 +47,24 @@ _SPLITS = {
     "validation": re.compile(r"val|valid|validate|validation|validacion|dev"),
     "test": re.compile(r"test|testing|prueba|pruebas|testeo"),
     "holdout": re.compile(r"hold ?out|held ?out|evaluacion|eval|evaluation"),
+    "development": re.compile(r"development|desarrollo"),
+    "external": re.compile(r"oot|out of time|fuera (del )?tiempo|external|extern[oa]"),
 }
 
 
 def words(name: str) -> list[str]:
     """`Predicción_RF2` and `prediccionRf2` are both prediccion, rf, 2."""
+    return list(_words(name))
+
+
+@lru_cache(2**16)
+def _words(name: str) -> list[str]:
     bare = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
     return re.findall(r"\d+|[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare).casefold())
 
 
 def _has(pattern: re.Pattern[str], name: str) -> bool:
-    return any(pattern.fullmatch(word) for word in words(name))
+    return any(pattern.fullmatch(word) for word in _words(name))
 
 
 def _is(pattern: re.Pattern[str], name: str) -> bool:
@@ -55,11 +75,43 @@ def is_truth(name: str) -> bool:
     return _is(_TRUTH, name)
 
 
+def may_be_truth(name: str) -> bool:
+    """As in `target_dropout` and `churn_real`."""
+    parts = words(name)
+    says_so = bool(parts) and (parts[0] == "y" or any(_TRUTH_WORD.fullmatch(parts[end]) for end in (0, -1)))
+    return says_so and not any(_has(kind, name) for kind in (_ABOUT_TRUTH, _ABOUT_OUTPUT, _OUTPUT))
+
+
+def is_cohort(name: str) -> bool:
+    return _is(_COHORT, name)
+
+
+def is_indexed(name: str) -> bool:
+    """As Spark's `indexedLabel` and `churn_index` are; `label` is its usual name too."""
+    return name.casefold() == "label" or (not is_index(name) and bool({"index", "indexed", "idx"} & set(words(name))))
+
+
+def is_placeholder(label: str) -> bool:
+    """Whether it marks a row that nobody labelled, and is never a class."""
+    return bool(_PLACEHOLDER.fullmatch(label))
+
+
+def is_no_class(label: str) -> bool:
+    """Whether it usually stands for no answer."""
+    return is_placeholder(label) or bool(_NO_CLASS.fullmatch(label))
+
+
+def without_output(name: str) -> list[str]:
+    """What a score's name says that it is about."""
+    return [word for word in words(name) if not _OUTPUT.fullmatch(word) and word not in ("p", "of", "de")]
+
+
 def is_index(name: str) -> bool:
     """A count of the rows, as pandas, R and Weka write one."""
     return bool(
         re.fullmatch(
-            r"index|indice|idx|row( ?names?| number)?|fila|inst|unnamed \d+|index level \d+", " ".join(words(name))
+            r"index|indice|idx|row( ?names?| number| ?index)?|fila|inst|unnamed \d+|index level \d+",
+            " ".join(words(name)),
         )
     )
 
@@ -113,6 +165,14 @@ def is_model_column(name: str) -> bool:
     return _is(_MODEL_COLUMN, name)
 
 
+def is_out_of_time(label: str) -> bool:
+    return split_role(label) == "external" and not label.casefold().startswith("ext")
+
+
 def split_role(label: str) -> str | None:
-    bare = " ".join(word for word in words(label) if word not in ("set", "data", "is", "conjunto", "datos", "de", "es"))
+    bare = " ".join(
+        word
+        for word in words(label)
+        if word not in ("set", "data", "sample", "muestra", "is", "conjunto", "datos", "de", "es")
+    )
     return next((role for role, pattern in _SPLITS.items() if pattern.fullmatch(bare)), None)

@@ -5,8 +5,8 @@ from evalreport.settings import Settings
 
 def label_columns(settings: Settings) -> list[str]:
     """Those whose cells are names, even when they look like numbers."""
-    single = (settings.model_column, settings.id, settings.period, settings.fold, settings.split, settings.cluster)
-    return [*filter(None, single), *settings.group, *settings.predicted]
+    single = (settings.model_column, settings.period, settings.fold, settings.split, settings.cluster)
+    return [*filter(None, single), *settings.id, *settings.group, *settings.predicted]
 
 
 def named_columns(settings: Settings) -> list[str]:

@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from evalreport.errors import InputError
 from evalreport.inputs.dataset.assemble import assemble
-from evalreport.inputs.formats.files import are_parts, file_table, folder_table
-from evalreport.inputs.formats.frames import array_table, frame_table
+from evalreport.inputs.formats.files import file_table, listed_parts_table
+from evalreport.inputs.formats.folders import are_parts
+from evalreport.inputs.formats.frames import array_table, frame_table, refuse_reordered
 from evalreport.inputs.table import Table
 from evalreport.predictions import MAX_MODELS, Predictions
 from evalreport.settings import DATA, Settings
@@ -20,13 +22,15 @@ def read(sources: Sequence[Any], settings: Settings) -> Predictions:
         raise InputError("input.no_input")
     paths = [Path(source) for source in sources if isinstance(source, str | os.PathLike)]
     if len(paths) == len(sources) and are_parts(paths):
-        tables = [_filled(folder_table(str(paths[0].parent), paths, "predictions"))]
+        tables = [_filled(listed_parts_table(paths))]
     elif len(sources) > MAX_MODELS:
         raise InputError("input.too_many_models", count=len(sources), limit=MAX_MODELS)
     else:
         names = ["data"] if len(sources) == 1 else [f"data {number + 1}" for number in range(len(sources))]
         tables = [_open(source, name, "predictions", settings) for source, name in zip(sources, names, strict=True)]
     labels = None if settings.labels is None else _open(settings.labels, "labels", "labels", settings)
+    if not settings.id:
+        refuse_reordered([*zip((table.name for table in tables), sources, strict=False), ("labels", settings.labels)])
     predictions = assemble(tables, labels, settings)
     return predictions if len(paths) == len(sources) else _with_own_scores(predictions)
 
@@ -43,7 +47,8 @@ def read_arrays(truth: Any, scores: Any, settings: Settings) -> Predictions:
 
 def _with_own_scores(predictions: Predictions) -> Predictions:
     """They may share the caller's memory, and are read again for curves and the slider."""
-    return replace(predictions, models=tuple(replace(m, scores=m.scores.copy()) for m in predictions.models))
+    models = (replace(m, scores=m.scores.copy(), confidence=copy(m.confidence)) for m in predictions.models)
+    return replace(predictions, models=tuple(models))
 
 
 def _open(source: Any, name: str, role: str, settings: Settings) -> Table:

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from evalreport.errors import InputError, nearest
-from evalreport.inputs.cells import as_numbers, is_missing_number
-from evalreport.predictions import Array, Flags, InputFile
+from evalreport.inputs.cells import as_numbers, is_missing_number, is_opaque
+from evalreport.predictions import Array, Flags, InputFile, Note
 
 HEAD_ROWS = 1000
 
@@ -28,11 +29,17 @@ class Table:
     repeated: frozenset[str] = frozenset()  # headers whose copies differ
     files: tuple[InputFile, ...] = ()
     paths: tuple[Path, ...] = ()
+    recast: frozenset[str] = frozenset()  # columns of bytes, which are read as text
+    notes: list[Note] = field(default_factory=list)  # one that names a column counts only if that column is used
     _peeks: dict[str, Array | None] = field(default_factory=dict, init=False, repr=False)
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
         return self.head.columns
+
+    def note(self, code: str, *, is_correction: bool = True, **values: object) -> None:
+        if (note := Note(code, values, is_correction)) not in self.notes:
+            self.notes.append(note)
 
     def find(self, wanted: str) -> str | None:
         matches = [column for column in self.columns if column.casefold() == wanted.casefold()]
@@ -47,6 +54,10 @@ class Table:
             raise InputError(key, file=self.name, flag=flag, column=wanted, nearest=match, columns=self.columns)
         if found in self.repeated:
             raise InputError("input.repeated_header", file=self.name, column=found)
+        if flag != "--score" and is_opaque(self.head[found]):
+            raise InputError("input.not_values", file=self.name, column=found, flag=flag)
+        if found in self.recast:
+            self.note("bytes", column=found)
         return found
 
     def numbers(self, column: str) -> Array:
@@ -64,12 +75,19 @@ class Table:
         return values
 
     def peek(self, column: str) -> Array | None:
-        """The numbers in a column's first filled rows, or None when they are mostly something else."""
+        """The numbers in a column's first filled rows, or None when they are mostly something else.
+
+        An infinity is a fault to name if the column is needed, and says nothing of what the column is.
+        """
         if column not in self._peeks:
+            if (values := plain_numbers(self.head[column])) is not None:
+                self._peeks[column] = values
+                return values
             cells = self.sample(column)
             numbers, is_doubtful = as_numbers(cells, self.decimal, self.is_decimal_given)
             values = numbers.drop_nulls().drop_nans().to_numpy()
-            self._peeks[column] = values if 2 * (len(values) + is_doubtful.sum()) >= max(1, len(cells)) else None
+            is_numeric = 2 * (len(values) + is_doubtful.sum()) >= max(1, len(cells))
+            self._peeks[column] = values[np.isfinite(values)] if is_numeric else None
         return self._peeks[column]
 
     def sample(self, column: str) -> pl.Series:
@@ -90,6 +108,19 @@ class Table:
 
 def _filled(cells: pl.Series) -> pl.Series:
     return cells.filter(~is_missing_number(cells))
+
+
+def plain_numbers(cells: pl.Series) -> Array | None:
+    """The cells as finite numbers, if they need no interpreting. Most features of a wide table are settled so."""
+    if cells.dtype != pl.String and not cells.dtype.is_numeric():
+        return None
+    values = (cells if cells.dtype.is_float() else cells.cast(pl.Float64, strict=False)).to_numpy()
+    values = values[np.isfinite(values)]
+    if not 0 < len(values) == cells.count():
+        return None
+    # `1.234` may be a thousand and more, unless another cell shows that the point is for decimals.
+    is_clear = cells.dtype != pl.String or not (values % 1).any() or ((abs(values) < 1) & (values != 0)).any()
+    return values if is_clear else None
 
 
 def has_few_values(first: pl.Series) -> bool:

@@ -82,12 +82,12 @@ def test_models_keep_their_names_and_order(load, layout, names):
 @pytest.mark.parametrize(
     "layout, words",
     [
-        ("y:y, age:age, income:share, mine:p", "--score income --score mine"),
-        ("y:y, age:age, credit_score:age, y_pred:guess", "--score credit_score"),
-        ("y:y, svm:age, forest:p, pet:pets", "--score svm --score forest"),
-        ("left:y, smoker:guess, score:p", "--truth left"),
+        ("y:y, age:age, income:share, mine:p", "are mine, income, or age"),
+        ("y:y, age:age, credit_score:age, y_pred:guess", "are credit_score, age, or y_pred"),
+        ("y:y, svm:age, forest:p, pet:pets", "are svm or forest"),
+        ("left:y, smoker:guess, score:p", "are smoker or left"),
         ("label:y, target:guess, score:p", "--truth"),
-        ("bought:y, Label:guess, Score:sure", "--truth bought"),
+        ("bought:y, Label:guess, Score:sure", "are bought or Label"),
         ("y:rank, p0:q, p1:p", "“2”"),
         ("y:pet, p0:q, p1:p", "sum to 1"),
         ("y:word, probability:vector", "0 to 1"),

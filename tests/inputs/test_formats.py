@@ -13,7 +13,7 @@ import pytest
 import evalreport
 from evalreport.errors import InputError
 from evalreport.inputs import digest
-from evalreport.inputs.formats import workbook
+from evalreport.inputs.formats import workbook_checks
 from tests.cases import EIGHT
 
 FRAME = pd.DataFrame(
@@ -96,7 +96,7 @@ def test_a_spreadsheet_is_refused_before_it_is_unpacked(tmp_path, monkeypatch):
         book.sheets["Sheet1"].write(1_000_000, 16_000, "stray")
     with pytest.raises(InputError, match="1 GB"):
         evalreport.load(far)
-    monkeypatch.setattr(workbook, "MAX_UNPACKED", 1000)
+    monkeypatch.setattr(workbook_checks, "MAX_UNPACKED", 1000)
     with zipfile.ZipFile(path := tmp_path / "p.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * 1001)
     with pytest.raises(InputError, match="1 GB"):

@@ -1,5 +1,6 @@
 """Predicted labels, and the score beside them that is really the confidence in that label."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -23,6 +24,8 @@ from evalreport.inputs.labels import (
 from evalreport.inputs.levels import Spelling
 from evalreport.inputs.table import Table
 from evalreport.predictions import MAX_CLASSES
+
+_NUMBERED = re.compile(r"label_\d+")  # a text pipeline's name for the class with that number
 
 
 def find_answers(table: Table, column: str, classes: Classes) -> Answers | None:
@@ -80,6 +83,7 @@ def as_confidence(table: Table, score: Score, candidates: Sequence[Answers], cla
         if (is_cut and min(lows) < 0.5) or sum(lows) < 0.999:
             return score
         if min(lows) >= 0.5 and not is_cut:
+            table.note("confidence", is_correction=False, score=score.name, label=answers.name)
             return replace(with_confidence(table, answers, score.name), name=score.name)
     elif len(ranges) != 1 or lows[0] < 0.5 or positive in ranges:
         return score
@@ -88,14 +92,36 @@ def as_confidence(table: Table, score: Score, candidates: Sequence[Answers], cla
     raise InputError("input.maybe_confidence", file=table.name, column=score.name, command=flags, other=plain)
 
 
+def refuse_foreign_confidence(table: Table, score: Score, column: str, classes: Classes) -> None:
+    """Beside answers that cannot be matched to the classes, a confidence would still pass for a score."""
+    if score.named_for or not is_within_unit(score.values) or np.any(score.values < 0.5):
+        return
+    labels = read_labels(table, column, 2)
+    if labels and len(labels.shown) == 2:
+        one, other = (score.values[(labels.codes == code) & ~np.isnan(score.values)] for code in (0, 1))
+        if len(one) and len(other) and one.max() >= other.min() and other.max() >= one.min():
+            about = {"column": column, "score": score.name, "answers": natural_labels(labels.shown)}
+            flags = command("--score", [score.name])
+            raise InputError(
+                "input.foreign_labels", file=table.name, **about, labels=natural_labels(classes), other=flags
+            )
+
+
 def _answers(table: Table, column: str, classes: Classes) -> Answers | None:
-    labels = read_labels(table, column, MAX_CLASSES)
+    labels = read_labels(table, column, MAX_CLASSES, classes)
     if labels is None:
         return None
+    if all(_NUMBERED.fullmatch(key) and key not in classes for key in labels.shown):
+        labels = labels.renamed(lambda text: (canonical(text[6:]),) * 2)
+        table.note("numbered_labels", column=column)
+    # Yes and no answer a truth of 1 and 0, unless two answers would become one.
+    usual = [key for key in labels.shown if is_yes_or_no([key])]
 
     def spell(text: str) -> Spelling:
-        return (class_of(text, classes) if is_yes_or_no(labels.shown) else None) or canonical(text), text
+        return (class_of(text, classes) if is_yes_or_no(usual) or text in classes else None) or canonical(text), text
 
+    if len(usual) < len(labels.shown) and any(spell(key)[0] != key for key in usual):
+        table.note("spellings", column=column)
     return Answers(column, (column,), labels.renamed(spell))
 
 

@@ -46,6 +46,8 @@ def named_class(column: str, classes: Classes, *, is_alone: bool) -> str | None:
         label = column[len(before) : len(column) - len(after)]
         if not is_number(canonical(label)):
             return key if is_alone or len(label) > 1 else None
+        if before.startswith(".pred_"):  # tidymodels never numbers its models so
+            return key
         return key if is_alone and names.is_probability(before) and classes.keys() <= {"0", "1"} else None
     return None
 

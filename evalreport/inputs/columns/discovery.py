@@ -1,18 +1,20 @@
 """Which columns of a table are models. `RULES` decide, in order."""
 
+import shlex
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from evalreport.errors import InputError
 from evalreport.inputs import names
-from evalreport.inputs.columns.answers import as_confidence, find_answers
+from evalreport.inputs.columns.answers import as_confidence, find_answers, refuse_foreign_confidence, with_confidence
 from evalreport.inputs.columns.class_columns import class_scores, is_within_unit, stems, sum_to_one
 from evalreport.inputs.columns.given import is_in, single_outputs
 from evalreport.inputs.columns.outputs import Answers, ClassScores, Output, Score
 from evalreport.inputs.columns.vectors import has_vectors
-from evalreport.inputs.commands import command
 from evalreport.inputs.labels import Classes, is_number, natural_labels
 from evalreport.inputs.table import Table
 
@@ -138,18 +140,42 @@ def all_classes_over_one(search: Search) -> Iterator[Ruling]:
 def confidence_in_a_label(search: Search) -> Iterator[Ruling]:
     if len(search.classes) > 2:
         return
-    table, classes = search.table, search.classes
-    labels = (find_answers(table, column, classes) for column in search.rest if column.casefold() == "label")
-    candidates = search.answers or list(filter(None, labels))
+    table, classes, candidates = search.table, search.classes, _candidate_answers(search)
     for one in search.scored:
         if isinstance(one, Score) and (read := as_confidence(table, one, candidates, classes)) is not one:
             yield Ruling(read, "confidence_in_a_label", not search.sets)
+        elif isinstance(one, Score) and not candidates and not search.sets:
+            for column in search.rest:
+                if column.casefold() == "label" or (names.is_output(column) and names.is_prediction(column)):
+                    refuse_foreign_confidence(table, one, column, classes)
+
+
+def confidence_among_many(search: Search) -> Iterator[Ruling]:
+    """One score beside one predicted label, and never below an even share, is the probability of that label."""
+    scores, answers = [one for one in search.models if isinstance(one, Score)], _candidate_answers(search)
+    if len(search.classes) <= 2 or len(scores) != 1 or len(answers) != 1 or len(search.scored) > 1:
+        return
+    (score,), (said,) = scores, answers
+    is_high = names.is_confidence(score.name) or not np.any(score.values < 1 / len(search.classes) - 0.01)
+    is_whole = not np.any(np.isnan(score.values) & (said.labels.codes >= 0))
+    if is_high and is_whole and names.is_generic(score.name) and is_within_unit(score.values):
+        yield Ruling(said, "has_a_confidence", False)
+        yield Ruling(with_confidence(search.table, said, score.name), "confidence_in_a_label")
+
+
+def scores_over_flags(search: Search) -> Iterator[Ruling]:
+    """A prediction of 0 or 1 is a model's decision, also where the truth is in words."""
+    flags = [one for one in search.scored if isinstance(one, Score) and names.is_prediction(one.name) and _is_flag(one)]
+    if len(flags) < len(search.scored):
+        for one in flags:
+            search.table.note("decisions", decisions=one.name)
+            yield Ruling(one, "labels_beside_scores", False)
 
 
 def unnamed_probabilities(search: Search) -> Iterator[Ruling]:
-    if not search.scored:
-        unused = [column for column in search.rest if not is_in(column, search.answers)]
-        columns = _bounded(search.table, unused, has_answers=bool(search.answers))
+    if all(isinstance(one, Score) and names.is_prediction(one.name) and _is_flag(one) for one in search.scored):
+        unused = [column for column in search.rest if not is_in(column, search.models)]
+        columns = _bounded(search.table, unused, has_answers=bool(search.models))
         for one in single_outputs(search.table, columns, search.classes, may_be_labels=False):
             yield Ruling(one, "within_0_and_1")
 
@@ -162,11 +188,23 @@ RULES = (
     class_columns,
     usual_names,
     probabilities_over_logits,
+    confidence_among_many,
     all_classes_over_one,
     confidence_in_a_label,
     unnamed_probabilities,
+    scores_over_flags,
     scores_over_labels,
 )
+
+
+def _candidate_answers(search: Search) -> list[Answers]:
+    """Beside the truth, a column that is called `label` holds a tool's answers."""
+    columns = (column for column in search.rest if column.casefold() == "label")
+    return search.answers or list(filter(None, (find_answers(search.table, c, search.classes) for c in columns)))
+
+
+def _is_flag(score: Score) -> bool:
+    return bool(np.all((score.values == 0) | (score.values == 1) | np.isnan(score.values)))
 
 
 def _bounded(table: Table, columns: Sequence[str], *, has_answers: bool) -> list[str]:
@@ -179,9 +217,7 @@ def _bounded(table: Table, columns: Sequence[str], *, has_answers: bool) -> list
         # Such a name on other numbers is a model's raw score, a mistyped probability or a feature: only the user knows.
         if doubtful := [c for c in others if names.is_model(c) and table.peek(c) is not None]:
             models = [column for column in filled if column in (*varied, *doubtful)]
-            raise InputError(
-                "input.ambiguous_scores", file=table.name, columns=models, command=command("--score", models)
-            )
+            raise _which_scores(table, models)
         return varied
     if has_answers or any(table.head[c].n_unique() > 1 or table.fetch(c).n_unique() > 1 for c in others):
         return []
@@ -198,11 +234,16 @@ def _refuse_unnamed_classes(table: Table, scores: Sequence[Score], classes: Clas
 
 def _no_scores(table: Table, columns: Sequence[str]) -> InputError:
     numeric = [column for column in columns if table.peek(column) is not None]
-    likely = (
-        [c for c in numeric if names.is_output(c)] or [c for c in numeric if is_within_unit(table.peek(c))] or numeric
-    )
-    if not likely:
+    if not numeric:
         return InputError("input.no_scores", file=table.name, columns=table.columns)
-    return InputError(
-        "input.ambiguous_scores", file=table.name, columns=numeric, command=command("--score", likely[-3:])
-    )
+
+    def rank(column: str) -> tuple[bool, bool, bool]:
+        values = np.asarray(table.peek(column))
+        is_named = names.is_output(column) or names.is_model(column)
+        return len(set(values)) <= 2, not is_named, not is_within_unit(values)
+
+    return _which_scores(table, sorted(numeric[::-1], key=rank))  # scores are usually added last
+
+
+def _which_scores(table: Table, columns: Sequence[str]) -> InputError:
+    return InputError("input.which_scores", file=table.name, columns=[*map(shlex.quote, columns)])

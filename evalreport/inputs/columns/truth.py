@@ -1,73 +1,234 @@
-"""Which column has the true class, and its labels."""
+"""Which column has the true class. `RULES` narrow the candidates, in order, until one is left."""
 
+import re
+import shlex
 from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
 
 from evalreport.errors import InputError
 from evalreport.inputs import names
-from evalreport.inputs.columns.class_columns import stems
-from evalreport.inputs.commands import command
-from evalreport.inputs.labels import canonical, is_fraction, read_labels
-from evalreport.inputs.levels import Levels, levels_of
+from evalreport.inputs.cells import as_numbers
+from evalreport.inputs.columns.class_columns import is_within_unit, stems
+from evalreport.inputs.columns.vectors import has_vectors
+from evalreport.inputs.labels import canonical, class_of, few_labels, is_yes_or_no, stray_labels
 from evalreport.inputs.table import Table
 from evalreport.predictions import MAX_CLASSES
 from evalreport.settings import Settings
 
+_MOST_LABELS = 100  # of a column that is offered as a candidate
 
-def find_truth(table: Table, settings: Settings, taken: Collection[str]) -> str | None:
-    """By its name; else by the score columns that are named for its labels; else as the only one with two values."""
+
+@dataclass
+class TruthSearch:
+    table: Table
+    settings: Settings
+    candidates: list[str]
+    reason: str = ""  # the last rule that narrowed them
+
+    @property
+    def column(self) -> str | None:
+        return self.candidates[0] if self.reason and len(self.candidates) == 1 else None
+
+    @property
+    def outputs(self) -> list[str]:
+        """The columns that seem to hold what the models said."""
+        given = [self.table.find(name) for name in (*self.settings.score, *self.settings.predicted)]
+        return [*filter(None, given)] or [column for column in self.table.columns if names.is_output(column)]
+
+    def labels(self, column: str, limit: int = _MOST_LABELS) -> set[str]:
+        """Those that would be classes; none for a column that sorts rows into models or splits."""
+        found = few_labels(self.table, column, limit + len(self.settings.ignore))
+        if names.is_model_column(column) or all(map(names.split_role, found)):
+            return set()
+        return set(found) - set(map(canonical, self.settings.ignore))
+
+    def has_two_classes(self, column: str) -> bool:
+        labels = self.labels(column, 4)
+        return len(labels) == 2 or (len(labels) == 3 and any(map(names.is_no_class, stray_labels(labels))))
+
+
+def search_truth(table: Table, settings: Settings, taken: Collection[str]) -> TruthSearch:
     if settings.truth:
-        return table.find(settings.truth)
-    free = [column for column in table.columns if column not in taken]
-    named = [column for column in free if names.is_truth(column)]
-    if len(named) == 1:
-        return None if _is_predicted_label(table, named[0], free) else named[0]
-    candidates = named or [column for column in free if not _is_something_else(column)]
-    by_scores = [column for column in candidates if _names_the_scores(table, column)]
-    if by_scores or named:
-        return by_scores[0] if len(by_scores) == 1 else None
-    two_valued = [column for column in candidates if len(_few_labels(table, column, 2)) == 2]
-    return two_valued[0] if len(two_valued) == 1 else None
+        return TruthSearch(table, settings, [*filter(None, [table.find(settings.truth)])], "given")
+    free = [c for c in table.columns if c not in taken and (names.is_truth(c) or not _is_something_else(c))]
+    search = TruthSearch(table, settings, free)
+    for rule in RULES:
+        if supported := rule(search):
+            search.candidates, search.reason = supported, rule.__name__
+        if search.column:
+            break
+    if search.column and search.reason not in _FIRST_RELEASE_RULES:
+        two_valued = [column for column in free if len(few_labels(table, column, 2)) == 2]
+        if search.reason == beside_a_predicted_label.__name__ or (
+            len(two_valued) == 1 and two_valued != [search.column]
+        ):
+            table.note("truth", column=search.column)
+    return search
 
 
-def read_truth(table: Table, column: str) -> Levels:
-    labels = read_labels(table, table.column(column, "--truth"))
-    seen = labels.shown if labels else [canonical(str(cell)) for cell in table.sample(column)]
-    if len(seen) > 2 and sum(map(is_fraction, seen)) > len(seen) / 4:
-        raise InputError("input.regression", file=table.name, column=column)
-    if labels is None:
-        raise InputError("input.too_many_classes", file=table.name, column=column, limit=MAX_CLASSES)
-    return labels
+def beside_a_predicted_label(search: TruthSearch) -> list[str]:
+    """Some tools call their answer `Label`, and put its confidence, never below an even share, in `Score`."""
+    table = search.table
+    label, score = table.find("label"), table.find("score")
+    if label is None or label not in search.candidates or score is None or (values := table.peek(score)) is None:
+        return []
+    answers = search.labels(label)
+    if not answers or not is_within_unit(values) or (values < 1 / max(2, len(answers))).any():
+        return []
+    others = [column for column in search.candidates if column != label]
+    is_numbered = all(re.fullmatch(r"label_\d+", answer) for answer in answers)
+    alike = [
+        column
+        for column in others
+        if len(classes := search.labels(column)) > 1
+        and (is_numbered or all(class_of(a, classes) in classes for a in answers))
+    ]
+    named = [column for column in alike if names.is_truth(column) or names.may_be_truth(column)]
+    return named or (alike if is_numbered or not alike else [*alike, label])
 
 
-def no_truth(table: Table, settings: Settings, taken: Collection[str]) -> InputError:
-    if settings.truth:
-        table.column(settings.truth, "--truth")
-    free = [column for column in table.columns if column not in taken and not _is_something_else(column)]
-    likely = [column for column in free if names.is_truth(column)]
-    likely += [column for column in free if column not in likely and len(_few_labels(table, column, 20)) > 1]
-    if not likely:
-        return InputError("input.no_truth", file=table.name, columns=table.columns)
-    likely.sort(key=lambda column: (column.casefold() == "label", len(_few_labels(table, column, 2)) != 2))
-    return InputError("input.ambiguous_truth", file=table.name, columns=likely, command=command("--truth", likely[:1]))
+def usual_name(search: TruthSearch) -> list[str]:
+    """But not `Label`, where it may be the prediction."""
+    return [] if search.reason else [column for column in search.candidates if names.is_truth(column)]
+
+
+def labels_name_the_scores(search: TruthSearch) -> list[str]:
+    """As `yes` and `no` name `.pred_yes` and `.pred_no`."""
+    return [column for column in search.candidates if _names_the_scores(search, column)]
+
+
+def no_regression(search: TruthSearch) -> list[str]:
+    """Where the predictions estimate a quantity, a column of two values beside them is a cohort, and not the truth."""
+    table = search.table
+    scores = {column: values for column in search.outputs if (values := table.peek(column)) is not None}
+    if search.reason or any(map(is_within_unit, scores.values())):
+        return []
+    for estimate in filter(names.is_prediction, scores):
+        for column in search.candidates:
+            if table.peek(column) is not None and not search.labels(column, 10) and _estimates(table, estimate, column):
+                raise InputError("input.regression", file=table.name, column=column)
+    return []
+
+
+def scores_are_named_for_it(search: TruthSearch) -> list[str]:
+    """As `Default.Yes` and `prob_churn` are for `Default` and `churn`."""
+    table, found = search.table, []
+    headers = {" ".join(words): other for other in table.columns if len(words := names.words(other)) > 1}
+    phrases = {" ".join(names.without_output(other)) for other in search.outputs}
+    for column in search.candidates:
+        name = " ".join(names.words(column))
+        labels = search.labels(column)
+        named = (headers.get(" ".join([name, *names.words(label)])) for label in labels)
+        if len(labels) > 1 and (
+            _has_fractions(table, [*filter(None, named)]) or (name in phrases and _fits(search, column))
+        ):
+            found.append(column)
+    return found
+
+
+def holds_the_predicted_words(search: TruthSearch) -> list[str]:
+    """Any column may hold yes and no, or small numbers; `cat` and `dog` are telling."""
+    said = (search.labels(column) for column in search.outputs if search.table.peek(column) is None)
+    telling = [answers for answers in said if len(answers) > 1 and not any(is_yes_or_no([one]) for one in answers)]
+    return [column for column in search.candidates if any(answers <= search.labels(column) for answers in telling)]
+
+
+def name_like_a_truth(search: TruthSearch) -> list[str]:
+    """Such as `target_dropout`, on a column that the predictions could be about."""
+    return [] if search.reason else [c for c in search.candidates if names.may_be_truth(c) and _fits(search, c)]
+
+
+def holds_the_positive_class(search: TruthSearch) -> list[str]:
+    positive = search.settings.positive
+    if positive is None or is_yes_or_no([canonical(positive)]) or not re.search(r"[^\W\d]", positive):
+        return []
+    return [c for c in search.candidates if canonical(positive) in search.labels(c) and not names.is_cohort(c)]
+
+
+def only_two_classes(search: TruthSearch) -> list[str]:
+    found = [] if search.reason else [column for column in search.candidates if search.has_two_classes(column)]
+    return [] if all(map(names.is_cohort, found)) else found
+
+
+def only_one_that_fits(search: TruthSearch) -> list[str]:
+    return [] if search.reason else [c for c in search.candidates if not names.is_cohort(c) and _fits(search, c)]
+
+
+RULES = (
+    beside_a_predicted_label,
+    usual_name,
+    labels_name_the_scores,
+    no_regression,
+    scores_are_named_for_it,
+    holds_the_predicted_words,
+    name_like_a_truth,
+    holds_the_positive_class,
+    only_two_classes,
+    only_one_that_fits,
+)
+_FIRST_RELEASE_RULES = ("usual_name", "labels_name_the_scores", "only_two_classes")
+
+
+def ranked_candidates(search: TruthSearch, taken: Collection[str]) -> list[str]:
+    """All that could be the truth: first those that the rules left, then those nearest the scores or an edge."""
+    table = search.table
+    places = {column: place for place, column in enumerate(table.columns)}
+    marks = [places[column] for column in search.outputs]
+    free = [column for column in table.columns if column not in taken and not names.is_index(column)]
+    likely = [c for c in free if names.is_truth(c) or (not _is_something_else(c) and len(search.labels(c)) > 1)]
+
+    def rank(column: str) -> tuple[bool, bool, bool, float]:
+        place = places[column]
+        distance = min(place + 1, len(places) - place + 0.5, *(abs(place - mark) - 0.5 for mark in marks))
+        is_doubted = search.reason == beside_a_predicted_label.__name__ and column.casefold() == "label"
+        return column not in search.candidates, is_doubted, not search.has_two_classes(column), distance
+
+    return sorted(likely, key=rank)
+
+
+def truth_questions(search: TruthSearch, candidates: list[str]) -> list[InputError]:
+    """The message names no column in its flag: only the user knows which."""
+    table = search.table
+    if not candidates:
+        return [InputError("input.no_truth", file=table.name, columns=table.columns)]
+    questions = [InputError("input.which_truth", file=table.name, columns=[*map(shlex.quote, candidates)])]
+    labels = (search.labels(column) for column in candidates)
+    if search.settings.positive is None and any(len(two) == 2 and not is_yes_or_no(two) for two in labels):
+        questions.append(InputError("input.maybe_positive"))
+    return questions
 
 
 def _is_something_else(column: str) -> bool:
     return names.is_output(column) or names.is_id(column) or names.is_index(column) or names.is_model(column)
 
 
-def _few_labels(table: Table, column: str, limit: int) -> Collection[str]:
-    """A column's labels; none when it has too many, or has fractions, or sorts rows into models or splits."""
-    first = levels_of(table.head[column], limit)
-    if first is None or any(is_fraction(canonical(text)) for text in first.shown.values()):
-        return ()
-    labels = read_labels(table, column, limit)
-    if labels is None or names.is_model_column(column) or all(map(names.split_role, labels.shown)):
-        return ()
-    return labels.shown
+def _fits(search: TruthSearch, column: str) -> bool:
+    """Whether it has two classes, or the models speak of as many as it has."""
+    labels = search.labels(column)
+    if len(labels) <= 2 or search.has_two_classes(column):
+        return len(labels) > 1
+    said = (search.labels(output) for output in search.outputs)
+    return any(2 * len(answers & labels) > len(answers | labels) for answers in said) or (
+        labels == set(map(str, range(len(labels)))) and any(has_vectors(search.table, c) for c in search.outputs)
+    )
 
 
-def _names_the_scores(table: Table, column: str) -> bool:
-    labels = _few_labels(table, column, MAX_CLASSES) if table.head[column].n_unique() < len(table.columns) + 2 else ()
+def _estimates(table: Table, estimate: str, column: str) -> bool:
+    """By their names, or because it explains most of the column's variance in the column's own units."""
+    if names.may_be_truth(column) or names.without_output(estimate) == names.words(column):
+        return True
+    said, true = (
+        as_numbers(table.head[c], table.decimal, table.is_decimal_given)[0].to_numpy() for c in (estimate, column)
+    )
+    rows = np.isfinite(said) & np.isfinite(true)
+    return bool(rows.sum() > 10 and np.mean((said[rows] - true[rows]) ** 2) < np.var(true[rows]) / 2)
+
+
+def _names_the_scores(search: TruthSearch, column: str) -> bool:
+    table = search.table
+    labels = search.labels(column, min(MAX_CLASSES, len(table.columns) + 1))
     if len(labels) < 2:
         return False
     others = [other for other in table.columns if other != column]
@@ -83,14 +244,3 @@ def _names_the_scores(table: Table, column: str) -> bool:
 
 def _has_fractions(table: Table, columns: Collection[str]) -> bool:
     return any((values := table.peek(column)) is not None and ((values > 0) & (values < 1)).any() for column in columns)
-
-
-def _is_predicted_label(table: Table, column: str, free: Collection[str]) -> bool:
-    """Some tools call their answer `Label`, and put its confidence, never below a half, in `Score`."""
-    score = table.find("score")
-    values = table.peek(score) if score and column.casefold() == "label" else None
-    if values is None or not ((values >= 0.5) & (values <= 1)).all():
-        return False
-    labels = set(_few_labels(table, column, 2))
-    others = [other for other in free if other != column and not _is_something_else(other)]
-    return bool(labels) and any(labels <= set(_few_labels(table, other, 2)) for other in others)

@@ -1,82 +1,123 @@
 """Tables to `Predictions`: the same cases for every model."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from evalreport.errors import InputError
-from evalreport.inputs.columns.truth import find_truth, no_truth, read_truth
+from evalreport.inputs.columns.indexed import find_index
+from evalreport.inputs.columns.outputs import Answers
+from evalreport.inputs.columns.truth import ranked_candidates, search_truth, truth_questions
 from evalreport.inputs.dataset.cases import Cases
 from evalreport.inputs.dataset.design import read_design
 from evalreport.inputs.dataset.entries import Entry, find_entries, parts_of
-from evalreport.inputs.dataset.factors import factor, read_levels, refuse_pooling, split, test_key
+from evalreport.inputs.dataset.factors import factor, read_levels
 from evalreport.inputs.dataset.matching import Part, match_by_id, match_by_order
 from evalreport.inputs.dataset.periods import chronological, read_periods
+from evalreport.inputs.dataset.pooling import pooling_questions, repeated_ids
 from evalreport.inputs.dataset.scoring import is_unscored
-from evalreport.inputs.dataset.task import build_task
+from evalreport.inputs.dataset.splits import find_roles, split
+from evalreport.inputs.dataset.task import ask_for_positive, build_task
+from evalreport.inputs.dataset.totals import refuse_totals
+from evalreport.inputs.dataset.truth import read_truth
 from evalreport.inputs.levels import Levels
 from evalreport.inputs.options import named_columns
+from evalreport.inputs.questions import Questions, asking
 from evalreport.inputs.table import Table
-from evalreport.predictions import Array, Design, Flags, Origin, Predictions
+from evalreport.predictions import Array, Design, Flags, Gap, Note, Origin, Predictions
 from evalreport.settings import DATA, Settings
 
 
 def assemble(tables: Sequence[Table], labels: Table | None, settings: Settings) -> Predictions:
+    try:
+        with asking() as questions:
+            predictions = _assemble(tables, labels, settings, questions)
+    except InputError:
+        for table in [*tables, labels] if labels else tables:
+            refuse_totals(table, None, is_thorough=True)
+        raise
+    return predictions
+
+
+def _assemble(tables: Sequence[Table], labels: Table | None, settings: Settings, questions: Questions) -> Predictions:
     everything = [*tables, labels] if labels else tables
     taken = {table: _named_columns(table, settings) for table in everything}
-    truth_columns = _truth_columns([labels] if labels else tables, taken, settings)
+    truth_columns = _truth_columns([labels] if labels else tables, taken, settings, questions)
     for table in everything:
-        if (own := truth_columns.get(table)) is not None:
-            taken[table].add(own)
-        refuse_pooling(table, taken[table], has_models=bool(settings.model_column), has_splits=bool(settings.split))
-    truth_of = cache(read_truth)
+        refuse_totals(table, truth_columns.get(table), is_thorough=False)
+        pooled = list(pooling_questions(table, taken[table], settings))
+        questions.open += pooled
+        taken[table] |= {str(question.values["column"]) for question in pooled}
+    if not truth_columns:
+        questions.ask()
+    truth_of = cache(partial(read_truth, ignored=settings.ignore))
     true_classes = {key: text for pair in truth_columns.items() for key, text in truth_of(*pair).shown.items()}
     if not true_classes:
         raise InputError("input.no_complete_rows", file=next(iter(truth_columns)).name)
     parts = parts_of(tables, settings.model_column)
-    entries = find_entries(parts, taken, true_classes, settings)
+    entries: list[Entry] = []
+    with questions.deferred():
+        indexes = {table: find_index(table, column, truth_of(table, column)) for table, column in truth_columns.items()}
+        entries = find_entries(parts, taken, true_classes, indexes, settings)
     cases, ids = _matched([*parts, Part(labels)] if labels else parts, settings)
     truth, truth_column = cases.levels(truth_columns, truth_of), next(iter(truth_columns.values()))
-    task = build_task(truth, truth_column, entries, cases.parts, settings)
     design = read_design(cases, settings)
-    is_kept, is_dropped = _sorted_out(truth, entries, cases.parts, design)
+    lacking = [_lacking(entry, cases.parts[entry.part], settings) for entry in entries]
+    is_kept, is_dropped = _sorted_out(truth, lacking, design)
     kept = slice(None) if is_kept.all() else is_kept  # a slice copies nothing
 
     def levels(name: str, flag: str) -> tuple[str, Levels]:
         holders = cases.holders(name, flag)
         return next(iter(holders.values())), cases.levels(holders, read_periods if flag == "--period" else read_levels)
 
-    splits = None
+    splits, is_reported = None, is_kept
     if settings.split:
-        column, played = levels(settings.split, "--split")
-        test = test_key(played, settings.test, tables[0].name, column)
-        is_test = played.recoded([test]) == 0
-        is_dropped &= is_test | (played.codes < 0)
-        splits = split(column, played, test, kept, ids) if (is_kept & is_test).any() else None
-    elif settings.test:
-        raise InputError("input.test_without_split")
-    if not is_kept.any() or (settings.split and not splits):
+        with questions.deferred():
+            column, played = levels(settings.split, "--split")
+            is_reported = np.zeros_like(is_kept)  # until it is known which are the test rows
+            roles = find_roles(tables[0], column, played, settings)
+            is_test = played.recoded([roles["test"]]) == 0
+            is_reported, is_dropped = is_kept & is_test, is_dropped & (is_test | (played.codes < 0))
+            splits = split(column, played, roles, kept, ids) if is_reported.any() else None
+    elif role := next((role for role in ("test", "train", "validation") if getattr(settings, role)), None):
+        raise InputError("input.role_without_split", flag=f"--{role}")
+    for entry in entries:
+        taken[cases.parts[entry.part].table].update(entry.output.columns)
+    repeated = None
+    with questions.deferred():
+        firsts = {part.table: part for part in reversed(cases.parts)}
+        found = (repeated_ids(firsts[t], is_reported, truth.codes, design.clusters, taken[t]) for t in everything)
+        repeated = next(filter(None, found), None)
+    with questions.deferred():
+        if not entries:
+            ask_for_positive(truth, tables[0].name, settings)
+            questions.ask()
+        task = build_task(truth, truth_column, entries, cases.parts, settings)
+    questions.ask()
+    if not is_reported.any():
         raise InputError(
             "input.no_complete_rows" if len(cases.parts) == 1 else "input.no_common_cases", file=tables[0].name
         )
-    dropped = is_dropped.sum() if design.counts is None else np.nan_to_num(design.counts[is_dropped], nan=1).sum()
-    files = tuple(file for table in everything for file in table.files)
-    paths = tuple(path for table in everything for path in table.paths)
+    groups = tuple(factor(*levels(name, "--group"), kept) for name in dict.fromkeys(settings.group))
+    period = factor(*levels(settings.period, "--period"), kept, chronological) if settings.period else None
+    fold = factor(*levels(settings.fold, "--fold"), kept) if settings.fold else None
+    if labels and (count := design.count(is_dropped & (truth.codes < 0))) and not settings.ignore:
+        labels.note("no_truth", is_correction=False, file=labels.name, count=count)
+    origin = Origin(
+        tuple(file for table in everything for file in table.files),
+        truth_column,
+        design.count(is_dropped),
+        settings.stored(DATA),
+        tuple(path for table in everything for path in table.paths),
+        _gaps(entries, [rows & is_dropped & (truth.codes >= 0) for rows in lacking], cases.parts, design),
+        task.unknown_answers(is_reported, design),
+        repeated,
+        _notes(taken),
+    )
+    models = tuple(model.take(kept) if isinstance(kept, np.ndarray) else model for model in task.models)
     return Predictions(
-        task.truth[kept],
-        task.classes,
-        tuple(
-            replace(model, scores=model.scores[kept if (rows := cases.parts[entry.part].rows) is None else rows[kept]])
-            for model, entry in zip(task.models, entries, strict=True)
-        ),
-        design.take(is_kept),
-        Origin(files, truth_column, int(dropped), settings.stored(DATA), paths),
-        tuple(factor(*levels(name, "--group"), kept) for name in dict.fromkeys(settings.group)),
-        factor(*levels(settings.period, "--period"), kept, chronological) if settings.period else None,
-        factor(*levels(settings.fold, "--fold"), kept) if settings.fold else None,
-        splits,
+        task.truth[kept], task.classes, models, design.take(is_kept), origin, groups, period, fold, splits
     )
 
 
@@ -85,17 +126,28 @@ def _named_columns(table: Table, settings: Settings) -> set[str]:
     return {column for name in named_columns(settings) if (column := table.find(name)) is not None}
 
 
-def _truth_columns(tables: Sequence[Table], taken: Mapping[Table, set[str]], settings: Settings) -> dict[Table, str]:
+def _truth_columns(
+    tables: Sequence[Table], taken: Mapping[Table, set[str]], settings: Settings, questions: Questions
+) -> dict[Table, str]:
     """Only an id can tie a table without the truth to one that has it."""
-    found = {table: column for table in tables if (column := find_truth(table, settings, taken[table])) is not None}
+    searches = {table: search_truth(table, settings, taken[table]) for table in tables}
+    found = {table: search.column for table, search in searches.items() if search.column}
     if not found or (len(found) < len(tables) and not settings.id):
         lacking = next(table for table in tables if table not in found)
-        raise no_truth(lacking, settings, taken[lacking])
+        if settings.truth:
+            lacking.column(settings.truth, "--truth")
+        candidates = ranked_candidates(searches[lacking], taken[lacking])
+        questions.open += truth_questions(searches[lacking], candidates)
+        # The likeliest stands in, to find what else must be asked.
+        questions.is_truth_known = False
+        found = {table: column for table in tables for name in candidates[:1] if (column := table.find(name))}
+    for table, column in found.items():
+        taken[table].add(column)
     return found
 
 
 def _matched(parts: Sequence[Part], settings: Settings) -> tuple[Cases, Array | None]:
-    if settings.id is None:
+    if not settings.id:
         match_by_order(parts)
         return Cases(parts), None
     holders = Cases(parts).holders(settings.split, "--split") if settings.split else {}
@@ -106,14 +158,47 @@ def _matched(parts: Sequence[Part], settings: Settings) -> tuple[Cases, Array | 
     return Cases(matched, settings.id), ids
 
 
-def _sorted_out(truth: Levels, entries: Sequence[Entry], parts: Sequence[Part], design: Design) -> tuple[Flags, Flags]:
+def _lacking(entry: Entry, part: Part, settings: Settings) -> Flags:
+    """The cases for which a model gave nothing, unless that counts as its error."""
+    output = entry.output
+    if settings.missing == "wrong" and isinstance(output, Answers):
+        return part.take(is_unscored(output) & (output.labels.codes >= 0), False)
+    return part.take(is_unscored(output), True)
+
+
+def _sorted_out(truth: Levels, lacking: Sequence[Flags], design: Design) -> tuple[Flags, Flags]:
     """The cases to keep, and those dropped. A row with a count or a weight of zero is neither: it is not there."""
     is_incomplete = truth.codes < 0
-    for entry in entries:
-        is_incomplete |= parts[entry.part].take(is_unscored(entry.output), True)
+    for rows in lacking:
+        is_incomplete |= rows
     is_there = np.ones(len(is_incomplete), bool)
     for amounts in (design.counts, design.weights):
         if amounts is not None:
             is_incomplete |= np.isnan(amounts)
             is_there &= amounts != 0
     return is_there & ~is_incomplete, is_there & is_incomplete
+
+
+def _gaps(entries: Sequence[Entry], lacking: Sequence[Flags], parts: Sequence[Part], design: Design) -> tuple[Gap, ...]:
+    """None where every model lacks the same scores: that is no model's doing."""
+    has_files = len({parts[entry.part].table for entry in entries}) > 1
+    gaps = [
+        Gap(
+            entry.name,
+            design.count(rows),
+            next((file.name for file in parts[entry.part].table.files if has_files), None),
+            isinstance(entry.output, Answers),
+        )
+        for entry, rows in zip(entries, lacking, strict=True)
+        if rows.any()
+    ]
+    if len(gaps) == len(entries) > 1 and not gaps[0].is_labels and all((rows == lacking[0]).all() for rows in lacking):
+        return ()
+    return tuple(sorted(gaps, key=lambda gap: -gap.cases))
+
+
+def _notes(used: Mapping[Table, set[str]]) -> tuple[Note, ...]:
+    """Columns that were only looked at leave none."""
+    anywhere = {None}.union(*used.values())
+    notes = [note for table in used for note in table.notes if note.values.get("column") in anywhere]
+    return tuple(note for place, note in enumerate(notes) if note not in notes[:place])

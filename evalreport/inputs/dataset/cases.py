@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evalreport.errors import InputError
-from evalreport.inputs.dataset.matching import Part
+from evalreport.inputs.dataset.matching import Part, key_text
 from evalreport.inputs.levels import Levels
 from evalreport.inputs.table import Table
 from evalreport.predictions import Array, Flags
@@ -15,7 +15,7 @@ from evalreport.predictions import Array, Flags
 @dataclass(frozen=True, eq=False)
 class Cases:
     parts: Sequence[Part]
-    id_column: str | None = None
+    id_columns: Sequence[str] = ()
 
     def holders(self, name: str, flag: str) -> dict[Table, str]:
         """The tables that have a column, with its header in each."""
@@ -47,7 +47,7 @@ class Cases:
 
     def _disagreement(self, part: Part, first: Part, column: str, row: int) -> InputError:
         place = part.table.place(row)
-        if self.id_column is None:
+        if not self.id_columns:
             return InputError("input.different_cases", **place, column=column, first=first.name)
-        case = str(part.table.fetch(part.table.column(self.id_column, "--id"))[row])
+        case = key_text(part.table, self.id_columns, row)
         return InputError("input.disagreement", **place, column=column, id=case)

@@ -9,7 +9,9 @@ import numpy as np
 from evalreport.errors import InputError
 from evalreport.inputs.columns.discovery import found_outputs
 from evalreport.inputs.columns.given import given_outputs
+from evalreport.inputs.columns.indexed import Index
 from evalreport.inputs.columns.outputs import Output
+from evalreport.inputs.columns.vectors import has_vectors
 from evalreport.inputs.dataset.factors import read_levels
 from evalreport.inputs.dataset.matching import Part
 from evalreport.inputs.labels import Classes
@@ -43,13 +45,17 @@ def parts_of(tables: Sequence[Table], model_column: str | None) -> list[Part]:
 
 
 def find_entries(
-    parts: Sequence[Part], taken: Mapping[Table, set[str]], classes: Classes, settings: Settings
+    parts: Sequence[Part],
+    taken: Mapping[Table, set[str]],
+    classes: Classes,
+    indexes: Mapping[Table, Index | None],
+    settings: Settings,
 ) -> list[Entry]:
     tables = list(dict.fromkeys(part.table for part in parts))
     for flag, wanted in (("--score", settings.score), ("--predicted", settings.predicted)):
         for name in wanted:
             next((table for table in tables if table.find(name) is not None), tables[0]).column(name, flag)
-    outputs = {table: _outputs(table, classes, taken[table], settings) for table in tables}
+    outputs = {table: _outputs(table, classes, taken[table], indexes.get(table), settings) for table in tables}
     files = dict(zip(tables, _file_names(tables), strict=True))
     entries = []
     for position, part in enumerate(parts):
@@ -76,7 +82,12 @@ def lower_is_positive(entries: Sequence[Entry], settings: Settings) -> list[bool
     return [settings.lower_is_positive or entry in chosen for entry in entries]
 
 
-def _outputs(table: Table, classes: Classes, taken: set[str], settings: Settings) -> list[Output]:
+def _outputs(table: Table, classes: Classes, taken: set[str], index: Index | None, settings: Settings) -> list[Output]:
+    given = [table.find(name) for name in (*settings.score, *settings.predicted)]
+    if index and all(column is None or has_vectors(table, column) or column == "prediction" for column in given):
+        table.note("indexed", index=index.column)
+        numbered = _outputs(table, {key: key for key in index.classes}, taken | {index.column}, None, settings)
+        return [index.translated(output, table.name) for output in numbered]
     if settings.score or settings.predicted or settings.confidence:
         outputs = given_outputs(table, classes, settings)
         if not outputs:

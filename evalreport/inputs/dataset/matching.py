@@ -72,18 +72,20 @@ def match_by_order(parts: Sequence[Part]) -> None:
             )
 
 
-def match_by_id(parts: Sequence[Part], column: str, splits: Sequence[Array | None]) -> tuple[list[Part], Array]:
+def match_by_id(
+    parts: Sequence[Part], columns: Sequence[str], splits: Sequence[Array | None]
+) -> tuple[list[Part], Array]:
     """The parts with a row for each case that any of them has, and each case's id as a code.
 
     An id may return in another split. `splits` has each part's codes, or None for a part that does not tell them.
     """
     tables = list(dict.fromkeys(part.table for part in parts))
-    codes = dict(zip(tables, identities([table.fetch(table.column(column, "--id")) for table in tables]), strict=True))
+    codes = dict(zip(tables, _keys(tables, columns), strict=True))
     width = 2 + max((int(split.max()) for split in splits if split is not None), default=-1)
     ids = [part.take(codes[part.table]) for part in parts]
     keys = [own * width + (0 if split is None else split + 1) for own, split in zip(ids, splits, strict=True)]
     for part, own in zip(parts, keys, strict=True):
-        _refuse_repeats(part, own, column)
+        _refuse_repeats(part, own, columns)
     if len(parts) == 1:
         return list(parts), ids[0]
     cases = np.empty(0, np.int64)
@@ -99,9 +101,22 @@ def match_by_id(parts: Sequence[Part], column: str, splits: Sequence[Array | Non
     return matched, cases // width
 
 
-def _refuse_repeats(part: Part, keys: Array, column: str) -> None:
+def key_text(table: Table, columns: Sequence[str], row: int) -> str:
+    return ", ".join(str(table.fetch(table.column(column, "--id"))[row])[:80] for column in columns)
+
+
+def _keys(tables: Sequence[Table], columns: Sequence[str]) -> list[Array]:
+    """For each table, a code for each row's values in all the columns."""
+    first, *others = (identities([table.fetch(table.column(c, "--id")) for table in tables]) for c in columns)
+    for codes in others:
+        width = 1 + max(int(own.max()) for own in codes)
+        first = identities([pl.Series(key * width + own) for key, own in zip(first, codes, strict=True)])
+    return first
+
+
+def _refuse_repeats(part: Part, keys: Array, columns: Sequence[str]) -> None:
     is_first = pl.Series(keys).is_first_distinct().to_numpy()
     if not is_first.all():
-        is_repeat = np.zeros(part.table.height, bool)
-        is_repeat[part.row(int(is_first.argmin()))] = True
-        part.table.refuse("input.repeated_id", part.table.column(column, "--id"), is_repeat)
+        table, row = part.table, part.row(int(is_first.argmin()))
+        column = ", ".join(table.column(column, "--id") for column in columns)
+        raise InputError("input.repeated_id", **table.place(row), column=column, value=key_text(table, columns, row))

@@ -21,6 +21,13 @@ _MONTHS = (
     "nov|november|noviembre dec|december|dic|diciembre"
 )
 _MONTH = {word: number for number, words in enumerate(_MONTHS.split(), 1) for word in words.split("|")}
+_NAME = rf"(?P<month>{'|'.join(sorted(_MONTH, key=len, reverse=True))})\.?"
+_DAY, _GAP, _YEAR = r"\d{1,2}(?:st|nd|rd|th|º|\.º?)?", r"(?:[\s,/-]|\bdel?\b)*", r"(?P<year>\d{4}|\d\d)(?:[t ,:].*)?$"
+_NAMED = (  # 20 Feb 2026, 3 de enero de 2026 and 20FEB26; February 20, 2026; 2026-Feb-20
+    rf"^(?:\p{{L}}+\.?,? )?{_DAY}{_GAP}{_NAME}{_GAP}{_YEAR}",
+    rf"^(?:\p{{L}}+\.?,? )?{_NAME}{_GAP}{_DAY}(?: \d\d:[\d:]+(?: \p{{L}}+)?)?[\s,/-]+{_YEAR}",
+    rf"^(?P<year>\d{{4}}){_GAP}{_NAME}{_GAP}{_DAY}(?:[t ,].*)?$",
+)
 
 
 def read_periods(table: Table, column: str) -> Levels:
@@ -31,6 +38,9 @@ def read_periods(table: Table, column: str) -> Levels:
     texts = as_texts(values)
     if not len(values):
         return read_levels(table, column)
+    if not (numbered := _with_month_numbers(texts)).equals(texts):
+        table.note("month_names", column=column)
+        texts = numbered
     parts = texts.str.extract_groups(_YEAR_LAST).struct.unnest().cast(pl.Int32, strict=False)
     is_day_first, is_month_first = ((part > 12).any() for part in parts.get_columns()[:2])
     # 01/02/2026 is in January or in February, unless another date, or a day that is always the first, tells.
@@ -47,6 +57,17 @@ def read_periods(table: Table, column: str) -> Levels:
     if cells.dtype in (pl.Categorical, pl.Enum):
         cells, values = cells.cast(pl.String), values.cast(pl.String)
     return read_levels(table, column, cells.replace_strict(values, months, default=None))
+
+
+def _with_month_numbers(texts: pl.Series) -> pl.Series:
+    """Dates that name their month, in English or Spanish, as the first of that month."""
+    lowered = texts.str.to_lowercase()
+    for pattern in _NAMED:
+        found = lowered.str.extract_groups(pattern).struct
+        month = found.field("month").replace_strict(_MONTH, default=None, return_dtype=pl.Int8).cast(pl.String)
+        dates = found.field("year").str.replace(r"^(\d\d)$", "20${1}") + "-" + month + "-1"
+        texts = dates.zip_with(dates.is_not_null(), texts)
+    return texts
 
 
 def chronological(labels: Iterable[str]) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from evalreport.errors import InputError
+from evalreport.inputs import names
 from evalreport.inputs.cells import complement
 from evalreport.inputs.columns.class_columns import is_within_unit, rounding_slack
 from evalreport.inputs.columns.outputs import Answers, ClassScores, Output, Score
@@ -31,6 +32,8 @@ def binary_model(table: Table, output: Output, name: str, classes: Classes, posi
         if len(classes) > 2 or not is_within_unit(output.values):
             label = classes[str(output.named_for)]
             raise InputError("input.score_of_another_class", file=table.name, column=column, label=label)
+        is_new = not names.is_probability(column) and str(output.named_for).isdigit()
+        table.note("other_class", is_correction=is_new, column=column, label=classes[str(output.named_for)])
         return Model(name, complement(output.values), column)
     # The other outputs say which class each number is for, so they have no direction to choose.
     if isinstance(output, Answers):
@@ -52,7 +55,10 @@ def binary_model(table: Table, output: Output, name: str, classes: Classes, posi
 
 def multiclass_model(table: Table, output: Output, name: str, classes: Classes, true: Sequence[str]) -> Model:
     if isinstance(output, Answers):
-        return Model(name, output.labels.recoded([*classes]).astype(np.int32), output.columns[-1], is_labels=True)
+        if output.confidence is not None:
+            table.note("confidence", score=output.columns[0], label=output.columns[-1])
+        codes = output.labels.recoded([*classes]).astype(np.int32)
+        return Model(name, codes, output.columns[-1], is_labels=True, confidence=output.confidence)
     if isinstance(output, Score):
         labels = natural_labels(classes)
         raise InputError("input.one_score_many_classes", file=table.name, column=output.name, labels=labels)

@@ -1,1 +1,1 @@
-"""Bytes to a table: delimited text, columnar files, records, workbooks and frames."""
+"""Bytes to a table: delimited text, columnar files, records, workbooks, arrays and frames."""

@@ -1,48 +1,96 @@
 """Parquet and Arrow, of which only the needed columns are ever read."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import polars as pl
 
+from evalreport.errors import InputError
+from evalreport.inputs.formats.arrow_types import any_type, opaque, plain
 from evalreport.inputs.formats.headers import named_frame, tidy
 from evalreport.inputs.formats.source import Source, reading
 from evalreport.inputs.table import HEAD_ROWS, Table, has_few_values
 
+Partition = Mapping[str, str | None]  # what folders such as `split=test` say of the rows within them
+_PART = "__part__"
+
 
 def parquet_table(source: Source) -> Table:
-    return _table(source.name, pl.scan_parquet(source.whole, glob=False, hive_partitioning=False))
+    return _table(source.name, lambda: pl.scan_parquet(source.whole, glob=False, hive_partitioning=False))
 
 
-def parts_table(name: str, parts: Sequence[Path]) -> Table:
-    """Folders such as `split=test` give the rows within them a column, as Spark means them to."""
-    return _table(name, pl.scan_parquet(list(parts), glob=False, hive_partitioning=True))
+def parts_table(name: str, parts: Mapping[Path, Partition]) -> Table:
+    """A partition's value is text, as it is written, and never replaces a column that the parts hold."""
+
+    def scan() -> pl.LazyFrame:
+        keys = dict.fromkeys(key for partition in parts.values() for key in partition)
+        path = _PART if keys else None
+        frame = pl.scan_parquet(list(parts), glob=False, hive_partitioning=False, include_file_paths=path)
+        own = frame.collect_schema()
+        return frame.with_columns(
+            pl.col(_PART)
+            .replace_strict({str(part): parts[part].get(key) for part in parts}, return_dtype=pl.String)
+            .alias(key)
+            for key in keys
+            if key not in own
+        ).drop(_PART, strict=False)
+
+    return _table(name, scan)
 
 
 def arrow_table(source: Source, *, is_stream: bool) -> Table:
     whole = source.whole
     if is_stream:
-        return _table(
-            source.name,
-            pl.read_ipc_stream(io.BytesIO(whole if isinstance(whole, bytes) else whole.read_bytes())).lazy(),
-        )
-    return _table(source.name, pl.scan_ipc(whole, glob=False, hive_partitioning=False))
+        stream = io.BytesIO(whole if isinstance(whole, bytes) else whole.read_bytes())
+        return _table(source.name, lambda: pl.read_ipc_stream(stream).lazy())
+    return _table(source.name, lambda: pl.scan_ipc(whole, glob=False, hive_partitioning=False))
 
 
-def _table(name: str, frame: pl.LazyFrame) -> Table:
-    first = frame.head(HEAD_ROWS).collect()
-    headers = tidy(first.columns)
-    head, repeated = named_frame(headers, first.get_columns())
+def _table(name: str, scan: Callable[[], pl.LazyFrame]) -> Table:
+    with any_type():
+        try:
+            frame = scan()
+            schema = frame.collect_schema()
+        except pl.exceptions.PanicException:
+            raise InputError("input.foreign_type", file=name) from None
+        first = _first_rows(frame, schema)
+        height = frame.select(pl.len()).collect().item()
+    headers = tidy(schema.names())
+    head, repeated = named_frame(headers, [plain(cells) for cells in first])
 
     @cache
     def fetch(header: str) -> pl.Series:
-        column = pl.nth(headers.index(header))
-        if head[header].dtype == pl.String and has_few_values(head[header]):
+        position = headers.index(header)
+        cells, column = first[position], pl.nth(position)
+        if height <= HEAD_ROWS:
+            return head[header]
+        if cells.dtype != schema[cells.name]:
+            return opaque(header, height)
+        if cells.dtype == pl.String and has_few_values(cells):
             column = column.cast(pl.Categorical)
-        with reading(name):
+        with reading(name), any_type():
             # In one piece, numpy can share its memory.
-            return frame.select(column).collect(engine="streaming").to_series().rechunk()
+            return plain(frame.select(column).collect(engine="streaming").to_series().rechunk())
 
-    return Table(name, head, frame.select(pl.len()).collect().item(), fetch, repeated=repeated)
+    table = Table(name, head, height, fetch, repeated=repeated)
+    return replace(
+        table, recast=frozenset(h for h, kind in zip(headers, schema.values(), strict=True) if kind == pl.Binary)
+    )
+
+
+def _first_rows(frame: pl.LazyFrame, schema: pl.Schema) -> list[pl.Series]:
+    """A column that polars cannot decode matters only if it is needed."""
+    columns = schema.names()
+    try:
+        return frame.select(pl.nth(range(len(columns)))).head(HEAD_ROWS).collect().get_columns()
+    except pl.exceptions.PanicException:
+        if len(columns) == 1:
+            return [opaque(columns[0], min(HEAD_ROWS, frame.select(pl.len()).collect().item()))]
+    halves = (
+        frame.select(pl.nth(range(len(columns))[half]))
+        for half in (slice(len(columns) // 2), slice(len(columns) // 2, None))
+    )
+    return [cells for half in halves for cells in _first_rows(half, half.collect_schema())]

@@ -66,9 +66,18 @@ def _rows(source: Source, settings: Settings) -> Rows:
 
 def _decimal_marks(first: pl.DataFrame, headers: Sequence[str], settings: Settings) -> dict[int, str]:
     """The columns of fractions, each with its mark. An id or a period such as 2025.10 stays as it is written."""
-    labels = {name.casefold() for name in label_columns(settings)}
+    labels = {name.casefold() for name in [*label_columns(settings), settings.truth or ""]}
+    truths = [first.to_series(at) for at, h in enumerate(headers) if names.is_truth(h) or h.casefold() in labels]
+    codes = {text for cells in truths if has_few_values(cells) for text in cells.unique() if text and "." in text}
     marks = {}
     for position, cells in enumerate(first.get_columns()):
+        if (
+            codes
+            and has_few_values(cells)
+            and set(cells.drop_nulls()) & codes
+            and set(cells.drop_nulls()) <= {t for c in truths for t in c}
+        ):
+            continue  # classes such as 10.1 and 10.10, true or predicted
         found = decimal_marks(as_texts(cells).str.strip_chars_end("% "))
         if len(found) == 1 and settings.decimal in (None, found[0]) and headers[position].casefold() not in labels:
             marks[position] = found[0]
@@ -83,7 +92,13 @@ def _likely(first: pl.DataFrame, headers: Sequence[str], marks: Mapping[int, str
     has_truth = settings.truth or any(map(names.is_truth, headers))
 
     def is_likely(header: str, cells: pl.Series, is_fractions: bool) -> bool:
-        if header.casefold() in asked or names.is_truth(header) or names.is_model_column(header) or names.is_id(header):
+        if (
+            header.casefold() in asked
+            or names.is_truth(header)
+            or names.is_model_column(header)
+            or names.is_id(header)
+            or names.is_index(header)
+        ):
             return True
         if names.is_output(header) or names.is_model(header):
             return not is_chosen

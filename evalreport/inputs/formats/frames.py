@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from evalreport.errors import InputError
-from evalreport.inputs.formats.headers import named_frame
-from evalreport.inputs.table import Table, of_frame
+from evalreport.inputs.formats.arrow_types import any_type, opaque, plain
+from evalreport.inputs.formats.headers import named_frame, tidy
+from evalreport.inputs.table import HEAD_ROWS, Table
 
 TRUTH, SCORE = "y_true", "score"
 
@@ -34,7 +35,19 @@ def array_table(truth: Any, scores: Any) -> Table:
         columns += [(f"{name}: {label}" if len(inner) > 1 else name, cells) for label, cells in inner]
     if not columns:
         raise InputError("input.not_a_column", column=SCORE)
+    refuse_reordered([(TRUTH, truth), *columns])
     return columns_table("data", [(TRUTH, truth), *columns])
+
+
+def refuse_reordered(inputs: Iterable[tuple[str, Any]]) -> None:
+    """Rows are paired by position, which is wrong where pandas' indexes show the same cases in another order."""
+    indexes = [(name, given.index) for name, given in inputs if hasattr(given, "iloc")]
+    for place, (name, index) in enumerate(indexes):
+        for first, other in indexes[:place]:
+            if index.equals(other):
+                break
+            if len(index) == len(other) and index.isin(other).all() and other.isin(index).all():
+                raise InputError("input.reordered_index", name=name, first=first)
 
 
 def _is_frame(source: Any) -> bool:
@@ -42,6 +55,8 @@ def _is_frame(source: Any) -> bool:
 
 
 def _columns(frame: Any) -> Iterator[tuple[str, Any]]:
+    if hasattr(frame, "column_names") and hasattr(frame, "select"):  # Arrow's, where each column converts alone
+        return ((name, _of_arrow(frame.select([at]), name)) for at, name in enumerate(frame.column_names))
     if not hasattr(frame, "items"):
         try:
             frame = pl.DataFrame(frame).to_dict()
@@ -50,17 +65,39 @@ def _columns(frame: Any) -> Iterator[tuple[str, Any]]:
     return ((str(name), values) for name, values in frame.items())
 
 
+def _of_arrow(column: Any, name: str) -> pl.Series:
+    try:
+        with any_type():
+            return pl.DataFrame(column).to_series()
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        return opaque(name, len(column))
+
+
 def columns_table(name: str, columns: Iterable[tuple[str, Any]]) -> Table:
-    series = [_series(header, values) for header, values in columns]
-    if len({len(column) for column in series}) > 1:
-        raise InputError("input.unequal_lengths", lengths=[f"{column.name}: {len(column)}" for column in series])
-    frame, repeated = named_frame([column.name for column in series], series)
-    return replace(of_frame(name, frame), repeated=repeated)
+    """A long list, or a pandas column, is converted whole only if it is needed."""
+    given = [(header, values if _is_long(values) else _series(header, values)) for header, values in columns]
+    if len({len(values) for _, values in given}) > 1:
+        raise InputError("input.unequal_lengths", lengths=[f"{header}: {len(values)}" for header, values in given])
+    headers = tidy([header for header, _ in given])
+
+    @cache
+    def whole(position: int) -> pl.Series:
+        return _series(*given[position])
+
+    head, _ = named_frame(headers, [_series(h, getattr(values, "iloc", values)[:HEAD_ROWS]) for h, values in given])
+    copies = [at for at, header in enumerate(headers) if headers.count(header) > 1] if head.width < len(headers) else []
+    _, repeated = named_frame([headers[at] for at in copies], [*map(whole, copies)])
+    height = len(given[0][1]) if given else 0
+    return Table(name, head, height, lambda header: whole(headers.index(header)), repeated=repeated)
+
+
+def _is_long(values: Any) -> bool:
+    return (isinstance(values, list) or hasattr(values, "iloc")) and len(values) > HEAD_ROWS
 
 
 def _series(name: str, values: Any) -> pl.Series:
     if isinstance(values, pl.Series):
-        return values.alias(name)
+        return plain(values).alias(name)
     kind = getattr(values, "dtype", None)
     if hasattr(kind, "numpy_dtype") and values.dtype.kind == "f":  # pandas' nullable floats
         values = values.to_numpy(values.dtype.numpy_dtype, na_value=np.nan)
@@ -79,6 +116,8 @@ def _series(name: str, values: Any) -> pl.Series:
         return pl.Series(name, array.astype(np.dtype(kind).newbyteorder("="), copy=False))
     if array.ndim != 1:
         raise InputError("input.not_a_column", column=name)
+    if array.dtype.kind == "S":
+        return plain(pl.Series(name, array.tolist(), pl.Binary))
     if array.dtype.kind == "M":
         return pl.Series(name, array.astype("datetime64[us]"))
     return _of_objects(name, array.tolist())

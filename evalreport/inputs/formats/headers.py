@@ -47,7 +47,7 @@ def find_header(records: Sequence[Sequence[str]], asked: Collection[str]) -> Hea
         return None
     typical = sorted(body)[len(body) // 2]
     wanted = {name.casefold() for name in asked}
-    found: dict[tuple[int, int, int], Header] = {}
+    found: dict[tuple[int, int, bool, int], Header] = {}
     has_numbers = any(_NUMBER.fullmatch(cell) for row in rows[-5:] for cell in row)
     data_rows = 0
     for index, row in enumerate(rows[:_LONGEST_TITLE]):
@@ -57,11 +57,15 @@ def find_header(records: Sequence[Sequence[str]], asked: Collection[str]) -> Hea
         below = list(zip_longest(*(other for other in rows[index + 1 :] if other != row), fillvalue=""))
         cells = [(cell, below[at] if at < len(below) else ()) for at, cell in enumerate(row) if cell]
         usual = sum(cell not in column and (cell.casefold() in wanted or _is_usual(cell)) for cell, column in cells)
+        usual = usual or int(index == 0 and any(cell.casefold() in wanted for cell, _ in cells))
         has_fraction = any(_is_fraction(cell) and cell.casefold() not in wanted for cell, _ in cells)
         has_words = any(not _NUMBER.fullmatch(cell) for cell, _ in cells)
-        if (usual and (not has_fraction or index == 0)) or (has_words and all(_may_name(*pair) for pair in cells)):
+        is_clean = (usual and (not has_fraction or index == 0)) or (has_words and all(_may_name(*c) for c in cells))
+        if is_clean or (not has_fraction and any(_tops_numbers(*pair) for pair in cells)):
             # Where all is text, the first row of data looks like a header too.
-            found[usual, filled[index], index if has_numbers else -index] = Header(index, usual)
+            found[usual, filled[index], bool(is_clean), index if has_numbers and is_clean else -index] = Header(
+                index, usual
+            )
         elif found and filled[index] >= typical and found[max(found)].usual_names:
             break
         else:
@@ -82,6 +86,13 @@ def _is_usual(cell: str) -> bool:
 
 def _is_fraction(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell)) and not re.fullmatch(r"-?\d+([.,]0)?", cell)
+
+
+def _tops_numbers(cell: str, column: Sequence[str]) -> bool:
+    """A word above nothing but numbers heads them, even if its neighbours are called `fraud` or `1400`."""
+    below = [other for other in column if other.casefold() not in MISSING]
+    is_word = not _NUMBER.fullmatch(cell) and cell.casefold() not in (*MISSING, "none")
+    return is_word and len(below) > 1 and all(map(_NUMBER.fullmatch, below))
 
 
 def _may_name(cell: str, column: Sequence[str]) -> bool:

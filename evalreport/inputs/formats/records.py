@@ -1,14 +1,19 @@
 """JSON and JSON Lines. The standard parser keeps every digit of an id, and takes the `NaN` that Python writes."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from evalreport.errors import InputError
+from evalreport.inputs import names
 from evalreport.inputs.formats.frames import columns_table
 from evalreport.inputs.formats.source import Source
 from evalreport.inputs.table import Table
+from evalreport.predictions import MAX_CLASSES
+
+_MOST_RARE_KEYS = 50
 
 
 def json_table(source: Source, encoding: str | None) -> Table:
@@ -64,9 +69,16 @@ def _columns(document: Any, file: str) -> list[tuple[str, Any]]:
 
 def _of_records(rows: Sequence[Mapping[str, Any]], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """An object inside a record, such as a probability for each class, gives a column for each of its keys."""
-    for key in dict.fromkeys(key for row in rows for key in row):
+    uses = Counter(key for row in rows for key in row)
+    # Keys that vary from row to row, as in a bag of words, are data and not columns.
+    has_few = len(uses) <= (MAX_CLASSES if names.is_output(prefix) else _MOST_RARE_KEYS)
+    for key in (key for key, count in uses.items() if has_few or 10 * count >= len(rows) or _is_usual(prefix, key)):
         cells = [row.get(key) for row in rows]
         if any(cells) and all(cell is None or isinstance(cell, dict) for cell in cells):
             yield from _of_records([cell or {} for cell in cells], f"{prefix}{key}.")
         else:
             yield prefix + key, cells
+
+
+def _is_usual(prefix: str, key: str) -> bool:
+    return not prefix and (names.is_truth(key) or names.is_output(key))

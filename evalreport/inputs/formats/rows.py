@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from evalreport.inputs.formats.source import Source
 
 BLOCK = 2**22  # characters
 _MOST_LINES_IN_A_CELL = 10_000
+_NUMBER = re.compile(r" *[+-]?[\d.,]*\d(e[+-]?\d+)? *%? *", re.I)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,12 +100,30 @@ class Rows:
                 if any(map(str.strip, record)):
                     if len(record) != width or any(map(str.strip, record[self.dialect.named :])):
                         raise self._ragged(line, len(record))
+                    if above + last > line:
+                        self._refuse_swallowed(record, line, above + last)
                     yield line, record
                 elif width == 1:
                     yield line, [""]
                 line = above + last + 1
         except csv.Error:
             raise InputError("input.stray_quote", file=self.source.name, line=line) from None
+
+    def _refuse_swallowed(self, record: Sequence[str], first: int, last: int) -> None:
+        """Between two stray quotes, such as ditto marks, whole rows read as one cell. They still look like rows."""
+        separator = self.dialect.separator
+        cells = (cell if "\n" in cell else cell.replace(separator, "_") for cell in record)
+        rows = [line.split(separator) for line in separator.join(cells).split("\n") if line.strip()]
+        rows = (
+            [row for row in rows if len(row) == len(record)]
+            if 2 * sum(len(r) == len(record) for r in rows) > len(rows) + 1
+            else []
+        )
+        if any(
+            sum(bool(_NUMBER.fullmatch(cell)) for cell in column) > max(1, len(rows) / 2)
+            for column in zip(*rows, strict=True)
+        ):
+            raise InputError("input.swallowed_rows", file=self.source.name, line=first, last=last)
 
     def _ragged(self, line: int, found: int) -> InputError:
         key = "input.long_row" if found > self.dialect.named else "input.short_row"

@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import io
 import sys
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -83,6 +84,7 @@ def reading(name: str) -> Iterator[None]:
         ValueError,
         EOFError,
         zlib.error,
+        zipfile.BadZipFile,
         pl.exceptions.PolarsError,
         pl.exceptions.PanicException,
     ) as error:

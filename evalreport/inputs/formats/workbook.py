@@ -1,10 +1,7 @@
 """Spreadsheets: `.xlsx`, `.ods` and `.xls`."""
 
-import io
-import re
 import zipfile
 from dataclasses import replace
-from pathlib import Path
 
 import fastexcel
 import polars as pl
@@ -13,19 +10,15 @@ from evalreport.errors import InputError
 from evalreport.inputs.cells import is_missing_number
 from evalreport.inputs.formats.headers import FIRST_ROWS, find_header, named_frame
 from evalreport.inputs.formats.source import Source, unreadable
+from evalreport.inputs.formats.workbook_checks import checked
 from evalreport.inputs.options import named_columns
 from evalreport.inputs.table import Table, of_frame
 from evalreport.settings import Settings
 
-MAX_UNPACKED = 10**9  # bytes
-_CELL_SIZE = 32  # bytes that the reader takes for each cell of a sheet's extent, filled or not
-
 
 def workbook_table(source: Source, settings: Settings) -> Table:
-    whole = source.whole
     try:
-        _refuse_too_large(whole, source.name)
-        book = fastexcel.read_excel(whole.read_bytes() if isinstance(whole, Path) else whole)
+        book = fastexcel.read_excel(checked(source))
         sheet = _sheet(book, source.name, settings.sheet)
         texts = book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes="string").to_polars()
         floats = book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes="float").to_polars()
@@ -47,7 +40,10 @@ def workbook_table(source: Source, settings: Settings) -> Table:
 def _cells(texts: pl.Series, floats: pl.Series) -> pl.Series:
     """As text, a number comes with nine decimals at most; as a float, `007` and `TRUE` lose their spelling."""
     written = texts.cast(pl.Float64, strict=False)
-    if (floats % 1 != 0).any() and is_missing_number(texts.filter(floats.is_null())).all():
+    are_codes = (
+        texts.drop_nulls().n_unique() > floats.drop_nulls().n_unique() and texts.count() == floats.count()
+    )  # 10.1 and 10.10
+    if (floats % 1 != 0).any() and not are_codes and is_missing_number(texts.filter(floats.is_null())).all():
         return floats
     return floats.cast(pl.String).zip_with((written != floats).fill_null(False), texts)
 
@@ -67,23 +63,3 @@ def _sheet(book: fastexcel.ExcelReader, file: str, asked: str | None) -> str:
     if len(sheets) > 1:
         raise InputError("input.several_sheets", file=file, sheets=sheets)
     return sheets[0]
-
-
-def _refuse_too_large(whole: Path | bytes, file: str) -> None:
-    stream = whole if isinstance(whole, Path) else io.BytesIO(whole)
-    if not zipfile.is_zipfile(stream):
-        return
-    with zipfile.ZipFile(stream) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
-            raise InputError("input.huge_workbook", file=file)
-        if archive.testzip():  # this also catches a member that is larger than it claims
-            raise zipfile.BadZipFile("CRC")
-        for name in (
-            name for name in archive.namelist() if name.startswith("xl/worksheets/") and name.endswith(".xml")
-        ):
-            with archive.open(name) as sheet:
-                extent = re.search(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', sheet.read(4096))
-            if extent:
-                width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(extent[1])))
-                if width * int(extent[2]) * _CELL_SIZE > MAX_UNPACKED:
-                    raise InputError("input.huge_workbook", file=file)

@@ -1,0 +1,135 @@
+"""Rows that are not separate cases: those of several models or splits, and cases that come more than once."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+import polars as pl
+
+from evalreport.errors import InputError
+from evalreport.inputs import names
+from evalreport.inputs.cells import as_texts, is_opaque
+from evalreport.inputs.commands import command
+from evalreport.inputs.dataset.factors import few_levels
+from evalreport.inputs.dataset.matching import Part, identities
+from evalreport.inputs.dataset.splits import test_keys
+from evalreport.inputs.labels import canonical, class_of, is_yes_or_no
+from evalreport.inputs.levels import Levels, natural_order
+from evalreport.inputs.table import Table, plain_numbers
+from evalreport.predictions import MAX_MODELS, Array, Flags, RepeatedIds
+from evalreport.settings import Settings
+
+_FEW_IDS = 20  # a column with no more values, and many rows for each, numbers regions or folds
+
+
+def pooling_questions(table: Table, taken: Collection[str], settings: Settings) -> Iterator[InputError]:
+    """Rows of different models, or training and test rows, are never measured together unasked."""
+    for column in (column for column in table.columns if column not in taken):
+        cells, first = table.head[column], []
+        if not cells.dtype.is_numeric() and plain_numbers(cells) is None:
+            first = as_texts(cells).drop_nulls().unique(maintain_order=True).head(20).to_list()
+        may_be_models = not settings.model_column and (names.is_model_column(column) or any(map(names.is_model, first)))
+        may_be_splits = not settings.split and any(map(names.split_role, [column, *first]))
+        levels = few_levels(table.fetch(column)) if may_be_models or may_be_splits else None
+        if levels is None or not 1 < len(levels.shown) <= 2 * MAX_MODELS:
+            continue
+        labels = natural_order(levels.shown.values())
+        about = {"file": table.name, "column": column, "labels": labels}
+        if may_be_models and (names.is_model_column(column) or all(map(names.is_model, labels))):
+            ids = [] if settings.id else _key_beside(table, levels.codes)
+            flags = f"{command('--model-column', [column])} {command('--id', ids)}".strip()
+            yield InputError("input.pooled_models", **about, command=flags)
+        elif may_be_splits and (flags := _split_flags(column, levels)):
+            yield InputError("input.pooled_splits", **about, command=flags)
+            if "--test" not in flags and not settings.test and len(test_keys(levels)) != 1:
+                yield InputError("input.no_test", **about)
+
+
+def repeated_ids(
+    part: Part, rows: Flags, truth: Array, clusters: Array | None, taken: Collection[str]
+) -> RepeatedIds | None:
+    """Among some of the cases. `taken` columns have a role, so they neither are ids nor tell copies apart."""
+    table, found = part.table, []
+    for column in _id_columns(table, taken):
+        if table.fetch(column).n_unique() == table.height:
+            continue
+        ids = np.unique(part.take(identities([table.fetch(column)])[0])[rows], return_inverse=True)[1]
+        copies = np.bincount(ids)
+        if not 1 < len(copies) < len(ids) or (len(copies) <= _FEW_IDS and len(copies) ** 2 < len(ids)):
+            continue
+        is_clustered = clusters is not None and _count(ids, clusters[rows]) == len(copies)
+        if clusters is not None and is_clustered and _count(clusters[rows]) == len(copies):
+            continue
+        are_copies = _count(ids, truth[rows]) == len(copies)
+        if are_copies and 2 * copies[copies > 1].sum() > len(ids):
+            _refuse_told_apart(part, rows, column, ids, taken)
+        # Tables that were joined end to end each count their rows from the start.
+        if not is_clustered and (are_copies or names.is_id(column)):
+            found.append(RepeatedIds(column, len(copies), len(ids)))
+    return max(found, key=lambda repeated: repeated.ids, default=None)
+
+
+def _split_flags(column: str, levels: Levels) -> str | None:
+    flags, labels = command("--split", [column]), [*levels.shown.values()]
+    if len(labels) == 2 and (names.split_role(column) == "train" or names.words(column) == ["is", "test"]):
+        keys = {canonical(label): label for label in labels}
+        if not is_yes_or_no(keys):
+            return flags
+        yes, no = (keys[str(class_of(side, keys))] for side in ("1", "0"))
+        train, test = (yes, no) if names.split_role(column) == "train" else (no, yes)
+        return f"{flags} {command('--train', [train])} {command('--test', [test])}"
+    roles = set(map(names.split_role, labels)) - {None}
+    # A department may be called Development too.
+    is_telling = roles == {"train"} or (roles == {"development"} and (len(labels) == 2 or names.is_cohort(column)))
+    return flags if len(roles) > 1 or is_telling else None
+
+
+def _id_columns(table: Table, taken: Collection[str]) -> Iterator[str]:
+    for column in table.columns:
+        if (
+            column not in taken
+            and (names.is_id(column) or names.is_index(column))
+            and not is_opaque(table.head[column])
+        ):
+            first = as_texts(table.head[column].drop_nulls().head(1)).to_list()
+            if first and not re.match(r"fold|rep|resample|boot", first[0], re.I):  # tidymodels calls its folds `id`
+                yield column
+
+
+def _key_beside(table: Table, models: Array) -> list[str]:
+    """A column that has each case once for each model, and the same cases for several."""
+    for column in _id_columns(table, ()):
+        ids = identities([table.fetch(column)])[0]
+        is_key = names.is_id(column) or "row" in names.words(column)
+        if is_key and _count(ids) < _count(ids, models) == table.height:
+            return [column]
+    return []
+
+
+def _refuse_told_apart(part: Part, rows: Flags, column: str, ids: Array, taken: Collection[str]) -> None:
+    table, copies = part.table, np.bincount(ids)
+    varying: dict[str, Array] = {}
+    for other in table.columns:
+        if (
+            other in taken
+            or other == column
+            or names.is_output(other)
+            or table.head[other].n_unique() > 2 * copies.max()
+        ):
+            continue
+        if levels := few_levels(table.fetch(other)):
+            codes = part.take(levels.codes)[rows]
+            if _count(codes) <= 2 * copies.max() and _count(ids, codes) > len(copies):
+                varying[other] = codes
+    about = {"file": table.name, "column": column, "cluster": command("--cluster", [column])}
+    for other in sorted(varying, key=lambda other: _count(varying[other])):
+        if _count(ids, varying[other]) == len(ids):
+            flags = f"{command('--model-column', [other])} {command('--id', [column])}"
+            raise InputError("input.repeated_cases", **about, other=other, command=flags)
+    if varying and _count(ids, *varying.values()) == len(ids) and _count(*varying.values()) <= 2 * copies.max():
+        raise InputError("input.repeated_cases_grid", **about, others=[*varying])
+
+
+def _count(*columns: Sequence[int] | Array) -> int:
+    """How many different rows they have."""
+    return pl.DataFrame({str(at): codes for at, codes in enumerate(columns)}).n_unique()
