@@ -1,5 +1,6 @@
 """What `build` tells the person at the terminal: what was read, a short table, and the verdict."""
 
+from evalreport.cli.reading import inferences
 from evalreport.cli.terminal import Terminal
 from evalreport.documents.content.overview import overview
 from evalreport.findings.narrative.checked_headings import untested
@@ -15,6 +16,8 @@ def give_account(results: Results, terminal: Terminal) -> None:
     terminal.show(t("terminal.read", count=data.n, column=data.truth_column, columns=columns))
     if split:
         terminal.show(t("terminal.split", column=split.column, label=split.labels[split.test]))
+    for inferred in inferences(results.predictions):
+        terminal.show(t(inferred))
     if data.dropped:
         terminal.show(t("terminal.dropped", count=data.dropped))
     for name in ("count", "weight", "cluster"):

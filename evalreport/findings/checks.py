@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from evalreport.findings.reading import reading_findings
 from evalreport.findings.statement import Check, Finding, finding
 from evalreport.findings.task_checks import task_findings
 from evalreport.findings.tested import Examination
@@ -19,6 +20,7 @@ _OF_EACH_MODEL = ("worse_than_chance", "no_better_than_chance", "near_perfect", 
 _ABOUT_AS_ACCURATE = 0.01
 _GRAVEST_FIRST = (
     "one_class worse_than_chance no_better_than_chance near_perfect no_positive_predictions class_never_predicted "
+    "repeated_ids unknown_answers "
     "ids_in_two_splits few_cases few_clusters rows_dropped class_never_true curves_cross overfit performance_drift "
     "drift group_gap miscalibrated group_miscalibrated "
     "threshold_tuned_on_test accuracy_misleads hard_labels not_probabilities"
@@ -32,7 +34,7 @@ def run_checks(measured: Measurements[ModelEvaluation], settings: Settings) -> t
     found = {(check.code, check.model) for check in checks}
     of_data = ["one_class", "few_cases", "rows_dropped", *["few_clusters"] * bool(data.clusters)]
     of_data += ["ids_in_two_splits"] * bool(settings.split and settings.id)
-    checks += [Check(code, "clear") for code in of_data if (code, None) not in found]
+    checks += [Check(code, "clear") for code in of_data if code not in dict(found)]
     for model in measured.models:
         status: Status = "untested" if has_too_few_cases(data) or model.skill.reason == "too_few_cases" else "clear"
         checks += [Check(code, status, model.name) for code in _OF_EACH_MODEL if (code, model.name) not in found]
@@ -47,7 +49,8 @@ def has_too_few_cases(data: DataSummary) -> bool:
 
 def _checked(measured: Measurements[ModelEvaluation], settings: Settings) -> Iterator[Finding | None]:
     data = measured.data
-    yield from (check(data) for check in (one_class, few_cases, few_clusters, rows_dropped, ids_in_two_splits))
+    yield from (check(data) for check in (one_class, few_cases, few_clusters, ids_in_two_splits))
+    yield from reading_findings(data)
     yield from task_findings(measured)
     for model in measured.models:
         yield hard_labels(model, data)
@@ -82,10 +85,6 @@ def few_clusters(data: DataSummary) -> Finding | None:
     if not data.clusters or (data.freedom or 0) + 1 >= FEW_CLUSTERS:
         return None
     return finding("few_clusters", wording="uneven" * (data.clusters >= FEW_CLUSTERS), count=data.clusters)
-
-
-def rows_dropped(data: DataSummary) -> Finding | None:
-    return finding("rows_dropped", count=data.dropped, total=data.n + data.dropped) if data.dropped else None
 
 
 def ids_in_two_splits(data: DataSummary) -> Finding | None:

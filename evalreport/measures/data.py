@@ -6,7 +6,7 @@ import numpy as np
 
 from evalreport.measures.statistics.blocks import summed
 from evalreport.measures.statistics.variance import effective_size, freedom
-from evalreport.predictions import Array, Floats, InputFile, Predictions
+from evalreport.predictions import Array, Floats, InputFile, Origin, Predictions
 from evalreport.settings import Settings
 
 
@@ -26,6 +26,7 @@ class DataSummary:
     freedom: float | None  # of variances over those clusters
     split_label: str | None  # of the rows that are reported
     shared_ids: int  # between splits
+    origin: Origin
 
     @property
     def n(self) -> int:
@@ -93,6 +94,7 @@ def summarise_data(rows: Predictions, settings: Settings) -> DataSummary:
         freedom=freedom(design),
         split_label=split.labels[split.test] if split else None,
         shared_ids=split.shared_ids if split else 0,
+        origin=rows.origin,
     )
 
 
