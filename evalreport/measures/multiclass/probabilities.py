@@ -28,7 +28,7 @@ def top_label(
     model: Model, predicted: Array, is_right: Flags, design: Design, settings: Settings
 ) -> tuple[Calibration | None, Histogram | None]:
     """The probability of the chosen class as a binary forecast of being right, and how that probability is spread."""
-    if model.is_labels:
+    if model.is_labels and model.confidence is None:
         return None, None
     sample, tallied = Sample(is_right, design), _confidences(model, predicted, is_right, design)
     return calibrate(tallied, sample, settings), histogram(tallied, sample.positives + sample.negatives, False)
@@ -37,10 +37,12 @@ def top_label(
 def top_label_in_slice(
     model: Model, predicted: Array, is_right: Flags, design: Design, settings: Settings
 ) -> dict[str, Estimate]:
-    if model.is_labels:
+    if model.is_labels and model.confidence is None:
         return {name: undefined("labels_only") for name in ("intercept", "slope", "brier")}
     return slice_calibration(_confidences(model, predicted, is_right, design), Sample(is_right, design), settings)
 
 
 def _confidences(model: Model, predicted: Array, is_right: Flags, design: Design) -> Tally:
+    if model.confidence is not None:
+        return tally(Model(model.name, model.confidence), is_right, design)
     return tally(Model(model.name, np.minimum(model.scores[np.arange(len(predicted)), predicted], 1)), is_right, design)
