@@ -75,6 +75,8 @@ def few_labels(table: Table, column: str, limit: int) -> Collection[str]:
         seen = set(values.tolist())
         if len(seen) > limit or (any(value % 1 for value in seen) and seen != {0, 0.5, 1}):
             return ()
+        if table.height == table.head.height and seen <= {0, 1}:  # each of a wide table's many flags
+            return [f"{value:.0f}" for value in seen]
     elif (first := levels_of(table.head[column], limit)) is None or any(
         is_fraction(canonical(text)) for text in first.shown.values()
     ):

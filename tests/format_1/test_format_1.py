@@ -13,7 +13,7 @@ from tests.schema import check_results
 
 FOLDER = Path(__file__).parent
 DATA = FOLDER / "predictions.csv"
-CORRECTED = {"close_labels", "even_classes", "lone_baseline"}
+CORRECTED = {"close_labels", "even_classes", "lone_baseline", "two_systems", "unsure_answers"}
 RESULTS = json.loads((FOLDER / "results.json").read_text("utf-8"))
 
 
@@ -39,7 +39,7 @@ def test_a_report_whose_conclusions_were_corrected_verifies(cli, report):
     assert ("correction" in outcome.err) == (report.stem in CORRECTED)
 
 
-@pytest.mark.parametrize("name", ["close_labels", "lone_baseline"])
+@pytest.mark.parametrize("name", ["close_labels", "lone_baseline", "unsure_answers"])
 def test_other_data_are_no_correction(cli, name):
     data = (FOLDER / f"corrected/{name}.csv").read_text() + "\n"
     outcome = cli("verify", FOLDER / f"corrected/{name}.pdf", "p.csv", files={"p.csv": data})

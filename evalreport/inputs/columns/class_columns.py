@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -25,14 +26,18 @@ def stems(columns: Sequence[str], classes: Collection[str], *, exactly: bool = F
     loose = {"_".join(names.words(key)): key for key in classes if not is_number(key)}  # `very good` as `very.good`
     loose = loose if len(loose) == sum(not is_number(key) for key in classes) else {}
     found: dict[Stem, dict[str, str]] = defaultdict(dict)
+
+    @cache
+    def named(text: str) -> str | None:
+        key = canonical(text) if exactly else class_of(text, classes)
+        if key not in classes and loose and text[0].isalnum() and text[-1].isalnum():
+            key = loose.get("_".join(names.words(text)), None if exactly else key)
+        return key if (key in classes or not exactly) and text == text.strip() else None
+
     for column in columns:
         edges = [edge.start() for edge in _EDGE.finditer(column)]
         for start, end in combinations(edges if len(edges) <= _MOST_EDGES else [0, len(column)], 2):
-            text = column[start:end]
-            key = canonical(text) if exactly else class_of(text, classes)
-            if key not in classes and text[0].isalnum() and text[-1].isalnum():
-                key = loose.get("_".join(names.words(text)), None if exactly else key)
-            if key and (key in classes or not exactly) and text == text.strip():
+            if key := named(column[start:end]):
                 found[column[:start], column[end:]].setdefault(key, column)
     return dict(sorted(found.items(), key=lambda item: (-len(item[1]), len("".join(item[0])))))
 
@@ -56,12 +61,15 @@ def class_scores(table: Table, columns: Sequence[str], classes: Classes) -> Iter
     """Each set of numeric columns that is one model."""
     peeks = {column: table.peek(column) for column in columns}
     free = [column for column, values in peeks.items() if values is not None]
+    used: set[str] = set()
     for stem, found in stems(free, classes).items():
-        members = {key: column for key, column in found.items() if column in free}
+        members = {key: column for key, column in found.items() if column not in used}
         text = " ".join(stem)
         says_so = names.is_output(text) or names.is_model(text) or names.is_generic(text)
         is_one_hot = not any(np.any(np.asarray(peeks[column]) % 1) for column in members.values())
         if not members or (is_one_hot and not says_so):
+            continue
+        if not says_so and not all(is_within_unit(peeks[column]) for column in members.values()):
             continue
         shown = {key: classes.get(key, key) for key in members}
         if not columns_sum_to_one(table, members.values()):
@@ -73,7 +81,8 @@ def class_scores(table: Table, columns: Sequence[str], classes: Classes) -> Iter
                 shown |= {canonical(label): label for label in unseen.values()}
             elif len(members) < 2 or not says_so or _may_number_models(text, members.values(), stem, classes):
                 continue
-        free = [column for column in free if column not in members.values()]
+        used.update(members.values())
+        free = [column for column in free if column not in used]
         whose = (part.partition(": ")[0] if names.is_generic(part.partition(": ")[2]) else part for part in stem)
         name = "" if _is_anonymous(text, table) else " ".join(filter(None, (part.strip(" _.:=-") for part in whose)))
         values = {key: table.numbers(column) for key, column in members.items()}

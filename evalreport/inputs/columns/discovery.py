@@ -237,12 +237,13 @@ def _no_scores(table: Table, columns: Sequence[str]) -> InputError:
     if not numeric:
         return InputError("input.no_scores", file=table.name, columns=table.columns)
 
-    def rank(column: str) -> tuple[bool, bool, bool]:
+    def rank(column: str) -> tuple[bool, bool, bool, int]:
+        """Scores are usually added last."""
         values = np.asarray(table.peek(column))
         is_named = names.is_output(column) or names.is_model(column)
-        return len(set(values)) <= 2, not is_named, not is_within_unit(values)
+        return len(set(values)) <= 2, not is_named, not is_within_unit(values), -numeric.index(column)
 
-    return _which_scores(table, sorted(numeric[::-1], key=rank))  # scores are usually added last
+    return _which_scores(table, sorted(numeric, key=rank))
 
 
 def _which_scores(table: Table, columns: Sequence[str]) -> InputError:

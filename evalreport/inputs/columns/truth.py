@@ -4,6 +4,8 @@ import re
 import shlex
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -12,8 +14,9 @@ from evalreport.inputs import names
 from evalreport.inputs.cells import as_numbers
 from evalreport.inputs.columns.class_columns import is_within_unit, stems
 from evalreport.inputs.columns.vectors import has_vectors
+from evalreport.inputs.commands import command
 from evalreport.inputs.labels import canonical, class_of, few_labels, is_yes_or_no, stray_labels
-from evalreport.inputs.table import Table
+from evalreport.inputs.table import Table, plain_numbers
 from evalreport.predictions import MAX_CLASSES
 from evalreport.settings import Settings
 
@@ -31,7 +34,7 @@ class TruthSearch:
     def column(self) -> str | None:
         return self.candidates[0] if self.reason and len(self.candidates) == 1 else None
 
-    @property
+    @cached_property
     def outputs(self) -> list[str]:
         """The columns that seem to hold what the models said."""
         given = [self.table.find(name) for name in (*self.settings.score, *self.settings.predicted)]
@@ -60,7 +63,7 @@ def search_truth(table: Table, settings: Settings, taken: Collection[str]) -> Tr
         if search.column:
             break
     if search.column and search.reason not in _FIRST_RELEASE_RULES:
-        two_valued = [column for column in free if len(few_labels(table, column, 2)) == 2]
+        two_valued = list(islice((column for column in free if len(few_labels(table, column, 2)) == 2), 2))
         if search.reason == beside_a_predicted_label.__name__ or (
             len(two_valued) == 1 and two_valued != [search.column]
         ):
@@ -96,7 +99,16 @@ def usual_name(search: TruthSearch) -> list[str]:
 
 def labels_name_the_scores(search: TruthSearch) -> list[str]:
     """As `yes` and `no` name `.pred_yes` and `.pred_no`."""
-    return [column for column in search.candidates if _names_the_scores(search, column)]
+    table, limit = search.table, min(MAX_CLASSES, len(search.table.columns) + 1)
+    name_scores = cache(lambda labels: len(labels) > 1 and _name_scores(table, labels))
+    flags = frozenset("01")
+
+    def may_be(column: str) -> bool:
+        """A first look spares reading every feature whole."""
+        values = plain_numbers(table.head[column])
+        return values is None or set(values.tolist()) != {0, 1} or name_scores(flags)
+
+    return [c for c in search.candidates if may_be(c) and name_scores(frozenset(search.labels(c, limit)))]
 
 
 def no_regression(search: TruthSearch) -> list[str]:
@@ -116,14 +128,14 @@ def scores_are_named_for_it(search: TruthSearch) -> list[str]:
     """As `Default.Yes` and `prob_churn` are for `Default` and `churn`."""
     table, found = search.table, []
     headers = {" ".join(words): other for other in table.columns if len(words := names.words(other)) > 1}
+    openings = {" ".join(words[:end]) for words in map(str.split, headers) for end in range(1, len(words))}
     phrases = {" ".join(names.without_output(other)) for other in search.outputs}
     for column in search.candidates:
         name = " ".join(names.words(column))
-        labels = search.labels(column)
+        labels = search.labels(column) if name in openings else ()
         named = (headers.get(" ".join([name, *names.words(label)])) for label in labels)
-        if len(labels) > 1 and (
-            _has_fractions(table, [*filter(None, named)]) or (name in phrases and _fits(search, column))
-        ):
+        is_stem = len(labels) > 1 and _has_fractions(table, [*filter(None, named)])
+        if is_stem or (name in phrases and _fits(search, column)):
             found.append(column)
     return found
 
@@ -137,7 +149,9 @@ def holds_the_predicted_words(search: TruthSearch) -> list[str]:
 
 def name_like_a_truth(search: TruthSearch) -> list[str]:
     """Such as `target_dropout`, on a column that the predictions could be about."""
-    return [] if search.reason else [c for c in search.candidates if names.may_be_truth(c) and _fits(search, c)]
+    if any(map(names.is_truth, search.candidates)):
+        return []
+    return [column for column in search.candidates if names.may_be_truth(column) and _fits(search, column)]
 
 
 def holds_the_positive_class(search: TruthSearch) -> list[str]:
@@ -197,6 +211,9 @@ def truth_questions(search: TruthSearch, candidates: list[str]) -> list[InputErr
     labels = (search.labels(column) for column in candidates)
     if search.settings.positive is None and any(len(two) == 2 and not is_yes_or_no(two) for two in labels):
         questions.append(InputError("input.maybe_positive"))
+    for column in filter(search.has_two_classes, candidates):
+        if strays := stray_labels(search.labels(column)):
+            questions.append(InputError("input.maybe_stray", column=column, command=command("--ignore", strays)))
     return questions
 
 
@@ -226,15 +243,12 @@ def _estimates(table: Table, estimate: str, column: str) -> bool:
     return bool(rows.sum() > 10 and np.mean((said[rows] - true[rows]) ** 2) < np.var(true[rows]) / 2)
 
 
-def _names_the_scores(search: TruthSearch, column: str) -> bool:
-    table = search.table
-    labels = search.labels(column, min(MAX_CLASSES, len(table.columns) + 1))
-    if len(labels) < 2:
-        return False
-    others = [other for other in table.columns if other != column]
-    for stem, members in stems(others, labels, exactly=True).items():
+def _name_scores(table: Table, labels: Collection[str]) -> bool:
+    for stem, members in stems(table.columns, labels, exactly=True).items():
+        columns = members.values()
+        is_whole_set = len(members) == len(labels) and _has_fractions(table, columns)
         is_scores = names.is_output("".join(stem)) or (
-            len(members) == len(labels) and _has_fractions(table, members.values())
+            is_whole_set and all(is_within_unit(table.peek(c)) for c in columns)
         )
         # `score_1` is as likely the first model as the score of the class 1.
         if is_scores and (len(members) == len(labels) or any(key.isalpha() and len(key) > 1 for key in members)):

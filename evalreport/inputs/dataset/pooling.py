@@ -39,9 +39,9 @@ def pooling_questions(table: Table, taken: Collection[str], settings: Settings) 
             ids = [] if settings.id else _key_beside(table, levels.codes)
             flags = f"{command('--model-column', [column])} {command('--id', ids)}".strip()
             yield InputError("input.pooled_models", **about, command=flags)
-        elif may_be_splits and (flags := _split_flags(column, levels)):
-            yield InputError("input.pooled_splits", **about, command=flags)
-            if "--test" not in flags and not settings.test and len(test_keys(levels)) != 1:
+        elif may_be_splits and (naming := _split_flags(column, levels)):
+            yield InputError("input.pooled_splits", **about, command=naming)
+            if "--test" not in naming and not settings.test and len(test_keys(levels)) != 1:
                 yield InputError("input.no_test", **about)
 
 

@@ -18,16 +18,18 @@ _PERIOD_UNITS = {"Y": "Y", "Y-DEC": "Y", "A-DEC": "Y", "M": "M", "D": "D", "h": 
 def any_type() -> Iterator[None]:
     added = [name for name in _SWITCHES if name not in os.environ]
     os.environ.update(dict.fromkeys(added, "1"))
+    pl.Config.reload_env_vars()
     try:
         yield
     finally:
         for name in added:
             os.environ.pop(name, None)
+        pl.Config.reload_env_vars()
 
 
 def opaque(name: str, height: int) -> pl.Series:
     """Stands for a column that holds neither numbers nor labels. Naming it in an option is refused."""
-    return pl.repeat({"opaque": True}, height, eager=True).alias(name)
+    return pl.repeat(True, height, eager=True).to_frame().to_struct(name)
 
 
 def plain(cells: pl.Series) -> pl.Series:

@@ -15,7 +15,6 @@ from evalreport.inputs.formats.source import Source, reading
 from evalreport.inputs.table import HEAD_ROWS, Table, has_few_values
 
 Partition = Mapping[str, str | None]  # what folders such as `split=test` say of the rows within them
-_PART = "__part__"
 
 
 def parquet_table(source: Source) -> Table:
@@ -26,17 +25,19 @@ def parts_table(name: str, parts: Mapping[Path, Partition]) -> Table:
     """A partition's value is text, as it is written, and never replaces a column that the parts hold."""
 
     def scan() -> pl.LazyFrame:
-        keys = dict.fromkeys(key for partition in parts.values() for key in partition)
-        path = _PART if keys else None
-        frame = pl.scan_parquet(list(parts), glob=False, hive_partitioning=False, include_file_paths=path)
-        own = frame.collect_schema()
-        return frame.with_columns(
-            pl.col(_PART)
-            .replace_strict({str(part): parts[part].get(key) for part in parts}, return_dtype=pl.String)
-            .alias(key)
-            for key in keys
-            if key not in own
-        ).drop(_PART, strict=False)
+        frames = {part: pl.scan_parquet(part, glob=False, hive_partitioning=False) for part in parts}
+        own = next(iter(frames.values())).collect_schema().names()
+        keys = dict.fromkeys(key for partition in parts.values() for key in partition if key not in own)
+        # Writers may give one column a narrower type in some parts.
+        return pl.concat(
+            [
+                frame.select(
+                    pl.selectors.by_name(own), *(pl.lit(parts[part].get(key), pl.String).alias(key) for key in keys)
+                )
+                for part, frame in frames.items()
+            ],
+            how="vertical_relaxed",
+        )
 
     return _table(name, scan)
 

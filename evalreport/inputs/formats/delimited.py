@@ -1,6 +1,7 @@
 """CSV and TSV. A large file keeps its fractions as floats, its labels as codes, and its features not at all."""
 
 import csv
+import re
 from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 
@@ -15,10 +16,11 @@ from evalreport.inputs.formats.headers import FIRST_ROWS, named_frame, tidy
 from evalreport.inputs.formats.rows import Rows
 from evalreport.inputs.formats.source import Source, reading
 from evalreport.inputs.options import label_columns, named_columns
-from evalreport.inputs.table import HEAD_ROWS, Table, has_few_values
+from evalreport.inputs.table import HEAD_ROWS, Table, has_few_values, plain_numbers
 from evalreport.settings import Settings
 
 NARROW = 12  # columns; a file with no more is kept whole
+_CODE = re.compile(r"^0\d|\.\d*[1-9]")  # as 007 and 10.10
 
 
 def delimited_table(source: Source, settings: Settings) -> Table:
@@ -65,21 +67,19 @@ def _rows(source: Source, settings: Settings) -> Rows:
 
 
 def _decimal_marks(first: pl.DataFrame, headers: Sequence[str], settings: Settings) -> dict[int, str]:
-    """The columns of fractions, each with its mark. An id or a period such as 2025.10 stays as it is written."""
+    """The columns of fractions, each with its mark. An id, a period or a class such as 10.10 stays as it is written."""
     labels = {name.casefold() for name in [*label_columns(settings), settings.truth or ""]}
-    truths = [first.to_series(at) for at, h in enumerate(headers) if names.is_truth(h) or h.casefold() in labels]
-    codes = {text for cells in truths if has_few_values(cells) for text in cells.unique() if text and "." in text}
+    truths = [first.to_series(at) for at, h in enumerate(headers) if names.is_truth(h) or h == settings.truth]
+    codes = {text for cells in truths if has_few_values(cells) for text in cells.drop_nulls() if _CODE.search(text)}
     marks = {}
-    for position, cells in enumerate(first.get_columns()):
-        if (
-            codes
-            and has_few_values(cells)
-            and set(cells.drop_nulls()) & codes
-            and set(cells.drop_nulls()) <= {t for c in truths for t in c}
-        ):
-            continue  # classes such as 10.1 and 10.10, true or predicted
-        found = decimal_marks(as_texts(cells).str.strip_chars_end("% "))
-        if len(found) == 1 and settings.decimal in (None, found[0]) and headers[position].casefold() not in labels:
+    for position, (header, cells) in enumerate(zip(headers, first.get_columns(), strict=True)):
+        if header.casefold() in labels or (codes and has_few_values(cells) and not codes.isdisjoint(cells)):
+            continue
+        if (values := plain_numbers(cells)) is not None and not names.is_output(header):
+            found = ["."] if (values % 1).any() else []
+        else:
+            found = decimal_marks(as_texts(cells).str.strip_chars_end("% "))
+        if len(found) == 1 and settings.decimal in (None, found[0]):
             marks[position] = found[0]
     return marks
 
@@ -104,6 +104,8 @@ def _likely(first: pl.DataFrame, headers: Sequence[str], marks: Mapping[int, str
             return not is_chosen
         if is_fractions:
             return not has_scores and bool(as_numbers(cells, ".", False)[0].is_between(0, 1).all())
+        if plain_numbers(cells) is not None:
+            return bool(names.split_role(header)) or (not has_truth and cells.n_unique() <= 3)
         is_split = any(map(names.split_role, [header, *as_texts(cells).drop_nulls().unique().head(20)]))
         return is_split or (not has_truth and cells.n_unique() <= 3)
 

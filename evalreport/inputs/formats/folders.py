@@ -50,7 +50,7 @@ def parts_of(name: str) -> list[Path]:
 def live_parts(name: str, root: Path, parts: Iterable[Path]) -> list[Path]:
     """A Delta table keeps the files that it has replaced; its log says which ones count."""
     table = next((folder for folder in (root, *root.parents) if (folder / _DELTA_LOG).is_dir()), None)
-    live = table and _delta_files(name, table)
+    live = _delta_files(name, table) if table else None
     found = sorted(part for part in parts if live is None or os.path.normpath(part) in live)
     if not found:
         raise InputError("input.no_parts", file=name)

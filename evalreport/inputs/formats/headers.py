@@ -13,6 +13,7 @@ from evalreport.inputs.cells import MISSING
 
 FIRST_ROWS = 120  # enough for the longest title, and for the rows that show what each column holds
 _LONGEST_TITLE = 40
+_EDGE = 150  # columns at each end of a very wide table, which are enough to tell its header
 _NUMBER = re.compile(r"[+−-]?[\d.,]*\d([eE][+-]?\d+)?\s*%?")
 
 
@@ -40,7 +41,8 @@ def named_frame(headers: Sequence[str], columns: Sequence[pl.Series]) -> tuple[p
 
 def find_header(records: Sequence[Sequence[str]], asked: Collection[str]) -> Header | None:
     """Of the rows above the data that could name the columns, the one with the most usual names."""
-    rows = [[cell.strip() for cell in record] for record in records]
+    ends = (record if len(record) <= 2 * _EDGE else [*record[:_EDGE], *record[-_EDGE:]] for record in records)
+    rows = [[cell.strip() for cell in record] for record in ends]
     filled = [sum(map(bool, row)) for row in rows]
     body = [count for count in filled if count][-FIRST_ROWS // 2 :]
     if not body:

@@ -1,0 +1,158 @@
+"""At most one message stands between a file and its right report."""
+
+import re
+import shlex
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+
+import evalreport.cli
+
+RNG = np.random.default_rng(3)
+Y = RNG.integers(0, 2, 60)
+P, NOISE = (0.2 * Y + 0.8 * RNG.random(60)).round(3), RNG.random(60).round(3)
+COIN, IDS = RNG.integers(0, 2, 60), np.arange(60)
+FLAG, SURE = (P > 0.5).astype(int), np.maximum(P, 1 - P).round(3)
+AUC = roc_auc_score(Y, P)
+
+
+def words(codes, *labels):
+    return np.array(labels)[codes]
+
+
+def csv(*blocks):
+    return pd.concat([pd.DataFrame(block) for block in blocks]).to_csv(index=False)
+
+
+def vectors(probabilities):
+    return [f"[{1 - p:.3f},{p}]" for p in probabilities]
+
+
+OURS, LEAKY = {"y": Y, "score": P}, {"y": Y, "score": 0.1 + 0.8 * Y}
+SICK = words(Y, "well", "sick")
+# Each file, with what its owner knows where a message shows a placeholder.
+ASKED = {
+    "stacked systems": (
+        csv({"id": IDS, "arm": "x", **OURS}, {"id": IDS[::-1], "arm": "z", "y": Y[::-1], "score": NOISE}),
+        {},
+    ),
+    "long format": (
+        csv({"id": IDS, "model": "a", **OURS}, {"id": IDS[::-1], "model": "b", "y": Y[::-1], "score": NOISE}),
+        {},
+    ),
+    "a tuning grid": (
+        csv({"rowIndex": IDS, "mtry": 2, **OURS}, {"rowIndex": IDS, "mtry": 4, "y": Y, "score": NOISE}),
+        {},
+    ),
+    "out of time": (csv({"sample": "Development", **LEAKY}, {"sample": "OOT", **OURS}), {}),
+    "dev and OOT": (csv({"part": "dev", **LEAKY}, {"part": "OOT", **OURS}), {}),
+    "a training flag": (csv({"is_train": True, **LEAKY}, {"is_train": False, **OURS}), {}),
+    "unlabelled rows": (csv(OURS, {"y": -100, "score": NOISE[:9]}), {}),
+    "a few halves": (csv(OURS, {"y": 0.5, "score": NOISE[:3]}), {}),
+    "an unknown among words": (csv({"y": SICK, "score": P}, {"y": ["unknown"], "score": 0.5}), {"--positive": "sick"}),
+    "a stray in an unnamed truth": (
+        csv({"smoker": COIN, "left": Y, "score": P}, {"smoker": [1], "left": -100, "score": 0.5}),
+        {"--truth": "left"},
+    ),
+    "several truths": (csv({"smoker": COIN, "Readmitted": Y, "prob": P}), {"--truth": "Readmitted"}),
+    "everything at once": (
+        csv(
+            *(
+                {"stage": stage, "smoker": COIN, "state": SICK, "age": IDS + 20, "mine": p}
+                for stage, p in (("train", NOISE), ("test", P))
+            )
+        ),
+        {"--truth": "state", "--score": "mine", "--positive": "sick"},
+    ),
+    "scores and the positive class": (
+        csv({"y": SICK, "age": IDS + 20, "mine": P}),
+        {"--score": "mine", "--positive": "sick"},
+    ),
+}
+
+
+def suggested(message, known):
+    """The flags that each line ends on, and those that it leaves to the file's owner."""
+    flags = [
+        word for line in message.splitlines() for found in re.findall("add: (.*)$", line) for word in shlex.split(found)
+    ]
+    for flag, value in known.items():
+        assert flag in message and (flag == "--positive" or value in message)
+        flags += [flag, value]
+    return flags
+
+
+@pytest.mark.parametrize("name", ASKED)
+def test_following_one_message_gives_the_right_report(cli, name):
+    text, known = ASKED[name]
+    first = cli("build", "p.csv", "--json", files={"p.csv": text})
+    assert first.status == 2
+    results = cli("build", "p.csv", "--json", *suggested(first.err, known)).json
+    assert (results["data"]["n"], results["models"][0]["auc"]["value"]) == (60, pytest.approx(AUC))
+
+
+UNASKED = {
+    "a decision beside its probability": ({"Label": SICK, "prediction": FLAG, "probability": P}, {"positive": "sick"}),
+    "numbered labels": ({"left": Y, "label": words(FLAG, "LABEL_0", "LABEL_1"), "score": SURE}, {}),
+    "a sentiment pipeline": ({"gold": Y, "label": words(FLAG, "NEGATIVE", "POSITIVE"), "score": SURE}, {}),
+    "target beside Label": ({"smoker": COIN, "target": Y, "Label": FLAG, "Score": SURE}, {}),
+    "the other class": ({"churn": Y, ".pred_0": (1 - P).round(3)}, {}),
+    "Spark's index": (
+        {"label": Y, "indexedLabel": 1 - Y, "probability": vectors((1 - P).round(3)), "prediction": 1 - FLAG},
+        {},
+    ),
+    "Spark's index of words": ({"label": SICK, "labelIndex": Y, "probability": vectors(P)}, {"positive": "sick"}),
+    "a name like a truth": ({"smoker": COIN, "target_dropout": Y, "score": P}, {}),
+    "a name in one word": ({"smoker": COIN, "actualvalues": Y, "score": P}, {}),
+    "scores named for the truth": ({"smoker": COIN, "churn": Y, "prob_churn": P}, {}),
+    "the one with the positive class": ({"smoker": COIN, "state": SICK, "score": P}, {"positive": "sick"}),
+    "a header among the labels": ({"fraud": words(Y, "ok", "fraud"), "RF": P}, {}),
+    "a header that is a number": ({"1400": IDS + 9, "left": Y, "RF": P}, {}),
+    "three spellings": ({"y": np.where(COIN, words(Y, "0.0", "True"), Y), "score": P}, {}),
+    "Weka's quotes": (
+        {"actual": words(Y, "1:'a b'", "2:c"), "predicted": words(FLAG, "1:a b", "2:c"), "prediction": SURE},
+        {"positive": "c"},
+    ),
+    "a department": ({"team": words(IDS % 3, "Development", "Sales", "Legal"), **OURS}, {}),
+}
+
+
+@pytest.mark.parametrize("name", UNASKED)
+def test_what_is_certain_needs_no_message(load, name):
+    columns, options = UNASKED[name]
+    read = load(csv(columns), **{"positive": "fraud"} if "fraud" in columns else options)
+    assert read.truth.tolist() == Y.astype(bool).tolist()
+    assert [model.scores.tolist() for model in read.models] == [pytest.approx(P)]
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        (csv({"case": IDS, **OURS}) + f"Total,{Y.sum()},{P.sum()}\n", "line 62: this row holds totals"),
+        (csv({"left": Y, "RF": P}) + f"{Y.sum()},{P.sum():.2f}\n", "line 62: this row holds totals"),
+        (csv({"y": Y, "RF": P, "age": IDS}) + "1,inf,3\n", "line 62, column “RF”: “inf”"),
+        (csv({"smoker": COIN, "medv": 9 * P + 3, "predicted": 9 * P + NOISE + 2.5}), "“medv” holds a quantity"),
+        (csv({"gold": SICK, "label": words(FLAG, "LABEL_0", "LABEL_1"), "score": SURE}), "are not the classes"),
+        (csv(*({"id": IDS, "a": a, "b": b, **OURS} for a in "uv" for b in "uv")), "told apart by “a” and “b”"),
+        ('y,score,note\n1,0.9,ok\n0,0.8,"\n1,0.7,"\n0,0.1,ok\n', "line 3: a quote opens here and closes on line 4"),
+    ],
+    ids=lambda value: value[-25:],
+)
+def test_the_cause_is_named(refusal, text, cause):
+    assert cause in refusal(text)
+
+
+def test_no_column_is_suggested_by_guess_and_none_is_hidden(refusal):
+    message = refusal(csv({**{f"flag{n}": COIN for n in range(30)}, "left": Y, "score": P}))
+    assert "--truth COLUMN" in message and "are left, " in message and message.count("flag") == 30
+
+
+@pytest.mark.parametrize("fault", [KeyError("x"), BaseException("panic"), SystemExit(1)])
+def test_an_unexpected_exception_is_no_failed_requirement(cli, monkeypatch, fault):
+    def fail(terminal):
+        raise fault
+
+    monkeypatch.setattr(evalreport.cli, "application", fail)
+    assert cli("build", "p.csv").status == 4
