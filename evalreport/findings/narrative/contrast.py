@@ -83,7 +83,7 @@ def cautions(findings: Sequence[Finding], verdict: Verdict, basis: Basis, settin
             or (other.code, found.code, other.model) == ("miscalibrated", "group_miscalibrated", found.model)
             for other in kept
         )
-        is_about_them = found.model in models or found.code == "worse_than_chance"
+        is_about_them = found.model in models or found.code in ("worse_than_chance", "rows_dropped")
         if is_about_them and not (found.code in said or is_verdict or at_other_threshold or is_repeat):
             kept.append(found)
     return kept
