@@ -98,10 +98,13 @@ class Model:
         """Some of its scores as probabilities of the positive class."""
         return np.subtract(1, scores, dtype=float) if self.lower_is_positive else np.asarray(scores, dtype=float)
 
+    def of_cases(self, rows: Array | slice) -> Self:
+        """For choosing the cases, which alone decide whether its scores are probabilities."""
+        confidence = None if self.confidence is None else self.confidence[rows]
+        return replace(self, scores=self.scores[rows], confidence=confidence)
+
     def take(self, rows: Array) -> Self:
-        part = replace(
-            self, scores=self.scores[rows], confidence=None if self.confidence is None else self.confidence[rows]
-        )
+        part = self.of_cases(rows)
         # A few rows of a raw score may all lie within [0, 1]; that does not make them probabilities.
         vars(part)["is_probability"] = self.is_probability
         return part

@@ -10,7 +10,7 @@ from functools import lru_cache
 from evalreport.errors import InputError
 from evalreport.inputs import names
 from evalreport.inputs.cells import MISSING
-from evalreport.inputs.levels import Levels, Spelling, levels_of, natural_order
+from evalreport.inputs.levels import Levels, Spelling, levels_of, natural_order, untyped
 from evalreport.inputs.table import Table, plain_numbers
 from evalreport.predictions import MAX_CLASSES
 
@@ -63,7 +63,7 @@ def read_labels(
         if text not in bare or (is_none_missing and text.casefold() == "none"):
             return None
         key = keys[bare[text]]
-        return key, key if is_number(key) else bare[text]
+        return key, key if is_number(key) else bare[text] if canonical(bare[text]) == key else untyped(bare[text])
 
     labels = written.renamed(spell)
     return labels if len(labels.shown) <= limit else None
@@ -107,6 +107,10 @@ def _keys(labels: Collection[str], classes: Collection[str] | None) -> dict[str,
     """`True` beside `1` is that class. `007` beside `7`, or `10.10` beside `10.1`, is another."""
     keys = {label: canonical(label) for label in labels}
     found = set(keys.values())
+    for label in labels:
+        key = canonical(untyped(label))
+        if key in found or (classes and class_of(key, classes)):
+            keys[label] = key
     if found & {"0", "1"} and len(found - {"0", "1", *_AS_NUMBER}) <= 1:
         keys = {label: _AS_NUMBER.get(key, key) for label, key in keys.items()}
     if classes is None and not is_yes_or_no(set(keys.values())):

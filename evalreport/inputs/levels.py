@@ -1,6 +1,7 @@
 """A column of few values, as a code for each row. Text is handled once for each value, never for each row."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -40,6 +41,12 @@ def levels_of(cells: pl.Series, limit: int) -> Levels | None:
     if cells.head(100 * most).n_unique() > most or len(values := cells.unique().drop_nulls().sort()) > most:
         return None
     return Levels({str(position): text for position, text in enumerate(as_texts(values))}, distinct(cells, values))
+
+
+def untyped(text: str) -> str:
+    """Without a closing full stop, and in letters of the usual width. It counts where that label exists as well."""
+    narrow = (unicodedata.normalize("NFKC", c) if unicodedata.east_asian_width(c) == "F" else c for c in text)
+    return re.sub(r"(?<=[^\W\d])\.$", "", "".join(narrow))
 
 
 def natural_order(texts: Iterable[str]) -> list[str]:

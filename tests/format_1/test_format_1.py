@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from evalreport.evidence import auditing
 from evalreport.evidence.figure_differences import audit_figures
 from evalreport.resources import SAMPLES
+from evalreport.results.serialise import to_dict
 from tests.schema import check_results
 
 FOLDER = Path(__file__).parent
@@ -44,6 +46,17 @@ def test_other_data_are_no_correction(cli, name):
     data = (FOLDER / f"corrected/{name}.csv").read_text() + "\n"
     outcome = cli("verify", FOLDER / f"corrected/{name}.pdf", "p.csv", files={"p.csv": data})
     assert outcome.status == 1 and "correction" not in outcome.err
+
+
+def test_a_changed_figure_fails_where_the_file_is_read_as_it_was(cli, monkeypatch):
+    def with_another_count(results):
+        found = to_dict(results)
+        found["data"]["n"] += 1
+        return found
+
+    monkeypatch.setattr(auditing, "to_dict", with_another_count)
+    outcome = cli("verify", FOLDER / "report.pdf", DATA)
+    assert outcome.status == 1 and "data.n" in outcome.err
 
 
 @pytest.mark.parametrize(

@@ -99,12 +99,25 @@ def test_codes_that_differ_in_zeros_stay_apart(load, monkeypatch, block, one, ot
     assert (read.models[0].scores == read.truth).tolist() == [False, True, True] * 9
 
 
+def test_a_full_stop_does_not_make_an_answer_wrong(load):
+    assert load("y,pred\n1,Yes.\n0,No.\n1,yes\n").models[0].scores.tolist() == [1, 0, 1]
+
+
+def test_a_dropped_row_does_not_decide_whether_scores_are_probabilities(load):
+    assert load("y,score\n1,0.9\n0,\n,7\n0,0.2\n").models[0].is_probability
+
+
 def test_a_truth_that_weka_lacks_is_missing(load):
     assert load("actual,predicted\n1:no,1:no\n2:yes,2:yes\n1:?,2:yes\n").origin.dropped == 1
 
 
 @pytest.mark.parametrize(
-    "values, labels", [(["Bogotá", "Bogota\u0301"], ("Bogotá",)), (["1", "True", "0.0"], ("0", "1"))]
+    "values, labels",
+    [
+        (["Bogotá", "Bogota\u0301"], ("Bogotá",)),
+        (["1", "True", "0.0"], ("0", "1")),
+        (["Sur", "Sur.", "Ｓｕｒ"], ("Sur",)),
+    ],
 )
 def test_spellings_of_a_group_are_one(load, values, labels):
     assert load("y,score,g\n" + "".join(f"1,0.5,{value}\n" for value in values), group="g").groups[0].labels == labels

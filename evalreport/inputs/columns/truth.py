@@ -170,6 +170,13 @@ def only_one_that_fits(search: TruthSearch) -> list[str]:
     return [] if search.reason else [c for c in search.candidates if not names.is_cohort(c) and _fits(search, c)]
 
 
+def two_classes_and_a_stray(search: TruthSearch) -> list[str]:
+    """With no rival it is not asked about, so that the message can name the stray label."""
+    rivals = [] if search.reason else [column for column in search.candidates if len(search.labels(column)) > 1]
+    is_alone = len(rivals) == 1 and search.settings.positive is None
+    return rivals if is_alone and len(stray_labels(search.labels(rivals[0]))) == 1 else []
+
+
 RULES = (
     beside_a_predicted_label,
     usual_name,
@@ -181,6 +188,7 @@ RULES = (
     holds_the_positive_class,
     only_two_classes,
     only_one_that_fits,
+    two_classes_and_a_stray,
 )
 _FIRST_RELEASE_RULES = ("usual_name", "labels_name_the_scores", "only_two_classes")
 

@@ -115,7 +115,7 @@ def _assemble(tables: Sequence[Table], labels: Table | None, settings: Settings,
         repeated,
         _notes(taken),
     )
-    models = tuple(model.take(kept) if isinstance(kept, np.ndarray) else model for model in task.models)
+    models = tuple(model.of_cases(kept) for model in task.models)
     return Predictions(
         task.truth[kept], task.classes, models, design.take(is_kept), origin, groups, period, fold, splits
     )

@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 import numpy as np
 import polars as pl
 
 from evalreport.errors import InputError
 from evalreport.inputs.cells import MISSING
-from evalreport.inputs.levels import Levels, Spelling, levels_of, natural_order
+from evalreport.inputs.levels import Levels, Spelling, levels_of, natural_order, untyped
 from evalreport.inputs.table import Table
 from evalreport.predictions import MAX_LEVELS, Factor, Flags
 
@@ -22,7 +22,7 @@ def read_levels(table: Table, column: str, cells: pl.Series | None = None) -> Le
     if written is None or levels is None:
         raise InputError("input.too_many_levels", file=table.name, column=column, limit=MAX_LEVELS)
     texts = written.shown.values()
-    if not all(unicodedata.is_normalized("NFC", text) for text in texts) or _mixes_flags(texts):
+    if not all(unicodedata.is_normalized("NFC", text) for text in texts) or _synonyms(texts):
         table.note("spellings", column=column)
     return levels
 
@@ -50,15 +50,18 @@ def few_levels(cells: pl.Series) -> Levels | None:
     return written and _merged(written)
 
 
-def _mixes_flags(texts: Iterable[str]) -> bool:
+def _synonyms(texts: Collection[str]) -> dict[str, str]:
+    """`True` beside `1`, and `North.` beside `North`."""
     keys = {spelling(text)[0] for text in texts}.difference(MISSING)
-    return bool(keys & {"0", "1"} and keys & _AS_NUMBER.keys()) and keys <= {"0", "1", *_AS_NUMBER}
+    if keys & {"0", "1"} and keys <= {"0", "1", *_AS_NUMBER}:
+        return {text: _AS_NUMBER[text.casefold()] for text in texts if text.casefold() in _AS_NUMBER}
+    return {text: plain for text in texts if (plain := untyped(text)) != text and spelling(plain)[0] in keys}
 
 
 def _merged(written: Levels) -> Levels | None:
     # Among codes such as EU and APAC, NA is North America.
     are_codes = all(re.fullmatch(r"[A-Z]{2,5}|", text) for text in written.shown.values())
     missing = {*MISSING} - {"na"} if are_codes else {*MISSING}
-    same = _AS_NUMBER if _mixes_flags(written.shown.values()) else {}
-    levels = written.renamed(lambda t: None if t.casefold() in missing else spelling(same.get(t.casefold(), t)))
+    same = _synonyms(written.shown.values())
+    levels = written.renamed(lambda t: None if t.casefold() in missing else spelling(same.get(t, t)))
     return levels if len(levels.shown) <= MAX_LEVELS else None

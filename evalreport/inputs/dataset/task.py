@@ -110,7 +110,7 @@ def build_task(
         }
         table.note("rest", is_correction=False, labels=others)
     models = [_as_errors(model, strays[model.name], is_positive) if model.name in strays else model for model in models]
-    if any(np.any((said.codes >= 0) & (truth.codes >= 0)) for said in strays.values()):
+    if any(said.shown for said in strays.values()):
         table.note("unknown_answers")
     return TaskData(is_positive, (others[0] if len(others) == 1 else "", classes[positive]), tuple(models), strays)
 
@@ -183,10 +183,7 @@ def _refuse_other_truths(file: str, column: str, truth: Levels, entries: Sequenc
 
 def _by_case(model: Model, part: Part) -> Model:
     """A case that the model lacks borrows its last row, and is then dropped or counted as wrong."""
-    if part.rows is None:
-        return model
-    confidence = None if model.confidence is None else model.confidence[part.rows]
-    return replace(model, scores=model.scores[part.rows], confidence=confidence)
+    return model if part.rows is None else model.of_cases(part.rows)
 
 
 def _with_no_answer(model: Model, said: Levels | None, classes: Classes) -> Model:
