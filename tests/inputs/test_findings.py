@@ -141,4 +141,4 @@ def test_a_confidence_among_many_classes_is_calibrated(options, tmp_path):
     assert evaluation.models["label"].calibration.mean_probability == pytest.approx(sure.mean())
     assert "miscalibrated" in [found.code for found in evaluation.findings]
     evalreport.report(evaluation).save(tmp_path / "r.html")
-    assert "too sure of itself" in (tmp_path / "r.html").read_text("utf-8")
+    assert "labels without a probability for each class" in (tmp_path / "r.html").read_text("utf-8")
