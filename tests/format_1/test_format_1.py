@@ -15,7 +15,15 @@ from tests.schema import check_results
 
 FOLDER = Path(__file__).parent
 DATA = FOLDER / "predictions.csv"
-CORRECTED = {"close_labels", "even_classes", "lone_baseline", "two_systems", "unsure_answers"}
+CORRECTED = {
+    "close_labels",
+    "even_classes",
+    "lone_baseline",
+    "three_sites",
+    "tuned_copy",
+    "two_systems",
+    "unsure_answers",
+}
 RESULTS = json.loads((FOLDER / "results.json").read_text("utf-8"))
 
 
