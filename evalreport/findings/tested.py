@@ -225,8 +225,8 @@ class Examination:
         if cases < (_FEWEST_FOR_A_RATE if metric in ("recall", "fpr") else TINY_GROUP):
             return None
         if metric == "auc" and figure.value == 1 and figure.reason == "no_variation":
-            # It has no interval. As by the rule of three, it is unlikely to be under 1 − 3/cases.
-            return Side(1, 1.5 / cases, 0, part.freedom)
+            # It has no interval. Classes seldom part so cleanly where the AUC is under 1 − 1/cases.
+            return Side(1, 0.5 / cases, 0, part.freedom)
         return side(figure, self.level, part.freedom)
 
 

@@ -34,12 +34,13 @@ evalreport.Evaluaton  # wrong
 """
 
 
-def test_mypy_finds_each_mistake_and_nothing_else():
+def test_mypy_finds_each_mistake_and_nothing_else(tmp_path):
+    (tmp_path / "program.py").write_text(PROGRAM)
     checked = subprocess.run(
-        [sys.executable, "-m", "mypy", "--strict", "-c", PROGRAM], cwd=ROOT, capture_output=True, text=True
+        [sys.executable, "-m", "mypy", "--strict", tmp_path / "program.py"], cwd=ROOT, capture_output=True, text=True
     )
     wrong = {number for number, line in enumerate(PROGRAM.splitlines(), 1) if line.endswith("# wrong")}
-    assert set(map(int, re.findall(r"<string>:(\d+): error", checked.stdout))) == wrong, checked.stdout
+    assert set(map(int, re.findall(r"program\.py:(\d+): error", checked.stdout))) == wrong, checked.stdout
 
 
 @pytest.mark.parametrize(
