@@ -1,3 +1,4 @@
 """What a PDF carries to show where its figures came from, and the checks of it."""
 
 RESULTS, SETTINGS, PAGES = "results.json", "settings.toml", "pages.json"  # the attachments
+FIRST_RELEASE = "0.1.0"

@@ -2,13 +2,16 @@
 
 import hashlib
 import json
+import re
 from dataclasses import asdict
 from datetime import date
 from typing import Any
+from urllib.parse import unquote
 
 import pydyf
 
 from evalreport.evidence import PAGES, RESULTS, SETTINGS
+from evalreport.evidence.appearance import appearances
 from evalreport.evidence.pages import record
 from evalreport.library_internals import stream_bytes
 from evalreport.results.run import Results
@@ -16,6 +19,7 @@ from evalreport.results.serialise import FORMAT, to_json
 from evalreport.settings import DATA, DOCUMENT, EVALUATION, Settings
 
 _LOCAL_PATHS = ("logo", "notes", "templates")
+_NUMBER = re.compile(r"-?[\d.]+")
 _TYPES = {"json": "/application#2Fjson", "toml": "/application#2Ftoml"}
 
 
@@ -25,11 +29,13 @@ def attach_evidence(pdf: Any, results: Results) -> None:
     day = settings.date or date.today()  # never the time, so that the same inputs give the same bytes
     files = {RESULTS: to_json(results).encode(), SETTINGS: _settings_file(settings, day).encode()}
     objects = _Unwritten(pdf)
+    sheets = [objects.entry(page) for page in pdf.page_references]
     pages = {
         "format": FORMAT,
         "attachments": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
         "own_words": bool(settings.notes or settings.templates),
-        "pages": [asdict(record(objects.entry(page), objects)) for page in pdf.page_references],
+        "pages": [asdict(record(page, objects)) for page in sheets],
+        "appearances": list(map(asdict, appearances(pdf.catalog, sheets, objects))),
     }
     files[PAGES] = json.dumps(pages, indent=1, ensure_ascii=False).encode()
     names = pydyf.Array()
@@ -81,5 +87,22 @@ class _Unwritten:
         entries = getattr(holder, "extra", holder)
         return self.entry(entries.get(path[0]) if isinstance(entries, dict) else entries[path[0]], *path[1:])
 
+    def plain(self, value: Any) -> Any:
+        """pydyf takes a name, a number or a switch as Python's own value, or as the text to write."""
+        value = getattr(value, "extra", value)
+        if value is None or isinstance(value, dict | list):
+            return value
+        if isinstance(value, pydyf.String):
+            return f"({value.string})"
+        text = value.decode() if isinstance(value, bytes) else f"{value:f}" if isinstance(value, float) else str(value)
+        if text.startswith("/"):
+            return unquote(text.replace("%", "%25").replace("#", "%"))
+        return float(text) if _NUMBER.fullmatch(text) else text
+
+    def is_stream(self, value: Any) -> bool:
+        return isinstance(value, pydyf.Stream)
+
     def data(self, stream: Any) -> bytes:
         return b"" if stream is None else stream_bytes(stream)
+
+    stored = data

@@ -4,22 +4,32 @@ import hashlib
 import io
 import json
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pypdf import PdfReader
-from pypdf.generic import ContentStream, StreamObject
+from pypdf.generic import BooleanObject, ContentStream, NameObject, PdfObject, StreamObject
 
 from evalreport.errors import EvalReportError, InputError
-from evalreport.evidence import PAGES, RESULTS, SETTINGS
+from evalreport.evidence import FIRST_RELEASE, PAGES, RESULTS, SETTINGS
+from evalreport.evidence.additions import Additions, additions, has_active_content
+from evalreport.evidence.appearance import Appearance, appearances
 from evalreport.evidence.pages import PageRecord, record
 from evalreport.predictions import InputFile
 from evalreport.results.serialise import FORMAT
 
-# What a reviewer adds, and leaves the page legible. `/Sig` is a digital signature's field.
-_HARMLESS = ("/Link", "/Text", "/Popup", "/Highlight", "/Underline", "/Squiggly", "/StrikeOut", "/Sig")
+
+@dataclass(frozen=True)
+class Page:
+    record: PageRecord
+    appearance: Appearance | None  # None in a report from the first release
+
+    @property
+    def identity(self) -> Appearance | PageRecord:
+        """The appearance covers all that the record does, and also outlasts the merging of identical objects."""
+        return self.appearance or self.record
 
 
 @dataclass(frozen=True)
@@ -29,9 +39,14 @@ class OpenedReport:
     settings_file: bytes
     replaced: tuple[str, ...]  # the attachments that the pages were not written with
     has_own_words: bool  # notes or templates
-    written: tuple[PageRecord, ...]
-    shown: tuple[PageRecord, ...]
-    covers: tuple[tuple[str, ...], ...]  # the kinds of annotation that lie over each page
+    written: tuple[Page, ...]
+    shown: tuple[Page, ...]
+    additions: tuple[Additions, ...]  # to each page
+    has_active_content: bool
+
+    @property
+    def has_appearances(self) -> bool:
+        return all(page.appearance for page in self.written)
 
 
 def open_report(path: Path) -> OpenedReport:
@@ -60,7 +75,10 @@ def _read(reader: PdfReader) -> OpenedReport:
         _check_shape(results)
         name = PAGES
         pages = _of_known_format(attached[name])
-        written = tuple(PageRecord(page["sha256"], tuple(map(str, page["text"]))) for page in pages["pages"])
+        records = [PageRecord(page["sha256"], tuple(map(str, page["text"]))) for page in pages["pages"]]
+        has_appearances = "appearances" in pages or results["version"] != FIRST_RELEASE
+        looks = [Appearance(one["frame"], one["drawing"]) for one in pages["appearances"]] if has_appearances else None
+        written = _pages(records, looks)
         digests = {other: pages["attachments"][other] for other in (RESULTS, SETTINGS)}
         name = SETTINGS
         replaced = tuple(other for other in digests if hashlib.sha256(attached[other]).hexdigest() != digests[other])
@@ -69,10 +87,24 @@ def _read(reader: PdfReader) -> OpenedReport:
     except (LookupError, TypeError, ValueError):
         raise InputError("verify.damaged", name=name) from None
     objects = _Read()
-    shown = tuple(record(page, objects) for page in reader.pages)
-    covers = tuple(_covers(page, objects) for page in reader.pages)
-    has_own_words = bool(pages.get("own_words"))
-    return OpenedReport(results, files, attached[SETTINGS], replaced, has_own_words, written, shown, covers)
+    catalog, sheets = reader.root_object, list(reader.pages)
+    looks_now = appearances(catalog, sheets, objects) if has_appearances else None
+    return OpenedReport(
+        results,
+        files,
+        attached[SETTINGS],
+        replaced,
+        bool(pages.get("own_words")),
+        written,
+        _pages([record(page, objects) for page in sheets], looks_now),
+        tuple(additions(page, objects) for page in sheets),
+        has_active_content(catalog, objects),
+    )
+
+
+def _pages(records: Sequence[PageRecord], looks: Sequence[Appearance] | None) -> tuple[Page, ...]:
+    each: Sequence[Appearance | None] = [None] * len(records) if looks is None else looks
+    return tuple(Page(*parts) for parts in zip(records, each, strict=True))
 
 
 def _of_known_format(content: bytes) -> Any:
@@ -90,23 +122,32 @@ def _check_shape(results: Any) -> None:
         raise ValueError
 
 
-def _covers(page: Any, objects: "_Read") -> tuple[str, ...]:
-    annotations = objects.entry(page, "Annots") or []
-    kinds = {
-        objects.entry(note, "FT") or objects.entry(note, "Parent", "FT") or objects.entry(note, "Subtype")
-        for note in annotations
-    }
-    return tuple(sorted(str(kind).lstrip("/") for kind in kinds if kind and kind not in _HARMLESS))
-
-
 class _Read:
     """pypdf's objects."""
 
     def entry(self, holder: Any, *path: str | int) -> Any:
-        holder = None if holder is None else holder.get_object()
+        holder = holder.get_object() if isinstance(holder, PdfObject) else holder
         if holder is None or not path:
             return holder
         return self.entry(holder.get(f"/{path[0]}") if isinstance(holder, dict) else holder[path[0]], *path[1:])
+
+    def plain(self, value: Any) -> Any:
+        match value:
+            case dict():
+                return {key[1:]: inner for key, inner in value.items()}
+            case None | list():
+                return value
+            case int() | float():
+                return float(value)
+            case BooleanObject():
+                return "true" if value.value else "false"
+        return str(value) if isinstance(value, NameObject) else f"({value})"
+
+    def is_stream(self, value: Any) -> bool:
+        return isinstance(value, StreamObject)
+
+    def stored(self, stream: Any) -> bytes:
+        return StreamObject.get_data(stream)
 
     def data(self, stream: Any) -> bytes:
         """A page's instructions may be a list of streams."""

@@ -29,7 +29,7 @@ def own_figures(report: OpenedReport, results: Results) -> Iterator[Statement]:
     except ValueError:  # a language that came with the author's templates, or settings that were replaced
         return
     for number, page in enumerate(report.shown, 1):
-        if lines := [line for line in page.text if _FIGURE.search(line) and _letters(line) not in usual]:
+        if lines := [line for line in page.record.text if _FIGURE.search(line) and _letters(line) not in usual]:
             yield statement("verify.own_figures", page=number, lines=lines)
 
 

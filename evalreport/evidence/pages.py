@@ -1,6 +1,7 @@
 """What a page shows, read from its drawing instructions in the same way when it is written and when it is checked.
 
 This reading is part of format 1. It knows nothing of wording or layout, and saving the PDF again does not change it.
+Its digest is all that version 0.1.0 recorded; `appearance` has the rest.
 """
 
 import hashlib
@@ -21,7 +22,15 @@ class Objects(Protocol):
     def entry(self, holder: Any, *path: str | int) -> Any:
         """None where the path leads nowhere."""
 
+    def plain(self, value: Any) -> Any:
+        """A dictionary's or a stream's entries, a list, a number as a float, or the text of anything else."""
+
+    def is_stream(self, value: Any) -> bool: ...
+
     def data(self, stream: Any) -> bytes: ...
+
+    def stored(self, stream: Any) -> bytes:
+        """Its data, with its filters still applied."""
 
 
 @dataclass(frozen=True)
