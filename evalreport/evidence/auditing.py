@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from evalreport.errors import InputError
 from evalreport.evidence.figure_differences import Audit, audit_figures, is_from_earlier_release
+from evalreport.evidence.missing_figures import missing_figures
 from evalreport.evidence.opening import OpenedReport
 from evalreport.evidence.own_figures import own_figures
 from evalreport.evidence.recomputing import digests, file_differences, paired, recompute, stored_settings
@@ -33,7 +34,8 @@ def audit_report(report: OpenedReport, pdf: str, data: Sequence[str]) -> tuple[l
         if is_intact:
             raise
         return of_files, Audit([statement("verify.cannot_recompute", cause=cause)])
-    audit = audit_figures(report.results, to_dict(results), may_correct=may_correct)
+    audit = audit_figures(report.results, found := to_dict(results), may_correct=may_correct)
+    audit.differences += missing_figures(report.results, found)
     causes = [note for note in results.predictions.origin.notes if note.is_correction]
     if audit.differences and may_correct and report.files and causes:
         # These very files are now read in another way, so the figures are of other cases, classes or models.
