@@ -1,7 +1,7 @@
 """The public functions. Each imports its stages when it is called, so that `import evalreport` is quick."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar, Unpack
 
@@ -40,34 +40,36 @@ def load(*sources: Source, **options: Unpack[DataOptions]) -> "Predictions":
 
     Options are the data flags of `evalreport build`, with underscores: `truth="y"`, `score=["a", "b"]`.
     """
-    from evalreport.inputs import read
     from evalreport.language.translator import worded_errors
 
     with worded_errors(options):
-        return read(sources, _updated(Settings(), options, DATA))
+        return _read(sources, None, None, options, DATA)[0]
 
 
 @_with_keywords(EvaluationOptions)
-def evaluate(data: object, scores: object = None, **options: Unpack[EvaluationOptions]) -> "Evaluation":
+def evaluate(
+    data: object, scores: object = None, *, X: object = None, **options: Unpack[EvaluationOptions]
+) -> "Evaluation":
     """Measure and compare models.
 
-    Give the true classes and the scores (one sequence, or a mapping from model names to sequences), or only
-    `data`: what `load` returned, a frame, or a path. Options are the data and evaluation flags, and `lang`.
+    Give the true classes and the models: scores or a fitted estimator, or a mapping from names to those. Estimators
+    are asked about `X`, whose columns the options may name. Or give only `data`: what `load` returned, a frame, or
+    a path. Options are the data and evaluation flags, and `lang`; one that names a column also takes its values.
     """
     from evalreport.api.evaluation import Evaluation
-    from evalreport.inputs import read, read_arrays
     from evalreport.language.translator import Translator, worded_errors
     from evalreport.predictions import Predictions
     from evalreport.results.run import run
 
     with worded_errors(options):
+        if X is not None and scores is None:
+            raise InputError("input.features_without_models")
         if isinstance(data, Predictions):
             if scores is not None:
                 raise InputError("scores_beside_predictions")
             settings = _updated(Settings().updated(data.origin.options), options, EVALUATION)
         else:
-            settings = _updated(Settings(), options, DATA, EVALUATION)
-            data = read([data], settings) if scores is None else read_arrays(data, scores, settings)
+            data, settings = _read([data], scores, X, options, DATA, EVALUATION)
         Translator(settings)
         return Evaluation(run(data, settings))
 
@@ -85,6 +87,23 @@ def report(evaluation: "Evaluation", **options: Unpack[ReportOptions]) -> "Repor
     results = evaluation._results
     with worded_errors({"lang": results.settings.lang, **options}):
         return Report(replace(results, settings=_updated(results.settings, options, DOCUMENT)))
+
+
+def _read(
+    sources: Sequence[object], scores: object, features: object, options: Mapping[str, object], *groups: str
+) -> tuple["Predictions", Settings]:
+    """With the settings, in which a column that reading made has its name."""
+    from evalreport.inputs import read, read_arrays
+    from evalreport.inputs.objects.arrays import read_with_arrays
+    from evalreport.inputs.objects.roles import ROLES, given_arrays
+
+    arrays = given_arrays(options)
+    settings = _updated(Settings(), {name: value for name, value in options.items() if name not in arrays}, *groups)
+    if scores is not None:
+        predictions = read_arrays(sources[0], scores, settings, arrays, features)
+    else:
+        predictions = read_with_arrays(sources, settings, arrays) if arrays else read(sources, settings)
+    return predictions, settings.updated({role: predictions.origin.options.get(role) for role in ROLES})
 
 
 def _updated(settings: Settings, options: Mapping[str, object], *groups: str) -> Settings:
