@@ -1,13 +1,19 @@
 """The data files and the environments that the benchmarks make once and keep."""
 
 import argparse
+import re
 import shutil
+import site
 import subprocess
 import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-_REQUIREMENTS = {"evidently": ["evidently==0.7.23", "pandas<3", "pyarrow"], "spark": ["pyspark==4.3.0"]}
+_REQUIREMENTS = {
+    "evidently": ["evidently==0.7.23", "pandas<3", "pyarrow"],
+    "spark": ["pyspark==4.3.0"],
+    "mlflow": ["mlflow-skinny==3.19.0"],
+}
 
 
 def add_folder_option(parser: argparse.ArgumentParser) -> None:
@@ -44,3 +50,15 @@ def environment(folder: Path, name: str) -> Path:
         subprocess.run([python, "-m", "pip", "install", "--quiet", *_REQUIREMENTS[name]], check=True, stdout=sys.stderr)
         installed.touch()
     return python
+
+
+def borrow_packages(python: Path) -> None:
+    """Lets this process import what another environment has, after its own packages."""
+    (packages,) = python.parent.parent.glob("lib/python*/site-packages")
+    site.addsitedir(str(packages))
+
+
+def examples(page: str, language: str) -> list[str]:
+    """The manual's blocks of code."""
+    text = (HERE.parent / "docs" / page).read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.M | re.S)

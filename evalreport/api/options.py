@@ -2,12 +2,13 @@
 
 import datetime
 import os
-from collections.abc import Iterable, Mapping
-from typing import Literal, TypedDict
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, Literal, TypedDict
 
 FilePath = str | os.PathLike[str]
 Source = object  # a path, a pandas or polars frame, or a mapping from headers to columns
 Texts = str | Iterable[str]
+Column = str | Collection[Any]  # its name; or its values, alone or in a mapping from a name to them
 Label = str | float | bool
 Number = float | str
 
@@ -46,13 +47,13 @@ class DataOptions(_Options, total=False):
     """The column, or the columns, that match cases across sources and models."""
     labels: Source | None
     """A file or a frame to take the true classes from."""
-    group: Texts | None
+    group: Texts | Column | None
     """Columns whose subgroups are compared."""
-    period: str | None
+    period: Column | None
     """The column of periods, or of dates to take by month."""
-    fold: str | None
+    fold: Column | None
     """The column of cross-validation folds."""
-    split: str | None
+    split: Column | None
     """The column that marks training, validation and test rows."""
     train: Label | None
     """The label of the training rows, if it is not a usual one."""
@@ -64,11 +65,11 @@ class DataOptions(_Options, total=False):
     """True labels whose rows are left out, such as `-100`."""
     missing: Literal["drop", "wrong"] | None
     """A missing predicted label drops the case for every model (the default), or is an error of that model."""
-    count: str | None
+    count: Column | None
     """The column with how many cases each row stands for."""
-    weight: str | None
+    weight: Column | None
     """The column of sampling weights."""
-    cluster: str | None
+    cluster: Column | None
     """The column that marks rows which belong together, such as one patient's."""
     encoding: str | None
     """A text file's encoding, such as `cp1252`. Default: UTF-8."""

@@ -1,4 +1,4 @@
-"""The two ways in."""
+"""Files and frames to `Predictions`."""
 
 import os
 from collections.abc import Sequence
@@ -11,10 +11,10 @@ from evalreport.errors import InputError
 from evalreport.inputs.dataset.assemble import assemble
 from evalreport.inputs.formats.files import file_table, listed_parts_table
 from evalreport.inputs.formats.folders import are_parts
-from evalreport.inputs.formats.frames import array_table, frame_table, refuse_reordered
+from evalreport.inputs.formats.frames import frame_table, refuse_reordered
 from evalreport.inputs.table import Table
 from evalreport.predictions import MAX_MODELS, Predictions
-from evalreport.settings import DATA, Settings
+from evalreport.settings import Settings
 
 
 def read(sources: Sequence[Any], settings: Settings) -> Predictions:
@@ -35,16 +35,6 @@ def read(sources: Sequence[Any], settings: Settings) -> Predictions:
     return predictions if len(paths) == len(sources) else _with_own_scores(predictions)
 
 
-def read_arrays(truth: Any, scores: Any, settings: Settings) -> Predictions:
-    table = _filled(array_table(truth, scores))
-    truth_column, *others = table.columns
-    is_chosen = settings.score or settings.predicted
-    predictions = assemble(
-        [table], None, replace(settings, truth=truth_column, score=settings.score if is_chosen else tuple(others))
-    )
-    return replace(_with_own_scores(predictions), origin=replace(predictions.origin, options=settings.stored(DATA)))
-
-
 def _with_own_scores(predictions: Predictions) -> Predictions:
     """They may share the caller's memory, and are read again for curves and the slider."""
     models = (replace(m, scores=m.scores.copy(), confidence=copy(m.confidence)) for m in predictions.models)
@@ -54,7 +44,7 @@ def _with_own_scores(predictions: Predictions) -> Predictions:
 def _open(source: Any, name: str, role: str, settings: Settings) -> Table:
     if isinstance(source, str | os.PathLike):
         return _filled(file_table(os.fspath(source), role, settings))
-    return _filled(frame_table(source, name))
+    return _filled(source if isinstance(source, Table) else frame_table(source, name))
 
 
 def _filled(table: Table) -> Table:

@@ -1,6 +1,6 @@
 """A source's columns, and where each cell came from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +31,8 @@ class Table:
     paths: tuple[Path, ...] = ()
     recast: frozenset[str] = frozenset()  # columns of bytes, which are read as text
     notes: list[Note] = field(default_factory=list)  # one that names a column counts only if that column is used
+    positions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # an estimator's classes, by its column
+    passive: frozenset[str] = frozenset()  # columns that play no part unless an option names them
     _peeks: dict[str, Array | None] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property

@@ -49,6 +49,7 @@ def test_mypy_finds_each_mistake_and_nothing_else(tmp_path):
 )
 def test_every_option_is_a_typed_and_documented_keyword(function, groups):
     keywords = {name for name, p in inspect.signature(function).parameters.items() if p.kind == p.KEYWORD_ONLY}
+    keywords.discard("X")  # it is data, and no option
     assert keywords == {name for name, option in OPTIONS.items() if option.group in groups} | {
         "config",
         "lang",

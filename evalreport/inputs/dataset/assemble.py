@@ -46,7 +46,7 @@ def _assemble(tables: Sequence[Table], labels: Table | None, settings: Settings,
     truth_columns = _truth_columns([labels] if labels else tables, taken, settings, questions)
     for table in everything:
         refuse_totals(table, truth_columns.get(table), is_thorough=False)
-        pooled = list(pooling_questions(table, taken[table], settings))
+        pooled = list(pooling_questions(table, taken[table] | table.passive, settings))
         questions.open += pooled
         taken[table] |= {str(question.values["column"]) for question in pooled}
     if not truth_columns:

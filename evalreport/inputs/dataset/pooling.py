@@ -88,6 +88,7 @@ def _id_columns(table: Table, taken: Collection[str]) -> Iterator[str]:
     for column in table.columns:
         if (
             column not in taken
+            and column not in table.passive
             and (names.is_id(column) or names.is_index(column))
             and not is_opaque(table.head[column])
         ):
