@@ -1,20 +1,20 @@
-"""Runs the two queries of docs/scale.md, checks their counts against the rows, and measures what rounding changes."""
+"""Runs the SQL and the Spark example of docs/scale.md against the direct result, and measures what rounding changes."""
 
 import argparse
 import math
 import os
-import re
 import sqlite3
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import chdir, closing
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import polars as pl
 from markdown_table import print_table
-from workspace import HERE, add_folder_option, data_file, environment
+from workspace import add_folder_option, borrow_packages, data_file, environment, examples
 
 import evalreport
 
@@ -23,7 +23,8 @@ DECIMALS = 3  # as on the page
 _LOCAL_SPARK = {
     "SPARK_LOCAL_IP": "127.0.0.1",
     "PYSPARK_SUBMIT_ARGS": "--master local[2] --conf spark.driver.host=127.0.0.1 "
-    "--conf spark.driver.bindAddress=127.0.0.1 --conf spark.ui.enabled=false pyspark-shell",
+    "--conf spark.driver.bindAddress=127.0.0.1 --conf spark.ui.enabled=false "
+    "--conf spark.ui.showConsoleProgress=false pyspark-shell",
 }
 _SHOWN = {
     "AUC": "models/0/auc/value",
@@ -35,31 +36,20 @@ _SHOWN = {
 }
 
 
-def snippet(language: str) -> str:
-    page = (HERE.parent / "docs" / "scale.md").read_text(encoding="utf-8")
-    (code,) = re.findall(rf"^```{language}\n(.*?)^```", page, re.M | re.S)
-    return str(code)
-
-
-def count_in_spark(parts: Path, python: Path, scratch: Path) -> Path:
-    (scratch / "predictions").symlink_to(parts)
-    variables = {**os.environ, **_LOCAL_SPARK, "PYSPARK_PYTHON": str(python)}
-    subprocess.run([python, "-c", snippet("py")], cwd=scratch, env=variables, check=True)
-    return scratch / "counts"
-
-
 def count_in_sqlite(rows: pl.DataFrame, scratch: Path) -> Path:
     with closing(sqlite3.connect(":memory:")) as database:
         database.execute("CREATE TABLE predictions (y INTEGER, score_1 REAL, score_2 REAL)")
         database.executemany("INSERT INTO predictions VALUES (?, ?, ?)", rows.iter_rows())
-        cursor = database.execute(snippet("sql"))
+        cursor = database.execute(*examples("scale.md", "sql"))
         counts = pl.DataFrame(cursor.fetchall(), [column[0] for column in cursor.description], orient="row")
     counts.write_csv(scratch / "counts.csv")
     return scratch / "counts.csv"
 
 
-def figures(source: Path | pl.DataFrame, **options: str) -> dict[str, object]:
-    results = evalreport.evaluate(source, **options).to_dict()
+def figures(source: object, **options: Any) -> dict[str, object]:
+    results = (
+        source if isinstance(source, evalreport.Evaluation) else evalreport.evaluate(source, **options)
+    ).to_dict()
     results["n"] = results["data"]["n"]
     return {path: value for key in ("n", "models", "comparisons") for path, value in _leaves(key, results[key])}
 
@@ -84,13 +74,61 @@ def check(engine: str, counted: dict[str, object], direct: dict[str, object]) ->
 
 
 def rounded(rows: pl.DataFrame, decimals: int) -> pl.DataFrame:
-    return rows.with_columns(pl.col(SCORES).round(decimals))
+    return rows.with_columns(pl.col("^score_.$").round(decimals))
 
 
 def rounding_effects(rows: pl.DataFrame) -> Iterator[list[str]]:
     for label, frame in (("all", rows), *((str(decimals), rounded(rows, decimals)) for decimals in (4, 3, 2))):
         found = figures(frame)
         yield [label, f"{frame.n_unique():,}", *(f"{found[path]:.5f}" for path in _SHOWN.values())]
+
+
+def check_spark(parts: Path, rows: pl.DataFrame, scratch: Path) -> None:
+    """The manual's example, and then the other kinds of column on fewer rows."""
+    (scratch / "predictions").symlink_to(parts)
+    names: dict[str, Any] = {}
+    with chdir(scratch):
+        exec(*examples("scale.md", "py"), names)
+        spark, evaluation = names["spark"], names["evaluation"]
+        try:
+            check("Spark", figures(evaluation), figures(rounded(rows, evaluation.data.score_decimals)))
+            for name, frame, direct, options in _other_frames(spark, rows.head(20_000), scratch):
+                evaluation = evalreport.evaluate(frame, **options)
+                expected = figures(rounded(direct, evaluation.data.score_decimals), **options)
+                check(f"Spark, {name}, {evaluation.data.score_decimals} decimals", figures(evaluation), expected)
+            try:
+                evalreport.evaluate(frame.selectExpr("*", "IF(score_1 > score_2, 'train', 'test') AS part"))
+                sys.exit("Spark: training and test rows were measured together.")
+            except evalreport.InputError as error:
+                print(f"Spark, two splits: {error}")
+        finally:
+            spark.stop()
+
+
+def _other_frames(spark: Any, rows: pl.DataFrame, scratch: Path) -> Iterator[tuple[str, Any, pl.DataFrame, Any]]:
+    from pyspark.ml.functions import array_to_vector
+
+    def on_spark(name: str, frame: pl.DataFrame) -> Any:
+        frame.write_parquet(scratch / name)
+        return spark.read.parquet(str(scratch / name))
+
+    rng, size = np.random.default_rng(0), len(rows)
+    sliced = rows.with_columns(
+        pl.when(pl.col("score_2") > 0.005).then("score_2").alias("score_2"),
+        pl.Series("sales.region", rng.choice(["north", "south"], size)),
+        day=np.datetime64("2026-01-01T12", "us") + rng.integers(0, 90, size) * np.timedelta64(1, "D"),
+        part=rng.choice(["train", "test"], size),
+        weight=rng.choice([1, 2.5], size),
+        copies=rng.integers(1, 4, size),
+        income=rng.random(size) * 1e5,
+    )
+    options = {"group": "sales.region", "period": "day", "split": "part", "weight": "weight", "count": "copies"}
+    yield "slices, weights and gaps", on_spark("sliced", sliced), sliced, options
+    vectors = on_spark("vectors", rows.select(label="y", probability=pl.concat_list(1 - pl.col("score_1"), "score_1")))
+    vectors = vectors.withColumn("probability", array_to_vector("probability"))
+    yield "MLlib's vectors", vectors, rows.select("y", "score_1"), {"name": "model"}
+    rare = rows.with_columns(pl.col(SCORES) / 1000)
+    yield "tiny scores", on_spark("rare", rare), rare, {}
 
 
 def main() -> None:
@@ -104,8 +142,10 @@ def main() -> None:
     direct = figures(rounded(rows, DECIMALS))
     with tempfile.TemporaryDirectory() as scratch:
         check("SQLite", figures(count_in_sqlite(rows, Path(scratch)), count="cases"), direct)
-        counts = count_in_spark(parts, environment(options.folder, "spark"), Path(scratch))
-        check("Spark", figures(counts, count="cases"), direct)
+        python = environment(options.folder, "spark")
+        os.environ |= {**_LOCAL_SPARK, "PYSPARK_PYTHON": str(python)}
+        borrow_packages(python)
+        check_spark(parts, rows, Path(scratch))
 
 
 if __name__ == "__main__":

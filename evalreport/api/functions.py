@@ -36,7 +36,7 @@ def _with_keywords(options: type) -> Callable[[F], F]:
 
 @_with_keywords(DataOptions)
 def load(*sources: Source, **options: Unpack[DataOptions]) -> "Predictions":
-    """Read predictions from files, or from pandas or polars frames.
+    """Read predictions from files, or from pandas, polars or PySpark frames.
 
     Options are the data flags of `evalreport build`, with underscores: `truth="y"`, `score=["a", "b"]`.
     """
@@ -96,10 +96,15 @@ def _read(
     from evalreport.inputs import read, read_arrays
     from evalreport.inputs.objects.arrays import read_with_arrays
     from evalreport.inputs.objects.roles import ROLES, given_arrays
+    from evalreport.inputs.objects.spark import is_spark, read_spark
 
     arrays = given_arrays(options)
     settings = _updated(Settings(), {name: value for name, value in options.items() if name not in arrays}, *groups)
-    if scores is not None:
+    if any(map(is_spark, [*sources, scores, features, settings.labels])):
+        if len(sources) > 1 or not is_spark(sources[0]) or scores is not None or arrays:
+            raise InputError("input.spark_alone")
+        predictions = read_spark(sources[0], settings)
+    elif scores is not None:
         predictions = read_arrays(sources[0], scores, settings, arrays, features)
     else:
         predictions = read_with_arrays(sources, settings, arrays) if arrays else read(sources, settings)
