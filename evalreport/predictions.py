@@ -73,6 +73,7 @@ class Origin:
     unknown_answers: tuple[UnknownAnswers, ...] = ()
     repeated_ids: RepeatedIds | None = None
     notes: tuple[Note, ...] = ()
+    decimals: int | None = None  # to which the scores were rounded, so that a cluster could count the rows
 
 
 @dataclass(frozen=True, eq=False)

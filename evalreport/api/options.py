@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Literal, TypedDict
 
 FilePath = str | os.PathLike[str]
-Source = object  # a path, a pandas or polars frame, or a mapping from headers to columns
+Source = object  # a path, a pandas, polars or PySpark frame, or a mapping from headers to columns
 Texts = str | Iterable[str]
 Column = str | Collection[Any]  # its name; or its values, alone or in a mapping from a name to them
 Label = str | float | bool

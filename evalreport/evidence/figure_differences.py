@@ -11,7 +11,7 @@ from evalreport.findings.statement import Statement, statement
 from evalreport.version import __version__
 
 # Wording, and what is checked apart: the files by their digests, and the findings by their codes.
-_LEFT_OUT = ("format", "version", "settings", "message", "reason", "files", "findings")
+_LEFT_OUT = ("format", "version", "settings", "message", "reason", "files", "findings", "score_decimals")
 _LABELS = ("text", "name", "model", "a", "b", "column", "label", "threshold")  # the keys that tell list items apart
 # A conclusion, a gate, an interval or a test: never a count or a measured value.
 _CORRECTABLE = re.compile(

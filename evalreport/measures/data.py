@@ -33,6 +33,10 @@ class DataSummary:
         return sum(self.cases)
 
     @property
+    def score_decimals(self) -> int | None:
+        return self.origin.decimals
+
+    @property
     def commonest(self) -> str:
         return self.classes[self.shares_in_use.index(self.commonest_share)]
 

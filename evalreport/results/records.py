@@ -16,8 +16,8 @@ from evalreport.predictions import InputFile
 
 # Attributes. `*` stands for each of the result's metrics, and one with `?` is left out where it is None.
 PUBLISHED: dict[type, str] = {
-    DataSummary: "n classes dropped effective_size? clusters? files",
-    BinaryData: "n positives negatives positive_label dropped effective_size? clusters? files",
+    DataSummary: "n classes dropped effective_size? clusters? score_decimals? files",
+    BinaryData: "n positives negatives positive_label dropped effective_size? clusters? score_decimals? files",
     InputFile: "name role sha256",
     BinaryModel: "name * thresholds operating_point calibration groups folds splits periods at_prevalence?",
     MulticlassModel: "name * ties top_k calibration confusion classes groups folds splits periods",
