@@ -113,7 +113,7 @@ class EvaluationOptions(DataOptions, total=False):
 class ReportOptions(_Options, total=False):
     """What the document is, and how it looks."""
 
-    kind: Literal["review", "summary", "handout"] | None
+    kind: Literal["review", "summary", "handout", "exam"] | None
     """Default: `review`."""
     title: str | None
     """The document's title."""
@@ -140,8 +140,12 @@ class ReportOptions(_Options, total=False):
     sections: Texts | None
     """Keep only these sections."""
     answers: bool | None
-    """With a handout: write the answer key too."""
+    """With a handout or an exam: write the answer key too, and the answers as CSV."""
     variants: int | None
-    """With a handout: write this many, each with its own cases."""
+    """With a handout or an exam: write this many, each with its own cases."""
+    roster: FilePath | None
+    """A file of students' names: each gets a version."""
+    exercises: Texts | Mapping[str, Number] | None
+    """An exam's exercises in order, with their points: `{"metrics": 4, "story": 1}`."""
     seed: int | None
     """The seed that draws the variants. Default: 0."""

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from evalreport.errors import InputError, nearest
 from evalreport.settings.declaration import DATA, DOCUMENT, EVALUATION, Option, option
+from evalreport.settings.exercises import ChosenExercise, exercise_list
 from evalreport.settings.look import colour
 from evalreport.settings.requirements import Requirement, requirement
 from evalreport.settings.thresholds import Rule, rule, threshold_list
@@ -75,7 +76,7 @@ class Settings:
     margin: float = option(EVALUATION, between(0, 0.5, ends=True), "number", 0.01)
     require: tuple[Requirement, ...] = option(EVALUATION, requirement, "text", repeats=True)
 
-    kind: str = option(DOCUMENT, choice("review", "summary", "handout"), "kind", "review")
+    kind: str = option(DOCUMENT, choice("review", "summary", "handout", "exam"), "kind", "review")
     lang: str = option(DOCUMENT, language_tag, "lang", "en")
     title: str | None = option(DOCUMENT, text, "text")
     author: str | None = option(DOCUMENT, text, "text")
@@ -92,6 +93,8 @@ class Settings:
     sections: tuple[str, ...] = option(DOCUMENT, names, "list", ())
     answers: bool = option(DOCUMENT, switch, default=False)
     variants: int | None = option(DOCUMENT, whole(1, MAX_VARIANTS), "number")
+    roster: str | None = option(DOCUMENT, text, "file")
+    exercises: tuple[ChosenExercise, ...] = option(DOCUMENT, exercise_list, "list", ())
     seed: int = option(DOCUMENT, whole(0, 2**63), "number", 0)
 
     @property
@@ -123,7 +126,7 @@ class Settings:
     @property
     def paths(self) -> list[Path]:
         """The files that the options name, which no output may replace."""
-        return [Path(path) for path in (self.labels, self.logo, self.notes) if isinstance(path, str)]
+        return [Path(path) for path in (self.labels, self.logo, self.notes, self.roster) if isinstance(path, str)]
 
 
 def _plain(value: object) -> object:
