@@ -15,6 +15,7 @@ from evalreport.outputs import check_destinations, results_for, write_outputs
 from evalreport.results.serialise import to_json
 from evalreport.settings import DATA, DOCUMENT, EVALUATION, Settings
 from evalreport.settings.file import OUTPUT, with_config
+from evalreport.teaching.names import holding_answers
 
 DEFAULT_OUTPUT = "report.pdf"
 
@@ -34,9 +35,10 @@ def build(files: Sequence[str], flags: Mapping[str, Any], terminal: Terminal) ->
     folder, sources = Path(str(export)) if export else None, [*sources, *results.predictions.origin.paths]
     with terminal.showing_warnings(), terminal.progress("terminal.writing") as on_progress:
         written = write_outputs(results, paths, folder, sources, on_progress)
-    documents = [path for path in written if path.suffix.lower() in FORMATS]
+    keys = holding_answers(paths, results)
+    documents = [path for path in written if path.suffix.lower() in FORMATS or path in keys]
     for path in documents:
-        terminal.say("terminal.wrote", file=str(path))
+        terminal.say("terminal.wrote_answers" if path in keys else "terminal.wrote", file=str(path))
     if export:
         terminal.say("terminal.exported", count=len(written) - len(documents), folder=export)
     if as_json:
