@@ -14,27 +14,30 @@ from evalreport.results.run import Results, run
 from evalreport.settings import Settings
 from evalreport.settings.declaration import flag
 from evalreport.teaching.lesson.thresholds import lesson_thresholds
+from evalreport.teaching.names import BANK
 
 if TYPE_CHECKING:
     from evalreport.documents.templating.compose import Composition
 
+_FOR_A_CLASS = ("handout", "exam")
+
 
 def results_for(predictions: Predictions, settings: Settings) -> Results:
     """A handout lists thresholds of its own, where the teacher gives none."""
-    return run(predictions, settings, lesson_thresholds if settings.kind == "handout" else None)
+    return run(predictions, settings, lesson_thresholds if settings.kind in _FOR_A_CLASS else None)
 
 
 def rendition(results: Results) -> Rendition:
-    """The document that `--kind` names. A handout carries no evidence, which would hold the answers."""
-    return Rendition(results, partial(_compose, results), None if results.settings.kind == "handout" else _attach)
+    """The document that `--kind` names. One for a class carries no evidence, which would hold the answers."""
+    return Rendition(results, partial(_compose, results), None if results.settings.kind in _FOR_A_CLASS else _attach)
 
 
 def check_destinations(paths: Sequence[Path], inputs: Collection[Path]) -> None:
     """Refuse what can be refused before any work is done."""
     for path in paths:
         check_not_an_input(path, inputs)
-        if path.suffix.lower() not in FORMATS:
-            raise InputError("unknown_format", file=str(path), choices=FORMATS)
+        if path.suffix.lower() not in (*FORMATS, BANK):
+            raise InputError("unknown_format", file=str(path), choices=(*FORMATS, BANK))
 
 
 def write_outputs(
@@ -47,20 +50,27 @@ def write_outputs(
     """Returns the files that it wrote."""
     inputs = [*inputs, *results.settings.paths]
     check_destinations(paths, inputs)
-    documents = [path for path in paths if path.suffix.lower() in WITH_PAGES]
-    _check_handout_options(results.settings, bool(documents), bool(export_folder))
-    if results.settings.kind != "handout" or not (documents or export_folder):
+    documents = [path for path in paths if path.suffix.lower() in (*WITH_PAGES, BANK)]
+    _check_teaching_options(results.settings, documents, bool(export_folder))
+    if results.settings.kind not in _FOR_A_CLASS or not (documents or export_folder):
         return save_all(rendition(results).files(paths, export_folder), inputs)
-    from evalreport.teaching.files import handout_files
+    from evalreport.teaching.files import teaching_files
 
     figures = rendition(results).files([path for path in paths if path not in documents], None)
-    return save_all(chain(handout_files(results, documents, export_folder, on_progress), figures), inputs)
+    return save_all(chain(teaching_files(results, documents, export_folder, on_progress), figures), inputs)
 
 
-def _check_handout_options(settings: Settings, has_document: bool, has_export: bool) -> None:
+def _check_teaching_options(settings: Settings, documents: Sequence[Path], has_export: bool) -> None:
     """An option that would change no file is refused rather than ignored."""
-    for name, has_effect in (("answers", has_document), ("variants", has_document or has_export)):
-        if getattr(settings, name) and settings.kind != "handout":
+    if settings.kind not in _FOR_A_CLASS and (banks := [path for path in documents if path.suffix.lower() == BANK]):
+        raise InputError("exam.bank_needs_exam", file=str(banks[0]))
+    if settings.exercises and settings.kind != "exam":
+        raise InputError("exam.not_an_exam", flag=flag("exercises"))
+    if settings.sections and settings.kind == "exam":
+        raise InputError("exam.no_sections")
+    for name in ("answers", "variants", "roster", "exercises"):
+        has_effect = documents or (has_export and name in ("variants", "roster"))
+        if getattr(settings, name) and settings.kind not in _FOR_A_CLASS:
             raise InputError("handout.not_a_handout", flag=flag(name))
         if getattr(settings, name) and not has_effect:
             raise InputError("handout.no_document", flag=flag(name))
@@ -69,10 +79,11 @@ def _check_handout_options(settings: Settings, has_document: bool, has_export: b
 def _compose(results: Results, for_screen: bool) -> "Composition":
     from evalreport.documents.templating.compose import compose
     from evalreport.teaching.course import course
-    from evalreport.teaching.pages import handout
+    from evalreport.teaching.pages import students_copy
 
-    if results.settings.kind == "handout":
-        return handout(course(results), None, for_screen)
+    if results.settings.kind in _FOR_A_CLASS:
+        taught = course(results)
+        return students_copy(taught, taught.variants[0] if taught.is_exam else None, for_screen)
     return compose(results, for_screen=for_screen)
 
 

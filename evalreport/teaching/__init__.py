@@ -1,1 +1,1 @@
-"""Class handouts: the lesson, its exercises, its charts, the key, and a version for each student."""
+"""Handouts and exams: the lesson, its exercises, its charts, the key, and a version for each student."""

@@ -1,7 +1,9 @@
-"""What a handout teaches from: one model's scores for two classes, or a clear refusal."""
+"""What a handout or an exam is set from: one model's scores for two classes, or a clear refusal."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+
+import numpy as np
 
 from evalreport.errors import InputError
 from evalreport.measures.binary.model import BinaryModel
@@ -10,10 +12,12 @@ from evalreport.measures.binary.task import BinaryMeasurements
 from evalreport.measures.multiclass.model import MulticlassModel
 from evalreport.measures.multiclass.task import MulticlassMeasurements
 from evalreport.results.run import Results, run
-from evalreport.teaching.lesson.averages import against_the_rest, class_to_teach
+from evalreport.teaching.lesson.averages import Averages, against_the_rest, class_to_teach, some_precisions
 from evalreport.teaching.lesson.plan import Lesson, whole_lesson
+from evalreport.teaching.lesson.sampling import Pool, pool
 from evalreport.teaching.lesson.thresholds import lesson_thresholds
 from evalreport.teaching.lesson.variants import Variant, variants
+from evalreport.teaching.roster import read_roster
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +35,37 @@ class Course:
 
     @cached_property
     def variants(self) -> list[Variant]:
-        return variants(self._tally, self.ranked[0].choice, self._listed, self.results.settings)
+        """An exam has at least one, since it is always set on a sample that can be counted."""
+        settings = self.results.settings
+        if self.students and settings.variants not in (None, len(self.students)):
+            raise InputError("roster.other_count", count=len(self.students), variants=settings.variants)
+        count = len(self.students) or settings.variants or int(self.is_exam)
+        return variants(self._tally, self.ranked[0].choice, self._listed, count, settings) if count else []
+
+    @cached_property
+    def students(self) -> tuple[str, ...]:
+        return read_roster(self.results.settings.roster) if self.results.settings.roster else ()
+
+    @cached_property
+    def pool(self) -> Pool:
+        return pool(self._tally, [])
+
+    @property
+    def is_exam(self) -> bool:
+        return self.results.settings.kind == "exam"
+
+    @property
+    def has_versions(self) -> bool:
+        """The teacher asked for them, so each has a number and a file."""
+        return bool(self.results.settings.variants or self.results.settings.roster)
+
+    def student(self, variant: Variant | None) -> str | None:
+        return self.students[variant.number - 1] if variant and self.students else None
+
+    def precisions(self, variant: Variant | None) -> Averages | None:
+        """For the exercise on averages, where the data have more than two classes."""
+        random = np.random.default_rng([self.results.settings.seed, variant.number if variant else 0])
+        return some_precisions(self.every_class, random) if self.every_class else None
 
     @cached_property
     def _tally(self) -> Tally:

@@ -1,72 +1,101 @@
-"""The files of a handout: the student's copy, a version for each student, the key, and the exports."""
+"""The files of a handout or an exam: the students' copies, the key, the answers as data, and the exports."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
+from itertools import count, islice
 from pathlib import Path
 
 import numpy as np
 
+from evalreport.documents.templating.compose import Composition
 from evalreport.documents.writers.export import export, to_csv
 from evalreport.documents.writers.rendition import Rendition
 from evalreport.results.run import Results
 from evalreport.teaching.course import Course, course
+from evalreport.teaching.exam.papers import answers_csv, paper, printed_paper
 from evalreport.teaching.lesson.variants import Variant
-from evalreport.teaching.pages import class_key, handout
+from evalreport.teaching.names import BANK, answers_path, key_path
+from evalreport.teaching.pages import class_key, copy_name, handout, key_name, students_copy
 from evalreport.teaching.parallel_pdf import parallel_pdf
 
 File = tuple[Path, bytes]
+Compose = Callable[[bool], Composition]
+
+_IN_A_TABLE = 12  # versions, as columns across a page
 
 
-def handout_files(
+def teaching_files(
     results: Results, paths: Sequence[Path], export_folder: Path | None, on_progress: Callable[[int, int], None]
 ) -> Iterator[File]:
-    """`paths` are those of documents. With variants, the exports are each student's cases."""
-    taught, settings = course(results), results.settings
-    if settings.variants:
-        total = len(paths) * (settings.variants + settings.answers)
-        steps = iter(range(1, total + 1))
-        for path in paths:
-            yield from _class_set(taught, path, lambda: on_progress(next(steps), total))
+    """`paths` are those of documents and question banks. With versions, the exports are each student's cases."""
+    taught, answers = course(results), results.settings.answers
+    versions: Sequence[Variant | None] = taught.variants or [None]
+    banks = [path for path in paths if path.suffix.lower() == BANK]
+    documents = [path for path in paths if path not in banks]
+    total = len(documents) * (len(taught.variants) + answers * len(_key_parts(taught)))
+    total += len(banks) * len(paper(taught, versions[0]).exercises)
+    steps = count(1)
+
+    def step() -> None:
+        on_progress(next(steps), total)
+
+    if taught.variants:
+        for path in documents:
+            yield from _class_set(taught, path, step)
         if export_folder:
-            for variant in taught.variants:
-                yield _numbered(export_folder / "cases.csv", variant, taught), _cases(variant)
-        return
+            yield from ((_numbered(export_folder / "cases.csv", v, taught), _cases(v)) for v in taught.variants)
+    else:
+        yield from _one_handout(taught, results, documents, export_folder)
+    for path in banks:
+        from evalreport.teaching.exam.moodle import question_bank
+
+        yield path, question_bank([paper(taught, version) for version in versions], taught.results, step)
+    for path in dict.fromkeys(answers_path(path, results) for path in paths if answers):
+        yield path, answers_csv(printed_paper(taught, version) for version in versions)
+
+
+def _one_handout(taught: Course, results: Results, paths: Sequence[Path], export_folder: Path | None) -> Iterator[File]:
     copy, key = (Rendition(taught.results, partial(handout, taught, None, key=is_key)) for is_key in (False, True))
     for path in paths:
         yield path, copy.as_file(path)
-        if settings.answers:
-            yield _key_path(path, results), key.as_file(path)
+        if results.settings.answers:
+            yield key_path(path, results), key.as_file(path)
     if export_folder:
         yield from ((export_folder / name, content) for name, content in export(results, copy.composition))
 
 
 def _class_set(taught: Course, path: Path, step: Callable[[], None]) -> Iterator[File]:
-    """Versions are laid out one by one and then bound, since 500 at once would not fit in memory."""
+    """The versions and the parts of the key are laid out one by one and then bound, so that memory stays level."""
     from evalreport.teaching.binding import HtmlBinder, PdfBinder
 
     results, variants = taught.results, taught.variants
+    parts = _key_parts(taught) if results.settings.answers else []
+    pages: list[Compose] = [partial(students_copy, taught, variant) for variant in variants]
+    pages += [partial(class_key, taught, variants=part) for part in parts]
     is_pdf = path.suffix.lower() == ".pdf"
-    pages = [partial(handout, taught, variant) for variant in variants]
-    pages += [partial(class_key, taught)] * results.settings.answers
     if is_pdf:
         made = parallel_pdf((compose(False).with_images() for compose in pages), len(pages), results)
     else:
-        made = (Rendition(results, compose).html() for compose in pages)
-    binder = PdfBinder() if is_pdf else HtmlBinder()
+        made = (Rendition(results, compose).as_file(path) for compose in pages)
     with closing(made):
-        for variant, content in zip(variants, made, strict=False):
-            yield _numbered(path, variant, taught), content
-            binder.add(results.translator().translate("handout.version", number=variant.number), content)
+        binder = PdfBinder(two_sided=taught.is_exam) if is_pdf else HtmlBinder()
+        for variant, content in zip(variants, islice(made, len(variants)), strict=True):
+            if taught.has_versions:
+                yield _numbered(path, variant, taught), content
+            binder.add(copy_name(taught, variant), content)
             step()
-        yield path, binder.bound()
-        for key in made:
-            yield _key_path(path, results), key
+        yield path, binder.bound() if taught.has_versions else content
+        binder = PdfBinder() if is_pdf else HtmlBinder()
+        for part, content in zip(parts, made, strict=True):
+            binder.add(key_name(taught, part), content)
             step()
+        if parts:
+            yield key_path(path, results), binder.bound() if len(parts) > 1 else content
 
 
-def _key_path(path: Path, results: Results) -> Path:
-    return path.with_stem(f"{path.stem}-{results.translator().translate('handout.key_suffix')}")
+def _key_parts(taught: Course) -> list[Sequence[Variant]]:
+    return [taught.variants[start : start + _IN_A_TABLE] for start in range(0, len(taught.variants), _IN_A_TABLE)]
 
 
 def _numbered(path: Path, variant: Variant, taught: Course) -> Path:

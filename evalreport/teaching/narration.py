@@ -17,7 +17,7 @@ _ALIKE = 0.01  # two figures closer than this may print the same
 
 @dataclass(frozen=True)
 class Narration:
-    """It speaks of other thresholds in counts alone, since their metrics are the exercises."""
+    """`moves` belong in the key: they give the reasons that an exercise asks for."""
 
     at_worked: tuple[Statement, ...]
     moves: tuple[Statement, ...]
@@ -30,6 +30,7 @@ class Explanations:
     beta: Statement
     saying_no: Statement
     curves: Statement
+    story: tuple[Statement, ...]  # the worse error, the metric, and the threshold
 
 
 def narrate(lesson: Lesson) -> Narration:
@@ -51,6 +52,7 @@ def explain(lesson: Lesson) -> Explanations:
         statement(f"handout.f.higher_{higher}", above=max(lesson.betas), below=min(lesson.betas)),
         statement(f"handout.no.{standing}", accuracy=before.working("accuracy").value),
         _better_curve(lesson.contest),
+        tuple(statement(f"handout.story.{lesson.story.error}_{part}") for part in ("error", "metric", "threshold")),
     )
 
 

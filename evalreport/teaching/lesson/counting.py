@@ -14,17 +14,22 @@ from evalreport.teaching.lesson.sampling import TALLEST_STACK
 from evalreport.teaching.lesson.thresholds import options
 
 _MOST_TO_COUNT = 40
+_PLAIN_RANGE = 0.05  # of the axis: 7 mm on paper, and more than two of its smallest steps
 
 
 @dataclass(frozen=True)
 class Purpose:
-    """Find `wanted` positives with the fewest false alarms: any threshold between `low` and `high` does."""
+    """Find `wanted` positives with the fewest false alarms: any threshold from `low` to `high` does."""
 
     wanted: int
     low: float
     high: float
     matrix: Matrix  # at one of those thresholds
     is_fresh: bool  # no threshold that the lesson shows would do as well
+    is_plain: bool  # the range is wide, and no negative is nearly level with the last positive that is needed
+
+    def is_met_by(self, matrix: Matrix) -> bool:
+        return matrix.fp == self.matrix.fp and matrix.tp >= self.wanted
 
 
 @dataclass(frozen=True)
@@ -52,8 +57,7 @@ def counting(cases: Tally, axis: Axis, shown: Sequence[float], settings: Setting
 
     def merit(m: Matrix) -> tuple[int, ...]:
         """It does not solve the other exercise, has errors of both kinds, and is at a short number."""
-        solves = m.fp == purpose.matrix.fp and m.tp >= purpose.wanted
-        return not solves, bool(m.fp and m.fn), -len(str(m.threshold)), min(m.fp, m.fn), -m.fp - m.fn
+        return not purpose.is_met_by(m), bool(m.fp and m.fn), -len(str(m.threshold)), min(m.fp, m.fn), -m.fp - m.fn
 
     return Counting(axis, drawn, max(free, key=merit), purpose)
 
@@ -68,17 +72,21 @@ def _purpose(cases: Tally, axis: Axis, known: Sequence[Matrix], settings: Settin
         place = int(np.searchsorted(cases.tp, wanted)) - 1
         later = negatives[negatives > place]
         gaps = [abs(scores[other] - scores[place]) / axis.span for other in negatives if other != place]
-        if not len(later) or min(gaps) < DOT / 2 or (gap := abs(scores[later[0]] - scores[place])) < DOT * axis.span:
+        if not len(later) or min(gaps) < DOT / 2 or abs(scores[later[0]] - scores[place]) < DOT * axis.span:
             continue
-        low, high = sorted((scores[place], scores[later[0]]))
-        unit = Decimal(1).scaleb(Decimal(gap / 2.5).adjusted())
-        low, high = _rounded(low, unit, ROUND_CEILING), _rounded(high, unit, ROUND_FLOOR)
+        low, high = _accepted(scores[place], scores[later[0]], axis, settings.inclusive)
         if (threshold := roundest(0.7 * low + 0.3 * high, 0.3 * low + 0.7 * high)) is not None:
             matrix = matrix_at(cases, threshold, settings.inclusive)
             is_fresh = not any(other.fp == matrix.fp and other.tp >= wanted for other in known)
-            found.append(Purpose(wanted, low, high, matrix, is_fresh))
-    return max(found, key=lambda purpose: purpose.is_fresh, default=None)
+            is_plain = high - low >= _PLAIN_RANGE * axis.span and min(gaps) >= DOT
+            found.append(Purpose(wanted, low, high, matrix, is_fresh, is_plain))
+    return max(found, key=lambda purpose: (purpose.is_fresh, purpose.is_plain), default=None)
 
 
-def _rounded(score: float, unit: Decimal, rounding: str) -> float:
-    return float((Decimal(str(score)) / unit).to_integral_value(rounding) * unit)
+def _accepted(positive: float, negative: float, axis: Axis, inclusive: bool) -> tuple[float, float]:
+    """The first and last threshold, in about hundredths of the axis, that flag the positive and not the negative."""
+    unit = Decimal(1).scaleb(Decimal(axis.span / 90).adjusted())
+    ends = sorted(Decimal(str(score)) / unit for score in (positive, negative))
+    low, high = ends[0].to_integral_value(ROUND_CEILING), ends[1].to_integral_value(ROUND_FLOOR)
+    barred = Decimal(str(negative if inclusive else positive)) / unit  # a line on this dot puts it on the wrong side
+    return float((low + (low == barred)) * unit), float((high - (high == barred)) * unit)

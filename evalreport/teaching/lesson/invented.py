@@ -1,4 +1,4 @@
-"""ROC curves invented for an exercise. Real models are often too close to be judged by eye."""
+"""What is invented for an exercise: ROC curves, since real ones are often too close to judge by eye, and stories."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -36,6 +36,33 @@ class Contest:
     @property
     def at_limit(self) -> InventedCurve:
         return max(self.curves, key=lambda curve: curve.recall_at_limit)
+
+
+@dataclass(frozen=True)
+class Story:
+    """A use of a classifier in which one error plainly costs more than the other."""
+
+    name: str
+    error: str  # the worse one
+
+    @property
+    def metric(self) -> str:
+        return "recall" if self.error == "fn" else "precision"
+
+    @property
+    def move(self) -> str:
+        """Of a threshold on the probability, to make that error rarer."""
+        return "lower" if self.error == "fn" else "raise"
+
+
+STORIES = (
+    *(Story(name, "fn") for name in ("screening", "engines", "fires")),
+    *(Story(name, "fp") for name in ("spam", "accounts", "weeds")),
+)
+
+
+def story(random: np.random.Generator) -> Story:
+    return STORIES[random.integers(len(STORIES))]
 
 
 def contest(random: np.random.Generator) -> Contest:

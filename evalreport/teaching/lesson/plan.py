@@ -12,10 +12,10 @@ from evalreport.measures.binary.tally import Tally
 from evalreport.settings import Settings
 from evalreport.teaching.lesson.axis import Axis, Dots, axis_of, dots
 from evalreport.teaching.lesson.counting import Counting, counting
-from evalreport.teaching.lesson.invented import Contest, contest
+from evalreport.teaching.lesson.invented import Contest, Story, contest, story
 from evalreport.teaching.lesson.matrix import Matrix, matrix_at
 from evalreport.teaching.lesson.sampling import pool
-from evalreport.teaching.lesson.thresholds import best_options, contrasting, lesson_thresholds
+from evalreport.teaching.lesson.thresholds import Option, best_options, contrasting, lesson_thresholds
 
 MOST_THRESHOLDS = 9  # beside the worked one
 ATTEMPTS = 300  # at a sample that makes good exercises
@@ -30,11 +30,13 @@ class Lesson:
     axis: Axis
     picture: Dots | Histogram
     worked: Matrix
-    others: tuple[Matrix, ...]  # the thresholds that are left as exercises, in order
+    others: tuple[Matrix, ...]  # the thresholds of the table to complete, in order
+    fresh: tuple[Matrix, ...]  # up to two more, so that the exercises do not ask for the table's figures again
     curve: Curve
     counting: Counting
     counts_a_sample: bool  # the cases were not fit to be counted, so some were drawn from them
     contest: Contest
+    story: Story
     betas: tuple[float, float]  # one on each side of 1, the user's first
 
     @property
@@ -43,12 +45,12 @@ class Lesson:
 
     @property
     def first_exercise(self) -> Matrix:
-        return next(matrix for matrix in self.others if matrix.is_instructive)
+        return next(matrix for matrix in (*self.fresh, *self.others) if matrix.is_instructive)
 
     @property
     def f_exercise(self) -> Matrix:
         """Where precision and recall differ, if they do anywhere: otherwise β changes nothing."""
-        usable = [matrix for matrix in reversed(self.others) if matrix.is_instructive]
+        usable = self.fresh[1:] or tuple(matrix for matrix in reversed(self.others) if matrix.is_instructive)
         return next((matrix for matrix in usable if matrix.fp != matrix.fn), usable[0])
 
     @property
@@ -76,18 +78,19 @@ def whole_lesson(cases: Tally, worked: float, listed: Sequence[float], settings:
     cut = cases.cut(worked, settings.inclusive)
     defaults = [t for t in lesson_thresholds(cases, settings) if cases.cut(t, settings.inclusive) != cut]
     others = beside(worked, listed) if listed else defaults
+    choice = best_options(cases, settings)
     if not any(matrix_at(cases, threshold, settings.inclusive).is_instructive for threshold in others):
-        if not (more := contrasting(cases, best_options(cases, settings), [worked, *others], 2, settings)):
+        if not (more := contrasting(cases, choice, [worked, *others], 2, settings)):
             raise InputError("handout.too_few_scores", name=cases.model.name)
         others += more
     random = np.random.default_rng(settings.seed)
     axis = axis_of(cases).reaching([worked, *others])
     if (own := counting(cases, axis, [worked, *others], settings)) and own.purpose.is_fresh:
-        return lesson(cases, axis, worked, others, own, random, settings)
+        return lesson(cases, axis, worked, others, choice, own, random, settings)
     source = pool(cases, [])
     for _ in range(ATTEMPTS):
         if sampled := counting(source.draw(random), source.axis, [], settings):
-            return lesson(cases, axis, worked, others, sampled, random, settings, counts_a_sample=True)
+            return lesson(cases, axis, worked, others, choice, sampled, random, settings, counts_a_sample=True)
     raise InputError("handout.too_few_scores", name=cases.model.name)
 
 
@@ -100,6 +103,7 @@ def lesson(
     axis: Axis,
     worked: float,
     others: Sequence[float],
+    choice: Sequence[Option],
     counted: Counting,
     random: np.random.Generator,
     settings: Settings,
@@ -116,12 +120,27 @@ def lesson(
         picture=picture,
         worked=matrix_at(cases, worked, settings.inclusive),
         others=tuple(matrix_at(cases, threshold, settings.inclusive) for threshold in sorted(others)),
+        fresh=_fresh(cases, choice, [worked, *others], None if counts_a_sample else counted, settings),
         curve=curve(cases, settings, visible_cuts(cases)),
         counting=counted,
         counts_a_sample=counts_a_sample,
         contest=contest(random),
+        story=story(random),
         betas=(beta, 0.5 if beta > 1 else 2.0),
     )
+
+
+def _fresh(
+    cases: Tally, choice: Sequence[Option], shown: Sequence[float], counted: Counting | None, settings: Settings
+) -> tuple[Matrix, ...]:
+    """Neither solves an exercise that counts these cases. In the second, precision differs from recall."""
+    matrices = {option.threshold: matrix_at(cases, option.threshold, settings.inclusive) for option in choice}
+    if counted:
+        shown = [*shown, counted.matrix.threshold]
+        choice = [option for option in choice if not counted.purpose.is_met_by(matrices[option.threshold])]
+    first = contrasting(cases, choice, shown, 1, settings)
+    uneven = [option for option in choice if matrices[option.threshold].fp != matrices[option.threshold].fn]
+    return tuple(matrices[t] for t in first + contrasting(cases, uneven, [*shown, *first], 1, settings))
 
 
 def _evenly(items: Sequence[_T], most: int) -> list[_T]:

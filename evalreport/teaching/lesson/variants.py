@@ -16,7 +16,8 @@ from evalreport.teaching.lesson.sampling import Pool, pool
 from evalreport.teaching.lesson.thresholds import contrasting, options
 
 _PLAIN_AUC = 0.7
-_FUSSY_ATTEMPTS = 40  # after these, a sample need only be sound and different
+_VISIBLE = 0.01  # a smaller change may round to the same two decimals
+_FUSSY_ATTEMPTS = 80  # after these, a sample need only be sound and different
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +27,7 @@ class Variant:
     is_resampled: bool
 
 
-def variants(whole: Tally, choice: Choice, listed: Sequence[float], settings: Settings) -> list[Variant]:
+def variants(whole: Tally, choice: Choice, listed: Sequence[float], count: int, settings: Settings) -> list[Variant]:
     """Each depends only on the seed and on those before it, so asking for more leaves the first ones as they were."""
     worked: float | None = choice.threshold
     if choice.is_default and not listed and not _can_be_taught(pool(whole, [choice.threshold]), choice.threshold):
@@ -40,12 +41,14 @@ def variants(whole: Tally, choice: Choice, listed: Sequence[float], settings: Se
     made: list[Variant] = []
     samples: set[object] = set()
     answers: set[object] = set()
-    for number in range(1, (settings.variants or 0) + 1):
+    for number in range(1, count + 1):
         random = np.random.default_rng([settings.seed, number])
         for attempt in range(ATTEMPTS):
             # Scores with few distinct values have room for only one threshold beside the worked one.
             candidate = _attempt(source, worked, others, 2 if attempt < ATTEMPTS / 2 else 1, random, settings)
             if not candidate or candidate.counting.dots in samples:
+                continue
+            if settings.kind == "exam" and not _can_be_marked(candidate):
                 continue
             if attempt >= _FUSSY_ATTEMPTS or (candidate.first_exercise not in answers and _is_rich(candidate)):
                 break
@@ -81,12 +84,23 @@ def _attempt(
     if not others or not all(matrix_at(cases, line, settings.inclusive).is_instructive for line in shown):
         return None
     counted = counting(cases, source.axis, shown, settings)
-    return lesson(cases, source.axis, worked, others, counted, random, settings) if counted else None
+    return lesson(cases, source.axis, worked, others, choice, counted, random, settings) if counted else None
 
 
 def _is_rich(candidate: Lesson) -> bool:
     """The classes part visibly, moving the threshold changes something, and precision differs from recall."""
     plotted, worked, for_f = candidate.to_plot, candidate.worked, candidate.f_exercise
     distinct = len({matrix.flagged for matrix in plotted}) == len(plotted)
-    sound = distinct and candidate.counting.purpose.is_fresh and candidate.auc >= _PLAIN_AUC
+    sound = distinct and len(candidate.fresh) == 2 and _can_be_marked(candidate) and candidate.auc >= _PLAIN_AUC
     return sound and for_f.fp != for_f.fn and worked.fp != worked.fn
+
+
+def _can_be_marked(candidate: Lesson) -> bool:
+    """No answer needs a finer reading than the eye gives, or a third decimal, and no exercise solves another."""
+    purpose = candidate.counting.purpose
+    changes = [
+        abs((candidate.worked.working(metric).exact or 0) - (candidate.first_exercise.working(metric).exact or 0))
+        for metric in ("accuracy", "precision", "recall")
+    ]
+    is_hidden = purpose.is_fresh and not purpose.is_met_by(candidate.counting.matrix)
+    return purpose.is_plain and is_hidden and not any(0 < change < _VISIBLE for change in changes)
