@@ -44,9 +44,10 @@ def moving(given: Material, random: np.random.Generator) -> Problem:
 
 def _metrics(given: Material, random: np.random.Generator) -> Problem:
     before, after = given.lesson.worked, given.lesson.first_exercise
-    ways = tuple(statement(f"exam.metrics.{way}") for way in ("rises", "falls", "stays"))
+    rises, falls, stays = (f"exam.metrics.{way}" for way in ("rises", "falls", "stays"))
+    ways = random.permutation([rises, falls, stays]).tolist()
     changes = [
-        Choice(metric, statement(f"column.{metric}"), ways, 0 if new > old else 1 if new < old else 2)
+        _choice(metric, f"column.{metric}", ways, rises if new > old else falls if new < old else stays)
         for metric in _THREE
         if (old := before.working(metric).exact) is not None and (new := after.working(metric).exact) is not None
     ]

@@ -138,6 +138,9 @@ def _fresh(
     if counted:
         shown = [*shown, counted.matrix.threshold]
         choice = [option for option in choice if not counted.purpose.is_met_by(matrices[option.threshold])]
+    length = min((len(str(option.threshold)) for option in choice), default=0) + 1
+    short = [option for option in choice if len(str(option.threshold)) <= length]
+    choice = short if len(short) >= len(shown) + 2 else choice
     first = contrasting(cases, choice, shown, 1, settings)
     uneven = [option for option in choice if matrices[option.threshold].fp != matrices[option.threshold].fn]
     return tuple(matrices[t] for t in first + contrasting(cases, uneven, [*shown, *first], 1, settings))

@@ -92,14 +92,15 @@ def _is_rich(candidate: Lesson) -> bool:
     plotted, worked, for_f = candidate.to_plot, candidate.worked, candidate.f_exercise
     distinct = len({matrix.flagged for matrix in plotted}) == len(plotted)
     sound = distinct and len(candidate.fresh) == 2 and _can_be_marked(candidate) and candidate.auc >= _PLAIN_AUC
-    return sound and for_f.fp != for_f.fn and worked.fp != worked.fn
+    finds_most = 2 * candidate.counting.purpose.wanted > worked.positives
+    return sound and finds_most and for_f.fp != for_f.fn and worked.fp != worked.fn
 
 
 def _can_be_marked(candidate: Lesson) -> bool:
     """No answer needs a finer reading than the eye gives, or a third decimal, and no exercise solves another."""
     purpose = candidate.counting.purpose
     changes = [
-        abs((candidate.worked.working(metric).exact or 0) - (candidate.first_exercise.working(metric).exact or 0))
+        abs((candidate.worked.working(metric).value or 0) - (candidate.first_exercise.working(metric).value or 0))
         for metric in ("accuracy", "precision", "recall")
     ]
     is_hidden = purpose.is_fresh and not purpose.is_met_by(candidate.counting.matrix)
