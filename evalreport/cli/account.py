@@ -4,6 +4,7 @@ from evalreport.cli.reading import inferences
 from evalreport.cli.terminal import Terminal
 from evalreport.documents.content.overview import overview
 from evalreport.findings.narrative.checked_headings import untested
+from evalreport.findings.standings import standings
 from evalreport.language.translator import Translator
 from evalreport.measures.data import BinaryData
 from evalreport.results.run import Results
@@ -51,13 +52,17 @@ def give_account(results: Results, terminal: Terminal) -> None:
 
 def _table(results: Results, translator: Translator, terminal: Terminal) -> None:
     """Only the main metric has its interval, in a column of its own."""
-    source, write = overview(results, results.measurements.models), translator.write
+    source, write = overview(results, results.ranked), translator.write
     model, main, *others = (column.name for column in source.columns)
     forms = ["threshold" if name == "threshold" else "value" for name in others]
-    terminal.table(
-        [translator.translate(f"column.{name}") for name in (model, main, "interval", *others)],
-        [
-            [name, write(figure, "fine"), write(figure, "fine_interval"), *map(write, values, forms)]
-            for name, figure, *values in source.values
-        ],
-    )
+    header = [translator.translate(f"column.{name}") for name in (model, main, "interval", *others)]
+    rows = [
+        [name, write(figure, "fine"), write(figure, "fine_interval"), *map(write, values, forms)]
+        for name, figure, *values in source.values
+    ]
+    if places := standings(results.measurements, results.verdict, results.settings.level):
+        header.append(translator.translate("standings.peers"))
+        rows = [[f"{s.place}. {row[0]}", *row[1:], s.peer_ranges] for s, row in zip(places, rows, strict=True)]
+    terminal.table(header, rows)
+    if places:
+        terminal.show(translator.translate("standings.reading"))

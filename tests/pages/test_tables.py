@@ -11,7 +11,7 @@ from tests.pages.facts import PER, by_cut, facts, keys_of, scores
 
 NUMBER = re.compile(r"−?\d[\d,]*(?:\.(\d+))?%?")
 SUBJECTS = {"Model", "Threshold", "Decile", "Period", "Fold", "Split", "Class", "region", "Model A", "Model B"}
-WORDS = {"Score", "Flagged when", "Requirement", "Result"}
+WORDS = {"Place", "Not distinct from", "Score", "Flagged when", "Requirement", "Result"}
 OTHER_HEADINGS = {
     "Macro AUC": "auc",
     "Mean probability": "mean_probability",

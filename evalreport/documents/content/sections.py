@@ -4,6 +4,7 @@ from evalreport.documents.content.binary import binary_context
 from evalreport.documents.content.multiclass import multiclass_context
 from evalreport.findings.narrative.checked_headings import section_findings, untested
 from evalreport.findings.requirements import requirements_heading
+from evalreport.findings.standings import standings
 from evalreport.measures.binary.task import BinaryMeasurements
 from evalreport.measures.multiclass.task import MulticlassMeasurements
 from evalreport.results.run import Results
@@ -19,6 +20,7 @@ def section_context(results: Results) -> dict[str, object]:
         "section_findings": section_findings(measured.in_order(results.focus_first), results.checks),
         "untested": untested(results.checks),
         "all_comparisons": measured.comparisons,
+        "standings": standings(measured, results.verdict, results.settings.level),
         "trained": any(part.role == "train" for part in ranked[0].splits),
         "dated_periods": sum(bool(part.label) for part in ranked[0].periods),
         "requirements_heading": requirements_heading(results.requirements),
