@@ -21,7 +21,7 @@ def test_a_handout_can_keep_its_exercises_alone(cli, tmp_path):
     text = html_text(tmp_path / "r.html")
     assert "Exercise 7" in text and "The workflow" not in text
     refusal = cli("build", LECTURE, "--kind", "handout", "--sections", "exercices", "-o", "r.html")
-    assert refusal.status == 2 and "Use workflow, matrix, " in refusal.err
+    assert refusal.status == 2 and "Use notes, workflow, matrix, " in refusal.err
 
 
 def test_sections_with_nothing_to_show_are_refused(cli):
