@@ -1,5 +1,6 @@
 """The files of a handout or an exam: the students' copies, the key, the answers as data, and the exports."""
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -38,6 +39,7 @@ def teaching_files(
     steps = count(1)
 
     def step() -> None:
+        gc.collect(1)  # charts and layouts are cycles, which the command would let pile up for dozens of versions
         on_progress(next(steps), total)
 
     if taught.variants:

@@ -4,6 +4,7 @@ The workers are plain child processes. Those of `multiprocessing` would run the 
 had a `__main__` guard, or would fork a process that has threads.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -71,8 +72,11 @@ def _collect(worker: Any, html: str, results: Results) -> bytes:
 
 
 def _serve() -> None:
+    gc.disable()  # a layout makes no garbage until it is over
     while True:
-        pickle.dump(to_pdf(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+        content = to_pdf(*pickle.load(sys.stdin.buffer))
+        gc.collect(1)
+        pickle.dump(content, sys.stdout.buffer)
         sys.stdout.buffer.flush()
 
 
