@@ -11,13 +11,6 @@ def stream_bytes(stream: Any) -> bytes:
     return bytes(stream.stream[0])
 
 
-def set_file_identifier(writer: Any, identifier: bytes) -> None:
-    """PDF/A needs one, and the one that pypdf generates differs on every run."""
-    from pypdf.generic import ArrayObject, ByteStringObject
-
-    writer._file_identifiers = ArrayObject([ByteStringObject(identifier)] * 2)
-
-
 def missing_characters(document: Any) -> list[str]:
     """Those for which WeasyPrint found no font, once it has written the document."""
     return sorted({chr(code) for font in document.fonts.values() for code in font.missing})

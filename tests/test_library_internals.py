@@ -1,11 +1,9 @@
 """Each fails when a library changes a name that it does not publish."""
 
-import io
 
 import pydyf
 import pytest
 import typer
-from pypdf import PdfReader, PdfWriter
 
 from evalreport import library_internals
 from evalreport.documents.writers.pdf import lay_out
@@ -15,14 +13,6 @@ def test_a_streams_bytes_are_those_that_pydyf_writes():
     stream, untouched = (pydyf.Stream([b"q", "BT", 0.5, 12]) for _ in range(2))
     content = library_internals.stream_bytes(stream)
     assert b"stream\n" + content + b"\nendstream" in untouched.data == stream.data
-
-
-def test_pypdf_writes_the_identifier_that_we_set():
-    writer = PdfWriter()
-    writer.add_blank_page(10, 10)
-    library_internals.set_file_identifier(writer, b"0123456789abcdef")
-    writer.write(content := io.BytesIO())
-    assert [part.original_bytes for part in PdfReader(content).trailer["/ID"]] == [b"0123456789abcdef"] * 2
 
 
 def test_weasyprint_tells_which_characters_it_lacked(caplog):
