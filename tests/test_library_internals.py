@@ -1,6 +1,5 @@
 """Each fails when a library changes a name that it does not publish."""
 
-
 import pydyf
 import pytest
 import typer

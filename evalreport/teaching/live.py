@@ -1,4 +1,4 @@
-"""The threshold that a class drags in the web page. Every figure is written out here, for each place of the line.
+"""The threshold that a class drags in the web page. Its matrix is counted here, for each place of the line.
 
 It moves over a sample of its own, and stops short of flagging all or none, since the exercises ask about those.
 """
@@ -8,7 +8,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from evalreport.language.translator import Translator
+from evalreport.language.numbers import decimals
 from evalreport.measures.binary.tally import Tally
 from evalreport.settings import Settings
 from evalreport.teaching.lesson.axis import Axis, Dots, dots
@@ -17,7 +17,7 @@ from evalreport.teaching.lesson.plan import ATTEMPTS, Lesson
 from evalreport.teaching.lesson.sampling import Pool
 
 _METRICS = ("accuracy", "precision", "recall", "specificity", "fpr")
-_COUNTS = ("tp", "fn", "fp", "tn", "positives", "negatives", "flagged", "unflagged", "total")
+_SENT = ("threshold", "tp", "fn", "fp", "tn")
 _MOST_STOPS, _MOST_TICKS = 100, 6
 _ENLARGED = 1.7  # the dots, against those on paper, to be seen on a phone and from the back of a room
 _STEP, _MARGIN = 3.2, 1.2  # between stacked dots, and around a row, in hundredths of the axis
@@ -34,10 +34,11 @@ class LiveLesson:
     curve: list[tuple[float, float]]
     formulas: dict[str, Working]
     start: int
-    stops: list[dict[str, object]]  # for the script
+    stops: list[dict[str, float]]  # for the script
+    digits: int  # of a threshold
 
 
-def live_lesson(source: Pool, lesson: Lesson, settings: Settings, translator: Translator) -> LiveLesson | None:
+def live_lesson(source: Pool, lesson: Lesson, settings: Settings) -> LiveLesson | None:
     """None where the scores leave the line nowhere to go."""
     random = np.random.default_rng([settings.seed, lesson.worked.total, lesson.worked.flagged])
     axis, taken = source.axis, (lesson.worked, lesson.counting.matrix)
@@ -60,7 +61,8 @@ def live_lesson(source: Pool, lesson: Lesson, settings: Settings, translator: Tr
         curve=_curve(cases),
         formulas={metric: stops[0].working(metric) for metric in _METRICS},
         start=min(range(len(stops)), key=lambda at: abs(stops[at].threshold - lesson.worked.threshold)),
-        stops=[_stop(matrix, axis, translator) for matrix in stops],
+        stops=[_stop(matrix, axis) for matrix in stops],
+        digits=max(decimals(matrix.threshold) for matrix in stops),
     )
 
 
@@ -89,19 +91,9 @@ def _rows(drawn: Dots, axis: Axis) -> list[list[tuple[float, float]]]:
 
 
 def _curve(cases: Tally) -> list[tuple[float, float]]:
-    return [_point(fp / cases.negatives, tp / cases.positives) for fp, tp in zip(cases.fp, cases.tp, strict=True)]
+    across, down = 100 * cases.fp / cases.negatives, 100 - 100 * cases.tp / cases.positives
+    return list(zip(across.round(2).tolist(), down.round(2).tolist(), strict=True))
 
 
-def _point(fpr: float, recall: float) -> tuple[float, float]:
-    return round(100 * float(fpr), 2), round(100 - 100 * float(recall), 2)
-
-
-def _stop(matrix: Matrix, axis: Axis, translator: Translator) -> dict[str, object]:
-    write = translator.write
-    texts = {name: write(getattr(matrix, name)) for name in _COUNTS}
-    texts |= {metric: write(matrix.working(metric).value, "figure") for metric in _METRICS}
-    return {
-        "at": _along(matrix.threshold, axis),
-        "point": _point(matrix.fp / matrix.negatives, matrix.tp / matrix.positives),
-        "texts": texts | {"threshold": write(matrix.threshold, "threshold")},
-    }
+def _stop(matrix: Matrix, axis: Axis) -> dict[str, float]:
+    return {"at": _along(matrix.threshold, axis), **{name: getattr(matrix, name) for name in _SENT}}

@@ -37,7 +37,7 @@ def handout(course: Course, variant: Variant | None, for_screen: bool, *, key: b
         "has_dots": isinstance(lesson.picture, Dots),
         "reading": reading(lesson.cases.model, settings.inclusive),
         "narration": narrate(lesson),
-        "live": live_lesson(course.pool, lesson, settings, results.translator()) if for_screen else None,
+        "live": live_lesson(course.pool, lesson, settings) if for_screen else None,
         "models": course.ranked,
         "pens": line_styles(names, names),
         "comparison": compare_curves(course.ranked, course.measured, settings),

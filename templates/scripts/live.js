@@ -1,25 +1,34 @@
-// The handout's movable threshold. Every figure arrives written out for each stop, so nothing is calculated here.
+// The handout's movable threshold. Each stop brings only its counts, so the page's source holds no figure like an answer.
 (() => {
   "use strict";
   const section = document.currentScript.closest("section");
   const one = (selector) => section.querySelector(selector);
-  const { start, stops } = JSON.parse(one('script[type="application/json"]').textContent);
+  const { start, stops, digits, mark } = JSON.parse(one('script[type="application/json"]').textContent);
   const [track, zone] = [one(".track"), one(".zone")];
   const STEPS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10, Home: -Infinity, End: Infinity };
   let current;
 
+  const written = (number, decimals) => number.toFixed(decimals).replace(".", mark).replace("-", "−");
+
+  function figure({ live, above, below }, counts) {
+    if (!above) return written(counts[live], live === "threshold" ? digits : 0);
+    const [hits, among] = [above, below].map((names) => names.split(" ").reduce((sum, name) => sum + counts[name], 0));
+    return written(Math.round((100 * hits) / among) / 100, 2); // half up, as on paper
+  }
+
   function show(stop) {
     current = Math.max(0, Math.min(stops.length - 1, stop));
-    const { at, point, texts } = stops[current];
-    for (const element of section.querySelectorAll("[data-live]")) element.textContent = texts[element.dataset.live];
+    const { at, threshold, tp, fn, fp, tn } = stops[current];
+    const counts = { ...stops[current], total: tp + fn + fp + tn };
+    for (const element of section.querySelectorAll("[data-live]")) element.textContent = figure(element.dataset, counts);
     track.setAttribute("aria-valuenow", current);
-    track.setAttribute("aria-valuetext", texts.threshold);
+    track.setAttribute("aria-valuetext", written(threshold, digits));
     one(".handle").style.left = `${at}%`;
     const toTheLeft = zone.dataset.side === "left";
     zone.setAttribute("x", toTheLeft ? 0 : at);
     zone.setAttribute("width", toTheLeft ? at : 100 - at);
-    one(".point").setAttribute("cx", point[0]);
-    one(".point").setAttribute("cy", point[1]);
+    one(".point").setAttribute("cx", (100 * fp) / (fp + tn));
+    one(".point").setAttribute("cy", (100 * fn) / (tp + fn));
   }
 
   function follow(event) {

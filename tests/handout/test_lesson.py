@@ -10,7 +10,7 @@ from sklearn import metrics
 import evalreport
 from evalreport.resources import SAMPLES
 from tests.cases import CHURN, HOSTILE, LECTURE, html_text, pdf_pages, pdf_text, simulated
-from tests.handout.solving import exercise, solve, two
+from tests.handout.solving import exercise, solve, threshold, two
 
 HANDOUT = ("--kind", "handout")
 TEACHING = (LECTURE, *HANDOUT, "--thresholds", "0.13,0.5,0.76", "--answers")
@@ -33,7 +33,7 @@ def test_the_teaching_example_prints_its_table_and_keeps_the_answers_for_the_key
 def test_no_answer_is_in_the_source_of_the_students_copy(cli, tmp_path):
     cli("build", *TEACHING, "--lang", "es", "-o", "c.html")
     copy, key = ((tmp_path / name).read_text("utf-8") for name in ("c.html", "c-respuestas.html"))
-    answers = ["0,42", "0,87", "0,64", "0,63", "0,79", "0,78", "0,59", "11/26", 'class="answer"', "queda igual"]
+    answers = ["0,42", "0,87", "0,64", "0,63", "0,79", "11/26", 'class="answer"', "Es peor"]
     assert [answer for answer in answers if answer in key] == answers
     assert [answer for answer in answers if answer in copy] == []
     assert (copy.count(">0,13</text>"), key.count(">0,13</text>")) == (0, 2)  # its point on the ROC charts
@@ -64,6 +64,21 @@ def test_the_key_agrees_with_a_student_who_works_from_the_data(cli, tmp_path, re
     worked = flags(scores, result["models"][0]["operating_point"]["threshold"])
     assert f"Precision {two(metrics.precision_score(truth, worked))}" in copy
     assert "209 such pairs, and 199 are in the right order" in copy
+
+
+def test_the_lesson_defines_its_terms_first_and_leaves_the_exercises_their_answers(cli, tmp_path):
+    nouns = ("--case-name", "patient/patients", "--positive-name", "ill patient/ill patients", "--notes", "n.md")
+    cli("build", CHURN, *HANDOUT, *nouns, "--answers", "-o", "c.html", files={"n.md": "# Today\nBring a pencil."})
+    copy, key = html_text(tmp_path / "c.html"), html_text(tmp_path / "c-answers.html")
+    lesson = copy.partition("Exercise 1")[0]
+    assert copy.index("Bring a pencil") < copy.index("The workflow")
+    assert "called the threshold" in copy[: copy.index("threshold") + 9]
+    assert copy.index("or flagged") + 3 == copy.index("flag")
+    assert not re.search("curves cross|between the two thresholds|more false alarms|more misses", lesson)
+    assert "Ill patients, missed" in lesson and all("patient" in exercise(copy, number) for number in range(1, 7))
+    in_table = {float(written) for written in re.findall(r"(\S+) (?:[\d,]+ ){4}\? \? \?", lesson)}
+    assert len(in_table | {threshold(exercise(copy, number)) for number in (1, 3)}) == 4
+    assert "Which error is worse" in exercise(copy, 8) and " is worse: " in key and " is worse: " not in copy
 
 
 def test_counted_rows_give_the_lesson_of_the_expanded_file(cli, tmp_path):

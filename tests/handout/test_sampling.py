@@ -11,6 +11,7 @@ import evalreport
 from evalreport.teaching.course import course
 from evalreport.teaching.lesson.axis import CLEAR, DOT, roundest
 from evalreport.teaching.lesson.invented import contest
+from evalreport.teaching.lesson.matrix import matrix_at
 from tests.cases import LECTURE, simulated
 
 SCALES = {
@@ -23,9 +24,9 @@ SCALES = {
 }
 
 
-def taught(*data, **options):
+def taught(*data, kind="handout", **options):
     document = {name: options.pop(name) for name in ("variants", "seed") if name in options}
-    return course(evalreport.report(evalreport.evaluate(*data, **options), kind="handout", **document)._results)
+    return course(evalreport.report(evalreport.evaluate(*data, **options), kind=kind, **document)._results)
 
 
 @given(st.integers(0, 999), st.sampled_from(list(SCALES)), st.sampled_from([40, 400, 4000]), st.booleans())
@@ -36,7 +37,7 @@ def test_every_variant_can_be_counted_and_has_no_undefined_answer(seed, scale, n
     assert len({variant.lesson.counting.dots for variant in variants}) == 4
     for variant in variants:
         lesson, dots = variant.lesson, variant.lesson.counting.dots
-        shown = [*lesson.matrices, lesson.counting.matrix]
+        shown = [*lesson.matrices, *lesson.fresh, lesson.counting.matrix]
         assert lesson.worked.total <= 30 and all(m.tp and m.negatives and m.unflagged for m in shown)
         assert (lesson.counting.matrix.tp, lesson.counting.matrix.fp) not in [(m.tp, m.fp) for m in lesson.matrices]
         for row, label in ((dots.positives, 1), (dots.negatives, 0)):
@@ -55,6 +56,20 @@ def test_the_default_thresholds_are_three_that_behave_differently(seed, scale, n
     assert len({matrix.flagged for matrix in lesson.matrices}) == 3
     assert lesson.worked.threshold == 0.5 or scale in ("logit", "points")
     assert lesson.auc == pytest.approx(metrics.roc_auc_score(truth, scores))
+
+
+@given(st.integers(0, 999), st.sampled_from(list(SCALES)), st.sampled_from([40, 400, 4000]), st.booleans())
+def test_an_exam_accepts_a_wide_range_of_thresholds_that_no_other_exercise_shows(seed, scale, n, inclusive):
+    truth, scores = simulated(seed, n, skills=(1.5,))
+    scores = SCALES[scale](scores["m0"])
+    for variant in taught(truth, scores, kind="exam", inclusive=inclusive, variants=2, seed=seed).variants:
+        lesson, purpose = variant.lesson, variant.lesson.counting.purpose
+        assert purpose.high - purpose.low >= 0.05 * lesson.axis.span
+        for end in (purpose.low, purpose.high):
+            reached = matrix_at(lesson.cases, end, inclusive)
+            assert reached.tp >= purpose.wanted and reached.fp == purpose.matrix.fp
+        shown = [*lesson.matrices, *lesson.fresh, lesson.counting.matrix]
+        assert not [matrix for matrix in shown if purpose.low <= matrix.threshold <= purpose.high]
 
 
 def test_the_smallest_file_gives_a_large_class_different_variants():

@@ -11,7 +11,8 @@ import evalreport
 from evalreport.outputs import write_outputs
 from evalreport.teaching import parallel_pdf
 from tests.cases import CHURN, LECTURE, html_text, pdf_pages
-from tests.handout.solving import solve
+from tests.handout.sitting import parse, text
+from tests.handout.solving import solve, three, two
 
 
 @pytest.mark.parametrize("source, words", [(LECTURE, "resampled from the 30"), (CHURN, "a sample of the 2,000")])
@@ -19,16 +20,24 @@ def test_the_marking_table_agrees_with_each_students_exported_cases(cli, tmp_pat
     options = ("--kind", "handout", "--variants", 3, "--seed", 7, "--answers", "--export", "out")
     assert cli("build", source, *options, "-o", "c.html").status == 0
     key = html_text(tmp_path / "c-answers.html")
+    table = parse((tmp_path / "c-answers.html").read_text("utf-8")).find(".//table")
+    rows = [[text(cell) for cell in row] for row in table.iterfind("tbody/tr")]
+    assert len(rows) * 3 == len(pd.read_csv(tmp_path / "c-answers.csv"))
     for number in (1, 2, 3):
         copy, cases = html_text(tmp_path / f"c-0{number}.html"), pd.read_csv(tmp_path / f"out/cases-0{number}.csv")
         truth, scores = cases.y.to_numpy(), cases.score.to_numpy()
         answers = solve(copy, truth, scores)
-        row = " ".join([str(number), *(figure for exercise in range(1, 6) for figure in answers[exercise])])
-        low, high, alarms = map(
-            float, re.search(re.escape(row) + r" (\S+) to (\S+) (\d+)", key.replace(" · ", " ")).groups()
-        )
+        marked = {place: [row[number] for row in rows if row[0].startswith(place)] for place in "T1234567"}
+        _, fn, fp, tn = map(int, answers[2])
+        answers[2] += [two(tn / (tn + fp)), two(tn / (tn + fn))]
+        answers[5] += ["0.00"]
+        assert [marked[str(place)] for place in range(1, 6)] == [answers[place] for place in range(1, 6)]
+        to_complete = re.findall(r"(\S+) (?:\d+ ){4}\? \? \?", copy)
+        assert marked["T"] == [figure for t in to_complete for figure in three(truth, scores > float(t))]
+        assert len(marked["7"]) == 3
+        (low, high), alarms = map(float, marked["6"][0].split(" to ")), int(marked["6"][1])
         wanted, fewest = answers[6]
-        for threshold in np.linspace(low + 1e-9, high - 1e-9, 5):
+        for threshold in np.linspace(low, high, 5):
             flagged = truth[scores > threshold]
             assert flagged.sum() >= wanted and (flagged == 0).sum() == fewest == alarms
         worked = key.rpartition(f"Version {number} ")[2]
@@ -41,7 +50,12 @@ def test_one_file_holds_every_version_with_its_number_on_each_page(tmp_path, mon
     results = evalreport.report(evalreport.evaluate(LECTURE), kind="handout", variants=5, answers=True)._results
     steps = []
     written = write_outputs(results, [tmp_path / "c.pdf"], None, [], lambda *step: steps.append(step))
-    assert [path.name for path in written] == [*(f"c-0{n}.pdf" for n in range(1, 6)), "c.pdf", "c-answers.pdf"]
+    assert [path.name for path in written] == [
+        *(f"c-0{n}.pdf" for n in range(1, 6)),
+        "c.pdf",
+        "c-answers.pdf",
+        "c-answers.csv",
+    ]
     assert steps == [(done, 6) for done in range(1, 7)]
     copies = [pdf_pages(path) for path in written[:5]]
     assert all(f"Version {number}" in page for number, pages in enumerate(copies, 1) for page in pages)
