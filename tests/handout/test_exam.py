@@ -33,7 +33,7 @@ def assert_accepts(mine, value, tolerance):
     if callable(mine):
         assert mine(value, tolerance)
     else:
-        assert mine == pytest.approx(value, abs=1e-9)
+        assert mine == pytest.approx(value, abs=1e-6)
         assert abs(float(two(mine)) - value) <= tolerance < 0.05
 
 

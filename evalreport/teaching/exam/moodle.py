@@ -69,7 +69,7 @@ def _question(name: str, exercise: Exercise, results: Results, translator: Trans
 
 def _blank(item: Item, weight: int, translator: Translator) -> str:
     if not isinstance(item, Choice):
-        return f"{{{weight}:NUMERICAL:={item.value:.12g}:{item.tolerance:.12g}}}"
+        return f"{{{weight}:NUMERICAL:={item.written}:{item.tolerance:.12g}}}"
     options = (
         ("=" if at == item.right else "%0%") + _option(translator.translate(option))
         for at, option in enumerate(item.options)

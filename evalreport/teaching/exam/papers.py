@@ -10,7 +10,7 @@ from evalreport.errors import InputError
 from evalreport.settings.exercises import USUAL_POINTS, ChosenExercise
 from evalreport.teaching.course import Course
 from evalreport.teaching.exam.problems import PROBLEMS, Material, moving
-from evalreport.teaching.exam.questions import Exercise, Paper
+from evalreport.teaching.exam.questions import Choice, Exercise, Item, Paper
 from evalreport.teaching.lesson.reading import reading
 from evalreport.teaching.lesson.variants import Variant
 from evalreport.teaching.narration import explain
@@ -40,15 +40,15 @@ def printed_paper(course: Course, variant: Variant | None) -> Paper:
 
 def answers_csv(papers: Iterable[Paper]) -> bytes:
     rows = (
-        (version.number, code, _short(mark.item.value), float(mark.item.tolerance), float(mark.points))
+        (version.number, code, _value(mark.item), float(mark.item.tolerance), float(mark.points))
         for version in papers
         for code, mark in version.marks.items()
     )
     return to_csv(("version", "item", "value", "tolerance", "points"), rows)
 
 
-def _short(value: float | str) -> float | str:
-    return value if isinstance(value, str) else float(f"{value:.12g}")
+def _value(item: Item) -> float | str:
+    return item.value if isinstance(item, Choice) else float(item.written)
 
 
 def _material(course: Course, variant: Variant | None) -> Material:

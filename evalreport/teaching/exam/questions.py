@@ -24,6 +24,11 @@ class Number:
     options: tuple[()] = ()
 
     @property
+    def written(self) -> str:
+        """For a program. Metrics are all as long, since Moodle sizes a blank by its answer."""
+        return f"{self.value:.6f}" if self.form == "figure" else f"{self.value:.12g}"
+
+    @property
     def low(self) -> float:
         return float(f"{self.value - self.tolerance:.12g}")
 
