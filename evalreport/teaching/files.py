@@ -17,13 +17,13 @@ from evalreport.teaching.course import Course, course
 from evalreport.teaching.exam.papers import answers_csv, paper, printed_paper
 from evalreport.teaching.lesson.variants import Variant
 from evalreport.teaching.names import BANK, answers_path, key_path
-from evalreport.teaching.pages import class_key, copy_name, handout, key_name, students_copy
+from evalreport.teaching.pages import IN_A_TABLE, class_key, copy_name, handout, key_name, students_copy
 from evalreport.teaching.parallel_pdf import parallel_pdf
 
 File = tuple[Path, bytes]
 Compose = Callable[[bool], Composition]
 
-_IN_A_TABLE = 12  # versions, as columns across a page
+_CAN_BE_BOUND = (".pdf", ".html")
 
 
 def teaching_files(
@@ -44,7 +44,7 @@ def teaching_files(
 
     if taught.variants:
         for path in documents:
-            yield from _class_set(taught, path, step)
+            yield from (_class_set if path.suffix.lower() in _CAN_BE_BOUND else _loose_set)(taught, path, step)
         if export_folder:
             yield from ((_numbered(export_folder / "cases.csv", v, taught), _cases(v)) for v in taught.variants)
     else:
@@ -96,8 +96,20 @@ def _class_set(taught: Course, path: Path, step: Callable[[], None]) -> Iterator
             yield key_path(path, results), binder.bound() if len(parts) > 1 else content
 
 
+def _loose_set(taught: Course, path: Path, step: Callable[[], None]) -> Iterator[File]:
+    """Files to edit: one for each version, and the whole key."""
+    for variant in taught.variants:
+        name = _numbered(path, variant, taught) if taught.has_versions else path
+        yield name, Rendition(taught.results, partial(students_copy, taught, variant)).as_file(path)
+        step()
+    if taught.results.settings.answers:
+        yield key_path(path, taught.results), Rendition(taught.results, partial(class_key, taught)).as_file(path)
+        for _ in _key_parts(taught):
+            step()
+
+
 def _key_parts(taught: Course) -> list[Sequence[Variant]]:
-    return [taught.variants[start : start + _IN_A_TABLE] for start in range(0, len(taught.variants), _IN_A_TABLE)]
+    return [taught.variants[start : start + IN_A_TABLE] for start in range(0, len(taught.variants), IN_A_TABLE)]
 
 
 def _numbered(path: Path, variant: Variant, taught: Course) -> Path:

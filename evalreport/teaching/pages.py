@@ -14,6 +14,8 @@ from evalreport.teaching.lesson.variants import Variant
 from evalreport.teaching.live import live_lesson
 from evalreport.teaching.narration import compare_curves, contrast, explain, narrate
 
+IN_A_TABLE = 12  # versions, as columns across a page
+
 
 def students_copy(course: Course, variant: Variant | None, for_screen: bool) -> Composition:
     if not course.is_exam:
@@ -52,11 +54,12 @@ def class_key(course: Course, for_screen: bool, variants: Sequence[Variant] = ()
     """A marking table, then each version's solutions: of these versions, or of all."""
     variants = variants or course.variants
     papers = [printed_paper(course, variant) for variant in variants]
+    tables = [papers[start : start + IN_A_TABLE] for start in range(0, len(papers), IN_A_TABLE)]
     values = {
         "for_screen": for_screen,
         "rows": [(variant, explain(variant.lesson), course.precisions(variant)) for variant in variants],
         "papers": papers,
-        "marking": _marking(papers),
+        "marking": [(some, _marking(some)) for some in tables],
         "students": {version.number: version.student for version in papers if version.student},
         "copy": key_name(course, variants),
     }

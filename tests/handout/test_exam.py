@@ -180,6 +180,14 @@ def test_a_key_in_several_parts_covers_every_version(cli, tmp_path):
     assert re.findall(r"Version (\d+) 1 a\)", " ".join(pdf_pages(key))) == [str(n) for n in range(1, 14)]
 
 
+def test_a_format_that_cannot_be_bound_gives_each_version_and_one_whole_key(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("evalreport.teaching.files._CAN_BE_BOUND", ())
+    cli("build", LECTURE, *EXAM, "--exercises", "no", "--variants", 13, "--answers", "-o", "e.html")
+    assert "Version 13" in html_text(tmp_path / "e-13.html") and not (tmp_path / "e.html").exists()
+    tables = parse((tmp_path / "e-answers.html").read_text("utf-8")).iterfind(".//table/thead")
+    assert [text(table).split()[1:-1] for table in tables] == [list(map(str, range(1, 13))), ["13"]]
+
+
 def test_users_words_stay_words_in_the_bank(cli, tmp_path):
     noun, option = "{1:NUMERICAL:=1} {#1} @@PLUGINFILE@@ $$ ]]> <i>", "=up~ #1 \\ <b> & {{x}}"
     (tmp_path / "own/locales").mkdir(parents=True)
