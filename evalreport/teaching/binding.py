@@ -38,7 +38,7 @@ class HtmlBinder:
 class PdfBinder:
     """Each document's objects are renumbered and written out at once, with the tags that PDF/A and PDF/UA need.
 
-    pypdf's writer would drop the tags, and hold every object until the end, at some thirty times its size in the file.
+    pypdf's writer would drop the tags, and hold every object until the end, at many times its size in the file.
     """
 
     def __init__(self, *, two_sided: bool = False) -> None:
