@@ -5,10 +5,10 @@ from functools import cache
 from typing import Any, Literal
 
 import numpy as np
+from fontTools.ttLib import TTFont
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties, findfont, get_font
-from matplotlib.ft2font import LoadFlags
+from matplotlib.font_manager import FontProperties, findfont
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
@@ -21,7 +21,7 @@ FONT = "Source Sans Pro"
 POINT = 25.4 / 72
 TEXT = 8.5
 SMALL = 8.0
-SEMIBOLD = 600
+SEMIBOLD = "semibold"
 STEPS_SEEN = 200  # with more, a plain line looks the same as a staircase and is half as long
 
 
@@ -135,11 +135,11 @@ def round_ticks(low: float, high: float, most: int = 6) -> list[float]:
     return [0.0 if abs(tick) < slack else float(tick) for tick in ticks if low - slack <= tick <= high + slack]
 
 
-def text_width(text: str, size: float = SMALL, weight: int = 400) -> float:
+def text_width(text: str, size: float = SMALL, weight: str = "normal") -> float:
     return sum(_advance(character, weight) for character in text) * size * POINT
 
 
-def shorten(text: str, room: float, size: float = SMALL, weight: int = 400, *, among: Collection[str] = ()) -> str:
+def shorten(text: str, room: float, size: float = SMALL, weight: str = "normal", *, among: Collection[str] = ()) -> str:
     """Cut the middle out of a name that does not fit, after what it shares with the names that it stands `among`."""
     text = " ".join(text.split())
     if len(among) > 1 and text in among and text_width(text, size, weight) > room:
@@ -165,10 +165,13 @@ def spread(places: Sequence[float], gap: float, low: float, high: float) -> list
     return moved
 
 
-@cache
-def _advance(character: str, weight: int) -> float:
+def _advance(character: str, weight: str) -> float:
     """In ems. A character that the font lacks is drawn in another, and counted as wide."""
-    font = get_font(findfont(FontProperties(family=[FONT], weight=weight)))
-    if not font.get_char_index(ord(character)):
-        return 1.0
-    return float(font.load_char(ord(character), LoadFlags.NO_SCALE).horiAdvance / font.units_per_EM)
+    return _advances(weight).get(ord(character), 1.0)
+
+
+@cache
+def _advances(weight: str) -> dict[int, float]:
+    with TTFont(str(findfont(FontProperties(family=[FONT], weight=weight)))) as font:
+        widths, em = font["hmtx"], font["head"].unitsPerEm
+        return {code: widths[glyph][0] / em for code, glyph in font.getBestCmap().items()}

@@ -30,6 +30,6 @@ def panel(canvas: Canvas, entries: Mapping[str, LineStyle], left: float = 14) ->
         canvas.line(sheet, [left + start, left + start + 5], [up, up], line_style)
         colour = MUTED if line_style.colour == AXIS else line_style.colour
         canvas.label(
-            sheet, text, left + start + 6.2, up, color=colour, weight=SEMIBOLD if line_style.width > 1 else 400
+            sheet, text, left + start + 6.2, up, color=colour, weight=SEMIBOLD if line_style.width > 1 else "normal"
         )
     return canvas.axes(left, 10, room, canvas.height - 16.5 - max(row, 1) * _ROW + 1.5)

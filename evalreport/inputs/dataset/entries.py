@@ -107,10 +107,12 @@ def _file_names(tables: Sequence[Table]) -> list[str]:
     """Without suffixes. Files of one name, such as `rf/test.csv` and `gbm/test.csv`, take their folders' names."""
     paths = [Path(table.name.removesuffix(".gz")) for table in tables]
     paths = [path.parent if "*" in path.name else path for path in paths]
-    for found in ([path.stem for path in paths], [path.parent.name for path in paths], [path.name for path in paths]):
+    stems = [path.stem for path in paths]
+    mixed = [path.parent.name if stems.count(path.stem) > 1 else path.stem for path in paths]
+    for found in (stems, [path.parent.name for path in paths], [path.name for path in paths], mixed):
         if len(set(found)) == len(found) and all(found):
             return found
-    return [path.stem for path in paths]
+    return stems
 
 
 def _refuse_too_many(count: int) -> None:
