@@ -30,6 +30,7 @@ _STYLE: dict[Any, Any] = {
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SPARE_DIGITS = re.compile(r"(?<=\.\d\d)\d+| (?=\n)")  # a hundredth of a point is finer than any printer
+_FONT = re.compile(r'(<text [^>]*?)font: (italic )?(\d00 )?([\d.]+px) ')  # matplotlib 3.9 writes the shorthand
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings belong to the whole process
 
 
@@ -71,7 +72,13 @@ def _tidy(svg: str) -> str:
     svg = re.sub(r"<defs>\s*<style.*?</defs>", "", svg, count=1, flags=re.S)
     svg = re.sub(r'<g id="[^"]*"', "<g", svg).replace(f"'{FONT}'", f"'{FONT}', sans-serif")
     svg = re.sub(r'<path d="[^"]*"', lambda path: _SPARE_DIGITS.sub("", path[0]), svg)
-    return _NOT_XML.sub("", _without_bare_groups(svg))
+    return _NOT_XML.sub("", _without_bare_groups(_FONT.sub(_longhand, svg)))
+
+
+def _longhand(font: re.Match[str]) -> str:
+    """WeasyPrint takes the shorthand's weight for its size."""
+    parts = zip(("style", "weight", "size"), font.groups()[1:], strict=True)
+    return font[1] + "".join(f"font-{name}: {value.strip()}; " for name, value in parts if value) + "font-family: "
 
 
 def _without_bare_groups(svg: str) -> str:
