@@ -40,8 +40,9 @@ def draw(canvas: Canvas, model: str, rivals: Sequence[str], gains: Sequence[Esti
                 "auc": canvas.numbers.figure(gain.value, digits),
             }
             # Over the dot where there is room, and else in a column of their own.
-            spot = (
-                {"dy": 2.8, "ha": "center"} if len(rivals) <= 3 else {"on": axes.get_yaxis_transform(), "ha": "right"}
-            )
-            across = gain.value if len(rivals) <= 3 else 1
+            across, spot = gain.value, {"dy": 2.8, "ha": "center"}
+            if len(rivals) > 3:
+                across, spot = 1, {"on": axes.get_yaxis_transform(), "ha": "right"}
+            elif abs(gain.value) < 0.06 * span:  # clear of the line at zero
+                across, spot = 0, {"dy": 2.8, **({"dx": -1, "ha": "right"} if gain.value < 0 else {"dx": 1})}
             canvas.label(axes, written[metric], across, place, color=colour, weight=SEMIBOLD, **spot)

@@ -13,6 +13,8 @@ from evalreport.measures.formulas import in_use
 from evalreport.measures.slices.slice import spread
 from evalreport.settings import Settings
 
+_A_STEP = 0.03  # of recall; a threshold nearer than this to the operating point shows no trade-off
+
 
 def headings(ranked: Sequence[BinaryModel], checks: Sequence[Check], settings: Settings) -> Mapping[str, Statement]:
     """`ranked` open with the model that the pages are about."""
@@ -34,6 +36,7 @@ def trade_off(model: BinaryModel, per: int | None, settings: Settings) -> Statem
     others = [point for point in model.thresholds if point.tp != here.tp and point.fp != here.fp]
     if not others:
         return None
+    others = [point for point in others if abs(point.tp - here.tp) >= _A_STEP * (here.tp + here.fn)] or others
     there = min(others, key=lambda point: (point.flagged < here.flagged, abs(point.flagged - here.flagged)))
     way, ends = (
         "wider" if there.flagged > here.flagged else "narrower",
