@@ -17,17 +17,22 @@ class Override:
 
 def override(folder: str, name: str) -> Override | None:
     """The user's version of a file, if there is one. It is read afresh, since it is there to be edited."""
-    path = Path(folder, name)
     try:
-        if not Path(folder).is_dir():
-            raise InputError("templates.no_folder", folder=folder)
-        if not os.path.lexists(path):
-            return None
-        if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
-            raise InputError("templates.link", file=str(path))
-        return Override(path, path.read_text("utf-8-sig"))
+        path = override_path(folder, name)
+        return Override(path, path.read_text("utf-8-sig")) if path else None
     except (OSError, UnicodeDecodeError):
-        raise InputError("look.unreadable", flag="--templates", file=str(path)) from None
+        raise InputError("look.unreadable", flag="--templates", file=str(Path(folder, name))) from None
+
+
+def override_path(folder: str, name: str) -> Path | None:
+    path = Path(folder, name)
+    if not Path(folder).is_dir():
+        raise InputError("templates.no_folder", folder=folder)
+    if not os.path.lexists(path):
+        return None
+    if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
+        raise InputError("templates.link", file=str(path))
+    return path
 
 
 def place_of(text: str, folder: str) -> tuple[str, int] | None:
