@@ -57,8 +57,12 @@ def with_embedded_fonts(html: str) -> str:
 
 def warn_of_missing_fonts(document: Any, translator: Translator) -> None:
     """For a WeasyPrint document once written. Other scripts come from the machine's fonts, which may lack them."""
+    warn_of_missing_characters(missing_characters(document), translator)
+
+
+def warn_of_missing_characters(missing: list[str], translator: Translator) -> None:
     lacking: dict[tuple[str, str], str] = {}
-    for character in missing_characters(document):
+    for character in missing:
         remedy = _font_for(character)
         lacking[remedy] = lacking.get(remedy, "") + character
     for (font, package), characters in lacking.items():
