@@ -18,11 +18,12 @@ def draw(canvas: Canvas, classes: Sequence[ClassEvaluation]) -> None:
     labels = [shorten(entry.label, 36, TEXT, among=names) for entry in classes]
     notes = [_note(canvas, entry, names) for entry in classes]
     left = max(text_width(label, TEXT) for label in labels) + _FIGURE + 1
-    width = canvas.width - left - max(map(text_width, notes)) - 3.5
-    canvas.begin(row * len(classes))
+    under = 4.0 if canvas.width < 110 else 0  # on a phone, each note goes under its bar
+    width = canvas.width - left - (0 if under else max(map(text_width, notes)) + 3.5)
+    canvas.begin((row + under) * len(classes))
     sheet = canvas.sheet()
     for place, (entry, label, note) in enumerate(zip(classes, labels, notes, strict=True)):
-        up, right = canvas.height - (place + 0.5) * row, entry.recall.value or 0
+        up, right = canvas.height - (place + 0.5) * row - place * under, entry.recall.value or 0
         taken = entry.mistake.of_class if entry.mistake else 0
         for start, share, colour in (
             (0, right, RIGHT),
@@ -34,7 +35,10 @@ def draw(canvas: Canvas, classes: Sequence[ClassEvaluation]) -> None:
         canvas.label(sheet, label, left - _FIGURE, up, ha="right", color=INK, size=TEXT)
         percent = canvas.numbers.percent(right)
         canvas.label(sheet, percent, left - 1.8, up, ha="right", color=INK, size=TEXT, weight=SEMIBOLD)
-        canvas.label(sheet, note, left + width + 2.2, up)
+        if under:
+            canvas.label(sheet, note, canvas.width, up - row * 0.34 - 2, ha="right")
+        else:
+            canvas.label(sheet, note, left + width + 2.2, up)
 
 
 def _note(canvas: Canvas, entry: ClassEvaluation, names: Collection[str]) -> str:

@@ -16,7 +16,7 @@ _ROW, _PLOT = 51.0, 34.0
 
 
 def draw(canvas: Canvas, models: Sequence[BinaryModel]) -> None:
-    columns = 2 if len(models) == 4 else min(3, len(models))
+    columns = 2 if len(models) == 4 else min(3, len(models), max(1, int(canvas.width // 45)))
     rows = -(-len(models) // columns)
     canvas.begin(rows * _ROW)
     step = canvas.width / columns

@@ -26,7 +26,7 @@ def draw(
     up: str = "chart.observed",
 ) -> None:
     """`spreads` have `edges` and `cases`, the share in each bin. `across` and `up` are the keys of the titles."""
-    columns = min(3, len(names))
+    columns = min(3, len(names), max(1, int(canvas.width // 45)))
     rows = -(-len(names) // columns)
     step = min(canvas.width / columns, 72)
     side = step - 14
