@@ -1,11 +1,13 @@
 """The HTML report in Chromium."""
 
 import csv
+import io
 import shutil
 
 import numpy as np
 import pytest
-from playwright.sync_api import sync_playwright
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
 
 import evalreport
 from evalreport.resources import SAMPLES
@@ -59,6 +61,7 @@ def test_every_stop_shows_the_counts_of_the_threshold_that_it_prints(cli, visit,
     page = visit()
     for model in result["models"]:
         page.select_option("select", label=model["name"])
+        page.locator(".controls button").dispatch_event("click")
         start = page.evaluate(SHOWN)
         assert start["threshold"] == "0.3137" and counts(start) == [model["operating_point"][cell] for cell in CELLS]
         scores = np.array([float(row[model["name"]]) for row in rows])
@@ -174,3 +177,86 @@ def test_there_is_no_slider_for_one_class_for_labels_or_for_many_classes(cli, tm
 def test_the_page_stays_under_two_megabytes(tmp_path, rows, models):
     evaluation = evalreport.evaluate(*simulated(0, rows, np.linspace(1, 2, models)), cost_fp=1, cost_fn=5)
     assert evalreport.report(evaluation, lang="es").save(tmp_path / "r.html").stat().st_size < 2_000_000
+
+
+def drag_to(page, threshold):
+    every_stop = [shown["threshold"] for shown in page.locator("input").evaluate(EVERY_STOP)]
+    page.locator("input").fill(str([float(shown) for shown in every_stop].index(threshold)))
+
+
+def test_a_dragged_threshold_outlasts_a_change_of_model_and_the_reports_own_is_named(cli, visit):
+    names = [f"gradient_boosting_with_tuned_depth_and_isotonic_calibration_{end}" for end in "abc"]
+    flags = [word for name in names for word in ("--name", name)]
+    cli("build", CHURN, *flags, "--kind", "summary", "--at", "0.4", "--thresholds", "0.2137,0.4", "-o", "r.html")
+    page = visit(width=375)
+    drag_to(page, 0.2137)
+    for name in names:
+        page.select_option("select", label=name)
+        assert page.evaluate(SHOWN)["threshold"] == "0.2137"
+        shown = page.locator(".chosen-name:visible")
+        assert shown.inner_text() == name and shown.evaluate("(name) => name.scrollWidth <= name.clientWidth")
+        assert "rest of the report keeps this model’s threshold at 0.40" in page.inner_text(".kept:visible")
+    page.get_by_text("Back to the report’s threshold").click()
+    page.select_option("select", index=0)
+    assert page.evaluate(SHOWN)["threshold"] == "0.40"
+
+
+def test_the_listed_thresholds_are_stops_and_the_cheapest_is_marked(cli, visit):
+    listed = [0.1111, 0.11111, 0.7654]
+    options = ("--cost-fp", "20", "--cost-fn", "70", "--at", "0.5", "--thresholds", ",".join(map(str, listed)))
+    cli("build", CHURN, *options, "--kind", "summary", "-o", "r.html")
+    rows = list(csv.DictReader(CHURN.read_text().splitlines()))
+    truth, page = np.array([row["churned"] == "1" for row in rows]), visit()
+    for name in page.locator("option").all_text_contents():
+        page.select_option("select", label=name)
+        assert {float(shown["threshold"]) for shown in page.locator("input").evaluate(EVERY_STOP)} > set(listed)
+        scores = np.array([float(row[name]) for row in rows])
+        flags = scores > np.unique(scores)[:, None]
+        page.locator("[data-stop]:visible").click()
+        _, missed, alarms, _ = counts(page.evaluate(SHOWN))
+        assert 20 * alarms + 70 * missed == (20 * (flags & ~truth) + 70 * (~flags & truth)).sum(axis=1).min()
+        mark, track = page.locator(".cheapest:visible").bounding_box(), page.locator("input").bounding_box()
+        along = page.locator("input").evaluate("(slider) => slider.value / slider.max")
+        assert mark["x"] + mark["width"] / 2 == pytest.approx(track["x"] + along * track["width"], abs=10)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        (SAMPLES / "digits.csv", "--kind", "summary"),
+        (LECTURE, "--kind", "handout", "--sections", "dots"),
+        (CHURN, "--sections", "thresholds,calibration"),
+    ],
+)
+def test_a_phone_shows_these_charts_whole(cli, visit, arguments):
+    cli("build", *arguments, "--lang", "es", "-o", "r.html")
+    marks = visit(width=375).locator(".chart:visible text")
+    edges = marks.evaluate_all(
+        "(all) => all.map((text) => text.getBoundingClientRect()).flatMap((b) => [b.left, b.right])"
+    )
+    assert len(edges) > 20 and min(edges) >= 0 and max(edges) <= 375
+
+
+def test_shades_survive_a_printer_and_labels_a_dark_theme(cli, visit):
+    cli("build", LECTURE, "--sections", "ranking,confusion", "-o", "r.html")
+    page = visit()
+    style = "(element, name) => getComputedStyle(element).getPropertyValue(name)"
+    page.context.new_cdp_session(page).send("Emulation.setAutoDarkModeOverride", {"enabled": True})
+    for colours in ("none", "active"):
+        page.emulate_media(color_scheme="dark", forced_colors=colours)
+        picture = Image.open(io.BytesIO(page.locator(".chart").first.screenshot())).convert("L")
+        assert np.median(picture) == 255
+    page.emulate_media(media="print")
+    assert page.locator(".right").first.evaluate(style, "print-color-adjust") == "exact"
+
+
+def test_the_contents_are_one_click_away_but_not_on_paper(cli, visit):
+    cli("build", LECTURE, "-o", "r.html")
+    page = visit()
+    page.click('.contents a[href="#method"]')
+    expect(page.locator(".contents")).not_to_be_in_viewport()
+    expect(page.locator(".to-contents")).to_be_in_viewport()
+    page.click(".to-contents")
+    expect(page.locator(".contents h2")).to_be_in_viewport()
+    page.emulate_media(media="print")
+    assert not page.locator(".to-contents").is_visible()

@@ -29,6 +29,10 @@ class Slider:
     start: int
     figures: Mapping[str, Sequence[str]]  # by name, the text at each stop
     roc: str  # the stops as SVG points, in a square of side 100
+    thresholds: Sequence[float]  # by which another model's slider finds its nearest stop
+    kept: Markup  # says which threshold the rest of the report keeps
+    listed: Sequence[int]  # the stops of the report's tables
+    cheapest: int | None
 
 
 @dataclass(frozen=True)
@@ -49,10 +53,23 @@ def explorer(results: Results) -> Explorer | None:
 
     def slider(model: BinaryModel) -> Slider:
         tallied = tally(outputs[model.name], rows.truth, rows.design)
-        found = stops(tallied, model.choice.threshold, most, results.settings)
+        listed = [point.threshold for point in model.thresholds if point.threshold is not None]
+        listed = listed[:: math.ceil(2 * len(listed) / most) or 1]
+        cheapest = [costs.cheapest_threshold] if (costs := model.plot_data.costs) else []
+        found = stops(tallied, model.choice.threshold, most, results.settings, [*listed, *cheapest])
         side = ("below" if model.lower_is_positive else "above") + "_or_at" * results.settings.inclusive
         rule = _with_places(translator, f"explore.{side}", "threshold")
-        return Slider(model.name, rule, found.start, _written(found, translator), _roc(found))
+        return Slider(
+            model.name,
+            rule,
+            found.start,
+            _written(found, translator),
+            _roc(found),
+            found.thresholds,
+            Markup(translator.translate_html("explore.kept", threshold=model.choice.threshold)),
+            [found.thresholds.index(threshold) for threshold in listed],
+            found.thresholds.index(cheapest[0]) if cheapest else None,
+        )
 
     sentence = _with_places(translator, "explore.sentence", "threshold", "share_flagged", "recall")
     return Explorer(tuple(map(slider, scored)), sentence)

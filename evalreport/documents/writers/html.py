@@ -14,7 +14,14 @@ if TYPE_CHECKING:
 
 PHONE_WIDTH = 92.0  # millimetres
 _TOO_WIDE = 140  # to stay legible when shrunk to a phone's width
-_FLEXIBLE = ("cost", "forest", "sweep")  # these can be drawn at any width
+# These can be drawn at any width.
+_FLEXIBLE = ("class_bars", "cost", "distributions", "forest", "net_benefit", "reliability", "score_axis", "sweep")
+# Captions speak of shades and colours, so neither a printer nor a dark theme may take them away.
+_KEPT_COLOURS = (
+    "<style>html{color-scheme:only light;-webkit-print-color-adjust:exact;print-color-adjust:exact}"
+    "@media (forced-colors:active){svg,table,.marks{forced-color-adjust:none;background:#fff}"
+    "table{color:var(--ink)}}</style>"
+)
 
 
 def to_html(composition: Composition) -> str:
@@ -25,7 +32,8 @@ def to_html(composition: Composition) -> str:
         salt = f"phone {composition.requests.index(request)}"
         return _inline_chart(request, drawing, composition.draw(request, PHONE_WIDTH, salt) if is_redrawn else None)
 
-    return with_embedded_fonts(with_security_policy(composition.filled(show)))
+    page = composition.filled(show).replace("</head>", _KEPT_COLOURS + "</head>", 1)
+    return with_embedded_fonts(with_security_policy(page))
 
 
 def _inline_chart(request: ChartRequest, drawing: "Drawing", for_phone: "Drawing | None") -> str:

@@ -1,6 +1,6 @@
 """The thresholds that a slider stops at, and a model's figures at each."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -27,16 +27,21 @@ class Stops:
     cost: Floats | None  # of `COST_BASE` cases
 
 
-def stops(tally: Tally, operating_threshold: float, most: int, settings: Settings) -> Stops:
-    """Every cut where there are fewer than `most`; otherwise about that many, and never more."""
-    inclusive = settings.inclusive
+def stops(
+    tally: Tally, operating_threshold: float, most: int, settings: Settings, named: Collection[float] = ()
+) -> Stops:
+    """Every cut where there are fewer than `most`; otherwise about that many, and never more.
+
+    The operating threshold is a stop, and so is each of those `named`, which must be well under `most`.
+    """
+    inclusive, exact = settings.inclusive, {operating_threshold, *named}
     # Between scores that lie further apart, the threshold with the fewest digits is a rounder one.
-    thinned = replace(tally, scores=tally.scores[_kept_scores(tally, most - 2)])
+    thinned = replace(tally, scores=tally.scores[_kept_scores(tally, most - 1 - len(exact))])
     candidates = [thinned.threshold(cut, inclusive) for cut in range(len(thinned.scores) + 1)]
-    cut_of = {threshold: tally.cut(threshold, inclusive) for threshold in (*candidates, operating_threshold)}
+    cut_of = {threshold: tally.cut(threshold, inclusive) for threshold in (*candidates, *exact)}
     one_for_each_cut = {cut: threshold for threshold, cut in cut_of.items()}
-    one_for_each_cut[cut_of[operating_threshold]] = operating_threshold
-    thresholds = sorted(one_for_each_cut.values())
+    one_for_each_cut |= {cut_of[threshold]: threshold for threshold in exact}
+    thresholds = sorted({*one_for_each_cut.values(), *exact})
     cells = tally.cells([cut_of[threshold] for threshold in thresholds])
     metrics = {**METRICS, **RESTATED}
     return Stops(
