@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test snapshots lint wheel bench
+.PHONY: demo test conformance snapshots lint wheel bench
 
 demo: .venv/installed
 	scripts/system-packages run
@@ -10,6 +10,10 @@ demo: .venv/installed
 test: .venv/installed
 	scripts/system-packages test
 	$(BIN)/pytest -q -n 2
+
+conformance: .venv/installed
+	scripts/system-packages conformance
+	$(BIN)/pytest -q -n 2 tests/conformance
 
 snapshots: .venv/installed
 	WRITE_SNAPSHOTS=1 $(BIN)/pytest -q -n 2 tests/pages/test_snapshots.py

@@ -11,8 +11,9 @@ from markdown_table import print_table
 from stopwatch import Usage, measure
 from workspace import HERE, add_folder_option, data_file, environment
 
-CONTENDERS = ("review", "summary", "script", "evidently", "floor")
-MOST_ROWS = {"summary": 10_000, "evidently": 1_000_000}
+CONTENDERS = ("review", "summary", "word", "slides", "script", "evidently", "floor")
+MOST_ROWS = {"summary": 10_000, "word": 10_000, "slides": 10_000, "evidently": 1_000_000}
+_SUFFIXES = {"word": "docx", "slides": "pptx", "evidently": "html"}
 _LONG = 20  # seconds; a run this long varies little, and is not repeated
 _COLUMNS = ("Wall (s)", "CPU (s)", "Memory (MB)", "Output (kB)")
 _EVALREPORT = (sys.executable, "-m", "evalreport", "build")
@@ -36,7 +37,7 @@ class Bench:
 
     def time(self, contender: str, data: Path, *flags: str) -> Timing:
         """The quickest of some runs, which is the one that caches and other programs disturbed least."""
-        output = self.folder / "reports" / f"{contender}.{'html' if contender == 'evidently' else 'pdf'}"
+        output = self.folder / "reports" / f"{contender}.{_SUFFIXES.get(contender, 'pdf')}"
         output.parent.mkdir(exist_ok=True)
         command = [*self._command(contender, data, output), *flags]
         runs = [measure(command)]
@@ -54,7 +55,7 @@ class Bench:
             pages = output.with_suffix(".html")
             subprocess.run([sys.executable, scripts / "floor_pages.py", data, pages], check=True)
             return [sys.executable, scripts / "floor.py", data, pages, output]
-        return [*_EVALREPORT, data, "--kind", contender, "-o", output]
+        return [*_EVALREPORT, data, "--kind", "summary" if contender == "summary" else "review", "-o", output]
 
 
 def race(bench: Bench, sizes: Sequence[int], forms: Sequence[str], contenders: Sequence[str]) -> Iterator[list[str]]:

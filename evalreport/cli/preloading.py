@@ -8,7 +8,10 @@ from functools import partial
 from importlib import import_module
 
 from evalreport.documents.writers.pdf import load_weasyprint
+from evalreport.documents.writers.rendition import WITH_PAGES
 from evalreport.errors import EvalReportError
+
+_WRITERS = {".docx": "evalreport.documents.writers.word.document", ".pptx": "evalreport.documents.writers.slides.deck"}
 
 
 @contextmanager
@@ -16,7 +19,9 @@ def preloading(suffixes: Collection[str]) -> Iterator[None]:
     """For outputs with these suffixes. Whatever fails here fails again, and is reported, when it is needed."""
     modules = ("evalreport.charts.drawing.svg", "evalreport.documents.templating.compose")
     steps: list[Callable[[], object]] = [partial(import_module, name) for name in modules]
-    wanted = [*steps, load_weasyprint] if ".pdf" in suffixes else steps if ".html" in suffixes else []
+    steps += [partial(import_module, writer) for suffix, writer in _WRITERS.items() if suffix in suffixes]
+    steps += [load_weasyprint] if ".pdf" in suffixes else []
+    wanted = steps if set(suffixes) & set(WITH_PAGES) else []
     is_over = threading.Event()
 
     def load() -> None:

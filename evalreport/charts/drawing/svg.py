@@ -1,10 +1,11 @@
-"""Runs a chart's `draw`, and gives its SVG."""
+"""Runs a chart's `draw`, and gives its SVG or its PNG."""
 
 import io
 import re
 import threading
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -15,6 +16,7 @@ import matplotlib
 from font_source_sans_pro import font_files_ttf
 from matplotlib.font_manager import fontManager
 
+from evalreport.charts.drawing.bitmap import to_png, with_fallback_fonts
 from evalreport.charts.drawing.canvas import FONT, Canvas
 from evalreport.charts.drawing.joined_scripts import outline_right_to_left
 from evalreport.charts.drawing.palette import LineStyle
@@ -41,29 +43,47 @@ class Drawing:
     height: float
 
 
-def render(
-    kind: str,
-    arguments: Mapping[str, Any],
-    translator: Translator,
-    line_styles: Mapping[str, LineStyle],
-    width: float,
-    salt: str,
-) -> Drawing:
-    """`salt` keeps this chart's ids apart from those of other charts in the same page."""
-    package = next((name for name in _PACKAGES if find_spec(f"{name}.{kind}")), _PACKAGES[0])
-    draw = import_module(f"{package}.{kind}").draw
+class Plot:
+    """A chart that is laid out, and so has its height, but has no format yet."""
+
+    def __init__(
+        self,
+        kind: str,
+        arguments: Mapping[str, Any],
+        translator: Translator,
+        line_styles: Mapping[str, LineStyle],
+        width: float,
+    ) -> None:
+        package = next((name for name in _PACKAGES if find_spec(f"{name}.{kind}")), _PACKAGES[0])
+        draw = import_module(f"{package}.{kind}").draw
+        with _own_settings():
+            canvas = Canvas(translator, line_styles, width)
+            draw(canvas, **arguments)
+            outline_right_to_left(canvas.figure)
+        self._figure, self.width, self.height = canvas.figure, canvas.width, canvas.height
+
+    def drawing(self, salt: str) -> Drawing:
+        """`salt` keeps this chart's ids apart from those of other charts in the same page."""
+        with _own_settings(salt):
+            self._figure.savefig(text := io.StringIO(), format="svg", metadata=_NO_METADATA, transparent=True)
+        return Drawing(_tidy(text.getvalue()), self.width, self.height)
+
+    def png(self, dpi: float) -> tuple[bytes, list[str]]:
+        """With the characters for which the machine has no font."""
+        with _own_settings():
+            missing = with_fallback_fonts(self._figure)
+            return to_png(self._figure, dpi), missing
+
+
+@contextmanager
+def _own_settings(salt: str = "") -> Iterator[None]:
     with _ONE_AT_A_TIME, matplotlib.rc_context(), warnings.catch_warnings():
-        # The text stays text, so a glyph that this font lacks is the viewer's to find.
+        # In SVG, a glyph that this font lacks is the viewer's to find; a PNG names those that it lacks.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        _register_fonts()
+        register_fonts()
         matplotlib.rcdefaults()
         matplotlib.rcParams.update({**_STYLE, "svg.hashsalt": salt})
-        canvas = Canvas(translator, line_styles, width)
-        draw(canvas, **arguments)
-        outline_right_to_left(canvas.figure)
-        text = io.StringIO()
-        canvas.figure.savefig(text, format="svg", metadata=_NO_METADATA, transparent=True)
-    return Drawing(_tidy(text.getvalue()), canvas.width, canvas.height)
+        yield
 
 
 def _tidy(svg: str) -> str:
@@ -96,6 +116,6 @@ def _without_bare_groups(svg: str) -> str:
 
 
 @cache
-def _register_fonts() -> None:
+def register_fonts() -> None:
     for face in ("", "It", "Semibold"):
         fontManager.addfont(font_files_ttf[f"SourceSansPro{face}"])

@@ -20,7 +20,7 @@ from evalreport.documents.theme.look import look
 from evalreport.results.run import Results
 
 if TYPE_CHECKING:
-    from evalreport.charts.drawing.svg import Drawing
+    from evalreport.charts.drawing.svg import Drawing, Plot
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,10 @@ class Composition:
     markup: str  # HTML, with a mark in the place of each chart
     requests: tuple[ChartRequest, ...]
     tables: tuple[Table, ...]
-    draw: Callable[[ChartRequest, float, str], "Drawing"]  # at a width, with a salt for its ids
+    plot: Callable[[ChartRequest, float], "Plot"]  # at a width
+
+    def draw(self, request: ChartRequest, width: float, salt: str) -> "Drawing":
+        return self.plot(request, width).drawing(salt)
 
     @cached_property
     def charts(self) -> tuple[tuple[ChartRequest, "Drawing"], ...]:
@@ -65,13 +68,13 @@ def compose_template(template: str, own: Mapping[str, Any], results: Results) ->
     def section(name: str) -> str:
         return jinja.select_template([f"{folder}/{name}.html" for folder in folders]).render()
 
-    def drawn(request: ChartRequest, width: float, salt: str) -> "Drawing":
-        from evalreport.charts.drawing.svg import render
+    def plot(request: ChartRequest, width: float) -> "Plot":
+        from evalreport.charts.drawing.svg import Plot
 
         with located_errors(settings.templates, clue=f'"{request.kind}"'):
             if not request.kind.isidentifier():  # it names a module, which must be one of the charts
                 raise LookupError(request.kind)
-            return render(request.kind, request.arguments, translator, values["pens"], width, salt)
+            return Plot(request.kind, request.arguments, translator, values["pens"], width)
 
     page = Page(translator, section, settings.sections)
     jinja.globals.update(values, page=page)
@@ -83,7 +86,7 @@ def compose_template(template: str, own: Mapping[str, Any], results: Results) ->
         markup,
         tuple(replace(request, name=_file_name(request.name)) for request in page.charts),
         tuple(replace(table, name=_file_name(table.name)) for table in page.tables),
-        drawn,
+        plot,
     )
 
 

@@ -1,4 +1,4 @@
-"""`--export`: each chart as SVG, and each table and exact curve as CSV, with every digit."""
+"""`--export`: each chart as SVG and PNG, and each table and exact curve as CSV, with every digit."""
 
 import csv
 import io
@@ -8,6 +8,7 @@ from typing import Any
 
 from evalreport.documents.tables import Table
 from evalreport.documents.templating.compose import Composition
+from evalreport.documents.writers.png import png
 from evalreport.findings.statement import Statement
 from evalreport.results.run import Results
 from evalreport.results.tables import Sheet, full_tables, sheet
@@ -17,6 +18,7 @@ def export(results: Results, composition: Composition) -> Iterator[tuple[str, by
     """File names and their contents."""
     for request, drawing in composition.charts:
         yield f"{request.name}.svg", drawing.svg.encode()
+        yield f"{request.name}.png", png(composition.plot(request, request.width), results.translator())
     for name, (header, rows) in exported_tables(results, composition).items():
         yield f"{name}.csv", to_csv(header, rows)
 

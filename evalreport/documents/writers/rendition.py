@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from evalreport.documents.templating.compose import Composition
     from evalreport.documents.writers.pdf import Finisher
 
-WITH_PAGES = (".pdf", ".html")
+OFFICE = (".docx", ".pptx")
+WITH_PAGES = (".pdf", ".html", *OFFICE)
 FORMATS = (*WITH_PAGES, ".json", ".md")
 
 
@@ -20,10 +21,17 @@ class Rendition:
     """It is composed once, and not at all for JSON. Each writer is imported when it is needed."""
 
     def __init__(
-        self, results: Results, compose: Callable[[bool], "Composition"], finish: "Finisher | None" = None
+        self,
+        results: Results,
+        compose: Callable[[bool], "Composition"],
+        finish: "Finisher | None" = None,
+        questions: "Rendition | None" = None,
     ) -> None:
-        """`compose` is told whether the pages are for a screen. `finish` adds to a PDF before it is written."""
-        self._results, self._compose, self._finish = results, compose, finish
+        """`compose` is told whether the pages are for a screen. `finish` adds to a PDF before it is written.
+
+        An answer key has the students' copy as its `questions`, which its slides show before each answer.
+        """
+        self._results, self._compose, self._finish, self._questions = results, compose, finish, questions
 
     @cached_property
     def composition(self) -> "Composition":
@@ -38,6 +46,16 @@ class Rendition:
         from evalreport.documents.writers.html import to_html
 
         return to_html(self._compose(True)).encode()
+
+    def docx(self) -> bytes:
+        from evalreport.documents.writers.word.document import to_word
+
+        return to_word(self.composition, self._results)
+
+    def pptx(self) -> bytes:
+        from evalreport.documents.writers.slides.deck import to_slides
+
+        return to_slides(self.composition, self._results, self._questions.composition if self._questions else None)
 
     def md(self) -> bytes:
         from evalreport.documents.writers.markdown import to_markdown

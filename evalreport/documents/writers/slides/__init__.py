@@ -1,0 +1,1 @@
+"""The outline as PowerPoint slides."""

@@ -1,0 +1,276 @@
+"""Which of an outline's blocks a room sees, under which title. The speaker's notes hold all of them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+
+from evalreport.charts.drawing.canvas import shorten
+from evalreport.documents.templating.page import TEXT_WIDTH, ChartRequest
+from evalreport.documents.writers.office.outline import (
+    Block,
+    Cell,
+    Columns,
+    Group,
+    PageBreak,
+    Paragraph,
+    Run,
+    Table,
+    Text,
+    asides_apart,
+    has_role,
+    in_one_line,
+    leaves,
+    plain,
+    texts,
+    trimmed,
+)
+
+_GLOSS = 200  # characters of explanation that may stand beside an exhibit
+_NAME = 42.0  # millimetres for a shortened name, at the size of a chart's labels on paper
+_SENTENCE_END = re.compile(r"(?<=[^\s.]{2}[.?!])(?: |$)")
+_ON_THE_COVER, _FOR_PAPER = {"masthead", "cover"}, {"contents", "sign-off"}
+
+
+@dataclass(frozen=True)
+class Message:
+    """It takes one slide, and goes on to more only if its last choice of blocks does not fit on one."""
+
+    topic: str
+    title: str
+    choices: tuple[tuple[Block, ...], ...]  # from the fullest to the barest
+    notes: str
+
+
+@dataclass
+class _Passage:
+    """A heading, and what follows it up to the next."""
+
+    topic: str
+    title: str
+    level: str
+    names: frozenset[str]  # of the groups that it stands in
+    blocks: list[Block] = field(default_factory=list)
+
+
+def cover(blocks: Sequence[Block]) -> list[Block]:
+    """What the title slide is made from."""
+    groups = [block for block in blocks if isinstance(block, Group)]
+    return [
+        leaf for group in groups for leaf in (leaves([group]) if group.names & _ON_THE_COVER else cover(group.blocks))
+    ]
+
+
+def messages(blocks: Sequence[Block], kind: str) -> list[Message]:
+    return [message for passage in _passages(blocks) for message in _messages(passage, kind)]
+
+
+def answered_messages(questions: Sequence[Block], key: Sequence[Block], kind: str, label: str) -> list[Message]:
+    """Each exercise as the students have it, and then with its answer, under `label`."""
+    asked, answered = _passages(questions), _passages(key)
+    if len(asked) != len(answered):
+        return messages(key, kind)
+    told: list[Message] = []
+    for question, answer in zip(asked, answered, strict=True):
+        told += _messages(question, kind)
+        if any(isinstance(run, Run) and run.role == "answer" for text in texts(answer.blocks) for run in text):
+            told += _messages(replace(answer, topic=_joined(answer.topic, label)), kind)
+    return told
+
+
+def notes(blocks: Sequence[Block]) -> str:
+    lines = []
+    for block in leaves(blocks):
+        if isinstance(block, Table):
+            lines += [" | ".join(" ".join(plain(cell.text).split("\n")) for cell in row) for row in block.rows]
+        else:
+            lines += [plain(text) for text in texts([block]) if text]
+    return "\n".join(lines)
+
+
+def sentences(text: Text) -> list[Text]:
+    found: list[Text] = [()]
+    for piece in text:
+        if not isinstance(piece, Run):
+            found[-1] += (piece,)
+            continue
+        ends = [end.end() for end in _SENTENCE_END.finditer(piece.text)]
+        for start, end in zip([0, *ends], [*ends, None], strict=True):
+            found[-1] += (replace(piece, text=piece.text[start:end]),)
+            found += [()] * (end is not None)
+    return [sentence for sentence in found if plain(sentence)]
+
+
+def _walk(blocks: Sequence[Block], names: frozenset[str]) -> Iterator[tuple[Block, frozenset[str]]]:
+    for block in blocks:
+        if isinstance(block, Group) and not block.names & (_ON_THE_COVER | _FOR_PAPER):
+            yield from _walk(block.blocks, names | block.names)
+        elif not isinstance(block, Group | PageBreak):
+            yield block, names
+
+
+def _passages(blocks: Sequence[Block]) -> list[_Passage]:
+    passages = [_Passage("", "", "", frozenset())]
+    label = section = ""
+    for block, names in _walk(blocks, frozenset()):
+        last = passages[-1]
+        if not isinstance(block, Paragraph):
+            last.blocks.append(block)
+        elif block.role == "topic":
+            label = plain(block.text)
+        elif block.role in ("h1", "h2") or (block.role == "h3" and "method" not in names):
+            asides, words = asides_apart(block.text)
+            title, topic = plain(words).strip(), _joined(label, *(plain((aside,)).strip() for aside in asides))
+            section, label = section if block.role == "h3" else topic, ""
+            passages.append(_Passage(topic or section, title, block.role, names))
+        elif block.role == "caution" and last.level != "caution":  # it is never left to the notes
+            opening = tuple(takewhile(lambda piece: isinstance(piece, Run) and piece.bold, block.text))
+            opening = opening if len(opening) < len(block.text) else ()
+            first = replace(block, text=trimmed(block.text[len(opening) :]))
+            passages.append(_Passage(last.topic, plain(opening).rstrip(".: ") or last.title, "caution", names, [first]))
+        else:
+            last.blocks.append(block)
+    return [passage for passage in passages if passage.blocks or passage.level]
+
+
+def _messages(passage: _Passage, kind: str) -> Iterator[Message]:
+    blocks = [shown for block in passage.blocks for shown in _for_a_room(block)]
+    exhibits = [place for place, block in enumerate(blocks) if _is_exhibit(block)]
+    is_report, is_method = kind in ("summary", "review"), "method" in passage.names
+    is_whole = (
+        "notes" in passage.names
+        or passage.level in ("h1", "caution")
+        or not (is_report or (kind == "handout" and "exercise" not in passage.names))
+    )
+
+    def message(*choices: Sequence[Block]) -> Message:
+        return Message(passage.topic, passage.title, tuple(map(tuple, choices)), notes(passage.blocks))
+
+    if not blocks:  # a heading over other headings
+        yield Message("", passage.title, ((Paragraph((Run(passage.topic),), "lead"),),), "")
+    elif is_method:
+        yield message(_as_points([shown for block in blocks[:1] for shown in _gloss(block, 2 * _GLOSS)]))
+    elif is_whole or not exhibits:
+        yield message(blocks if is_whole or len(blocks) > 2 or has_role(blocks[0], "item") else _as_points(blocks))
+    elif is_report and "summary" not in passage.names:
+        yield message(*_section(blocks, exhibits))
+    else:
+        for before, place in zip([-1, *exhibits], exhibits, strict=False):
+            yield message(*_glossed([blocks[place]], blocks[before + 1 : place], _after(blocks, place, exhibits)))
+
+
+def _as_points(blocks: Sequence[Block]) -> list[Block]:
+    """Each sentence on its own, for a slide that has nothing else."""
+    return [
+        point
+        for block in blocks
+        for point in (
+            [replace(block, text=trimmed(text)) for text in sentences(block.text)]
+            if isinstance(block, Paragraph)
+            else [block]
+        )
+    ]
+
+
+def _after(blocks: Sequence[Block], place: int, exhibits: Sequence[int]) -> list[Block]:
+    """The text that belongs to an exhibit: its caption, and after the last one, whatever is left."""
+    following = blocks[place + 1 :]
+    return list(following if place == exhibits[-1] else takewhile(lambda block: has_role(block, "caption"), following))
+
+
+def _section(blocks: Sequence[Block], exhibits: Sequence[int]) -> list[list[Block]]:
+    """Its first chart, or else its first table. A chart of half the width has the models' main figure beside it."""
+    charted = [place for place in exhibits if any(isinstance(leaf, ChartRequest) for leaf in leaves([blocks[place]]))]
+    place = (charted or exhibits)[0]
+    exhibit, before = blocks[place], [block for block in blocks[:place] if has_role(block, "body", "h4", "item")]
+    caption = list(takewhile(lambda block: has_role(block, "caption"), blocks[place + 1 :]))
+    first, table = next(leaves([exhibit])), blocks[exhibits[0]]
+    if (
+        isinstance(exhibit, Columns)
+        and isinstance(first, ChartRequest)
+        and isinstance(table, Table)
+        and _is_by_model(table)
+    ):
+        key = replace(table, rows=tuple(row[:2] for row in table.rows))
+        gloss = [shown for block in before[:1] for shown in _gloss(block, _GLOSS)]
+        return [[Columns(((first,), beside))] for beside in ((key, *gloss), (key,), (_compact(key),))]
+    choices = _glossed([exhibit], before, caption)
+    return [*choices, [_compact(block) if isinstance(block, Table) else block for block in choices[-1]]]
+
+
+def _compact(table: Table) -> Table:
+    """With models' names shortened as charts shorten them, and in a matrix, each cell's first line alone."""
+    names = {plain(cell.text) for row in table.rows[table.header_rows :] for cell in row if cell.is_model}
+
+    def compact(cell: Cell) -> Cell:
+        runs = in_one_line(cell.text)
+        if cell.is_model and (name := plain(runs)) in names and runs:
+            return replace(cell, text=(replace(runs[0], text=shorten(name, _NAME, among=names)),))
+        return cell if table.is_ruled else replace(cell, text=tuple(takewhile(lambda run: "\n" not in run.text, runs)))
+
+    return replace(table, rows=tuple(tuple(map(compact, row)) for row in table.rows))
+
+
+def _glossed(exhibits: list[Block], before: Sequence[Block], after: Sequence[Block]) -> list[list[Block]]:
+    """An exhibit with as much as fits of the text before it and after it. A label such as a model's name stays."""
+    labels = [block for block in before if has_role(block, "h4")][-1:]
+    prose = [block for block in before if has_role(block, "body", "item")]
+
+    def choice(above: int, below: int) -> list[Block]:
+        opening = [shown for block in prose[:1] for shown in _gloss(block, above)]
+        return [*opening, *labels, *exhibits, *(shown for block in after[:1] for shown in _gloss(block, below))]
+
+    if isinstance(exhibits[0], Paragraph):  # a formula says nothing without its words
+        return [[*prose, *exhibits]]
+    if isinstance(exhibits[0], Columns) and any(isinstance(leaf, Paragraph) for leaf in leaves(exhibits)):
+        columns = exhibits[0].columns
+        return [
+            [Columns(tuple(tuple(shown for block in column for shown in _gloss(block, limit)) for column in columns))]
+            for limit in (3 * _GLOSS // 2, _GLOSS)
+        ]
+    if isinstance(exhibits[0], ChartRequest) and exhibits[0].width < TEXT_WIDTH / 1.5:
+        words = [block for block in choice(_GLOSS, _GLOSS) if block is not exhibits[0]]
+        return [[Columns((tuple(exhibits), tuple(words)))] if words else exhibits]
+    return [choice(*limits) for limits in ((_GLOSS, _GLOSS), (0, _GLOSS), (_GLOSS, 0), (0, _GLOSS // 2), (0, 0))]
+
+
+def _gloss(block: Block, limit: int) -> list[Block]:
+    """A paragraph's first sentences."""
+    if not isinstance(block, Paragraph):
+        return [block]
+    kept: Text = ()
+    for sentence in sentences(block.text):
+        if len(plain(kept + sentence)) > limit:
+            break
+        kept += sentence
+    return [replace(block, text=kept)] if kept else []
+
+
+def _for_a_room(block: Block) -> list[Block]:
+    """Without lines to write on or a caption's number, and in two columns at most."""
+    if isinstance(block, Paragraph):
+        numbers = [
+            at for at, piece in enumerate(block.text) if isinstance(piece, Run) and piece.role.endswith("-number")
+        ]
+        text = trimmed(block.text[numbers[0] + 2 :]) if numbers else block.text
+        return [replace(block, text=text)] if text else []
+    if not isinstance(block, Columns):
+        return [block]
+    columns = [tuple(shown for leaf in leaves(column) for shown in _for_a_room(leaf)) for column in block.columns]
+    tables = [table for column in columns[1:] for table in column if isinstance(table, Table) and not table.header_rows]
+    if len(tables) == len(columns) - 1 == sum(map(len, columns[1:])) and len({table.columns for table in tables}) == 1:
+        columns[1:] = [(replace(tables[0], rows=tuple(row for table in tables for row in table.rows)),)]
+    columns = [column for column in columns if column]
+    return [replace(block, columns=tuple(columns))] if len(columns) > 1 else list(*columns)
+
+
+def _is_exhibit(block: Block) -> bool:
+    return not isinstance(block, Paragraph) or block.role == "formula"
+
+
+def _is_by_model(table: Table) -> bool:
+    return table.columns > 1 and all(row[0].is_model and not row[1].is_model for row in table.rows)
+
+
+def _joined(*labels: str) -> str:
+    return " · ".join(label for label in labels if label)

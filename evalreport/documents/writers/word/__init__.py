@@ -1,0 +1,1 @@
+"""The outline as a Word document."""
