@@ -58,7 +58,8 @@ def teaching_files(
 
 
 def _one_handout(taught: Course, results: Results, paths: Sequence[Path], export_folder: Path | None) -> Iterator[File]:
-    copy, key = (Rendition(taught.results, partial(handout, taught, None, key=is_key)) for is_key in (False, True))
+    copy = Rendition(taught.results, partial(handout, taught, None))
+    key = Rendition(taught.results, partial(handout, taught, None, key=True), questions=copy)
     for path in paths:
         yield path, copy.as_file(path)
         if results.settings.answers:
