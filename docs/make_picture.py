@@ -1,25 +1,34 @@
-"""Redraws the README's picture from the documents of `make demo`. Needs poppler's `pdftoppm`."""
+"""Redraws the README's pictures from the documents of `make demo`. Needs poppler's `pdftoppm`, and LibreOffice."""
 
 import io
 import subprocess
+import tempfile
 from pathlib import Path
 
 from PIL import Image, ImageOps
 
 HERE = Path(__file__).resolve().parent
 PAGES = (("churn-summary-en.pdf", 1), ("churn-review-en.pdf", 6), ("lecture-handout-es.pdf", 2))
+SLIDE = ("churn-review-en.pptx", 7)
+DEMO = HERE.parent / "demo"
 GAP = 24  # pixels
 
 
-def page(name: str, number: int) -> Image.Image:
-    command = ["pdftoppm", "-png", "-r", "90", "-f", str(number), "-l", str(number), HERE.parent / "demo" / name]
+def page(path: Path, number: int, dpi: int = 90) -> Image.Image:
+    command = ["pdftoppm", "-png", "-r", str(dpi), "-f", str(number), "-l", str(number), path]
     drawn = subprocess.run(command, capture_output=True, check=True).stdout
     return ImageOps.expand(Image.open(io.BytesIO(drawn)), 1, "#b4bcc5")
 
 
-pages = [page(*entry) for entry in PAGES]
+pages = [page(DEMO / name, number) for name, number in PAGES]
 width, height = pages[0].size
 picture = Image.new("RGB", (GAP + len(pages) * (width + GAP), height + 2 * GAP), "#e6e9ed")
 for index, image in enumerate(pages):
     picture.paste(image, (GAP + index * (width + GAP), GAP))
 picture.quantize(256, Image.Quantize.FASTOCTREE).save(HERE / "pages.png", optimize=True)
+
+with tempfile.TemporaryDirectory() as folder:
+    name, number = SLIDE
+    subprocess.run(["soffice", "--headless", "--convert-to", "pdf", "--outdir", folder, DEMO / name], check=True)
+    slide = page(Path(folder, name).with_suffix(".pdf"), number, 66)
+slide.quantize(256, Image.Quantize.FASTOCTREE).save(HERE / "slide.png", optimize=True)

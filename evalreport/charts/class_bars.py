@@ -36,7 +36,7 @@ def draw(canvas: Canvas, classes: Sequence[ClassEvaluation]) -> None:
         percent = canvas.numbers.percent(right)
         canvas.label(sheet, percent, left - 1.8, up, ha="right", color=INK, size=TEXT, weight=SEMIBOLD)
         if under:
-            canvas.label(sheet, note, canvas.width, up - row * 0.34 - 2, ha="right")
+            canvas.label(sheet, note, canvas.width - 0.5, up - row * 0.34 - 2, ha="right")
         else:
             canvas.label(sheet, note, left + width + 2.2, up)
 

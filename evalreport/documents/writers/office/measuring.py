@@ -73,7 +73,7 @@ class Ruler:
         """They fill the room. Where it is short, the columns of words give way before those of figures."""
         least, full = self.least_widths(table), self.full_widths(table)
         if sum(full) <= room and not table.header_rows:
-            return [width * room / sum(full) for width in full]
+            return [*full[:-1], room - sum(full[:-1])]
         if sum(full) <= room:
             return [width + (room - sum(full)) / len(full) for width in full]
         if sum(least) >= room:

@@ -69,6 +69,7 @@ class Table:
     rows: tuple[tuple[Cell, ...], ...]  # all span the same number of columns
     header_rows: int = 0
     is_ruled: bool = True  # a matrix has shaded cells instead
+    row_height: float = 0.0  # the least, which leaves room to write
 
     @property
     def columns(self) -> int:

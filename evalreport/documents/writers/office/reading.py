@@ -181,7 +181,8 @@ class _Reader:
             is_ruled = not element.length("border-spacing") and any(
                 cell.length("border-bottom") or cell.length("height") for cell in sources[-1][1].children
             )
-            yield Table(padded, sum(tag == "thead" for tag, _ in sources), is_ruled)
+            height = max(cell.length("height") for cell in sources[-1][1].children)
+            yield Table(padded, sum(tag == "thead" for tag, _ in sources), is_ruled, height)
         yield from self._images(parts)
         for caption in (part for part in element.children if part.tag == "caption"):
             yield from self._element(caption, place)

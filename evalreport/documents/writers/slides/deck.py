@@ -91,7 +91,7 @@ class _Deck:
     def add(self, message: storyboard.Message, items: Sequence[Placed]) -> None:
         slide = self.master.deck.slides.add_slide(self.master.content)
         shapes, title = Shapes(slide, self.outline.language), placeholder(slide, TITLES)
-        self._fill(title, message.title, 28)
+        self._fill(title, message.title, 30)
         box, footer = box_of(title), self.outline.running.get("title", "")
         if message.topic and box.top >= 2 * _TOPIC_HEIGHT:
             ruler = Ruler(SMALLEST, is_own_font=False)

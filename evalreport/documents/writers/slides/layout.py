@@ -29,7 +29,7 @@ SMALLEST = 14.0  # points
 CHART_SCALE = 1.76  # which brings a chart's labels, of 8 points on paper, to that size
 INDENT = 8.0  # of an item or a caution
 _SIZES = (22.0, 20.0, 18.0, 16.0, SMALLEST)
-_SCALES = {"big": 3.0, "caption": 0.75, "note": 0.85, "code": 0.8}
+_SCALES = {"big": 3.0, "body": 0.92, "item": 0.92, "caption": 0.75, "note": 0.85, "code": 0.8}
 _GAP, _GUTTER = 5.0, 10.0
 _LOW = 35.0  # the height, on paper, under which a wide chart is only a strip
 

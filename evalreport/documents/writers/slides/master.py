@@ -91,14 +91,14 @@ def _ours() -> Any:
             shape.element.txBody.bodyPr.set("anchor", anchor)
             shape.element.txBody.find(qn("a:lstStyle"))[:] = [_level(align, size, colour, is_bold)]
     (title,) = deck.slide_master.element.xpath("p:txStyles/p:titleStyle")
-    title[:] = [_level("l", 28, "", True)]
+    title[:] = [_level("l", 30, "", True)]
     for depth, level in enumerate(deck.slide_master.element.xpath("p:txStyles/p:bodyStyle//a:defRPr")):
         level.set("sz", str(max(1400, 2000 - 200 * depth)))
     return deck
 
 
 _LOOKS: dict[Any, tuple[str, str, int, str, bool]] = {
-    KIND.TITLE: ("t", "l", 28, "", True),
+    KIND.TITLE: ("t", "l", 30, "", True),
     KIND.CENTER_TITLE: ("b", "l", 44, "", True),
     KIND.SUBTITLE: ("t", "l", 20, "muted", False),
     KIND.FOOTER: ("ctr", "l", 11, "muted", False),

@@ -72,7 +72,8 @@ class Shapes:
             f'<p:graphicFrame {_NAMESPACES}><p:nvGraphicFramePr><p:cNvPr id="{number}" name="Table {number}"/>'
             f"<p:cNvGraphicFramePr/><p:nvPr/></p:nvGraphicFramePr><p:xfrm>{_frame(box)}</p:xfrm><a:graphic>"
             '<a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/table"><a:tbl>'
-            f'<a:tblPr firstRow="{grid.table.header_rows > 0:d}"><a:tableStyleId>{_PLAIN_TABLE}</a:tableStyleId></a:tblPr>'
+            f'<a:tblPr firstRow="{grid.table.header_rows > 0:d}"><a:tableStyleId>{_PLAIN_TABLE}</a:tableStyleId>'
+            "</a:tblPr>"
             f"<a:tblGrid>{columns}</a:tblGrid>{''.join(self._rows(grid))}</a:tbl>"
             "</a:graphicData></a:graphic></p:graphicFrame>"
         )

@@ -184,7 +184,7 @@ def _section(blocks: Sequence[Block], exhibits: Sequence[int]) -> list[list[Bloc
     place = (charted or exhibits)[0]
     exhibit, before = blocks[place], [block for block in blocks[:place] if has_role(block, "body", "h4", "item")]
     caption = list(takewhile(lambda block: has_role(block, "caption"), blocks[place + 1 :]))
-    first, table = next(leaves([exhibit])), blocks[exhibits[0]]
+    first, table = next(leaves([exhibit])), next((block for block in blocks if isinstance(block, Table)), None)
     if (
         isinstance(exhibit, Columns)
         and isinstance(first, ChartRequest)
@@ -206,7 +206,8 @@ def _compact(table: Table) -> Table:
         runs = in_one_line(cell.text)
         if cell.is_model and (name := plain(runs)) in names and runs:
             return replace(cell, text=(replace(runs[0], text=shorten(name, _NAME, among=names)),))
-        return cell if table.is_ruled else replace(cell, text=tuple(takewhile(lambda run: "\n" not in run.text, runs)))
+        first_line = tuple(takewhile(lambda run: "\n" not in run.text, runs))
+        return cell if table.is_ruled else replace(cell, text=first_line)
 
     return replace(table, rows=tuple(tuple(map(compact, row)) for row in table.rows))
 

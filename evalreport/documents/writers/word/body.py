@@ -53,7 +53,7 @@ class Body:
         written, flow = [], list(self._flow(blocks, keeps=keeps))
         for (block, keeps), (following, _) in pairwise([*flow, (None, False)]):
             keeps = keeps or has_role(following, "caption")
-            written.append(self._block(block, room, keeps, following))
+            written.append(self._block(block, room, keeps))
             # Word joins two tables that touch, and a cell must end in a paragraph.
             if written[-1].endswith("</w:tbl>") and not has_role(following, "caption", "topic", *HEADINGS):
                 written.append(self._paragraph("gap", "", keeps=keeps, layout=_NO_HEIGHT * (following is None)))
@@ -70,13 +70,12 @@ class Body:
             else:
                 yield block, keeps
 
-    def _block(self, block: Block | None, room: float, keeps: bool, following: Block | None) -> str:
+    def _block(self, block: Block | None, room: float, keeps: bool) -> str:
         match block:
             case PageBreak():
                 self._starts_page = True
             case Paragraph():
-                leads_in = has_role(self._previous, *HEADINGS) and not isinstance(following, Paragraph | None)
-                return self._prose(block, keeps or leads_in)
+                return self._prose(block, keeps)
             case Table():
                 return self._before_table() + data_table(block, room, self._ruler, self._text, keeps_next=keeps)
             case Columns():
@@ -91,7 +90,7 @@ class Body:
     def _paragraph(self, role: str, content: str, *, keeps: bool = False, layout: str = "") -> str:
         page, self._starts_page = "<w:pageBreakBefore/>" * self._starts_page, False
         style = f'<w:pStyle w:val="{self._styles[role]}"/>'
-        return f"<w:p><w:pPr>{style}{'<w:keepNext/>' * keeps}{page}{layout}</w:pPr>{content}</w:p>"
+        return f"<w:p><w:pPr>{style}{'<w:keepNext/><w:keepLines/>' * keeps}{page}{layout}</w:pPr>{content}</w:p>"
 
     def _before_table(self) -> str:
         return self._paragraph("gap", "", keeps=True) if self._starts_page else ""

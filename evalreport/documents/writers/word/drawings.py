@@ -1,6 +1,7 @@
 """Pictures and diagrams, as drawings that stand in a line of text."""
 
 from collections.abc import Callable
+from itertools import starmap
 from xml.sax.saxutils import quoteattr
 
 from evalreport.documents.writers.office.drawing import emu, frame, shape_properties
@@ -22,11 +23,12 @@ def inline_picture(number: int, image_id: str, alt: str, width: float, height: f
 def inline_diagram(number: int, diagram: Diagram, scale: float, paragraph: Callable[[Shape], str]) -> str:
     """A group of Word's own shapes, whose text can be edited."""
 
-    def shape(source: Shape) -> str:
+    def shape(place: int, source: Shape) -> str:
         words = f"<wps:txbx><w:txbxContent>{paragraph(source)}</w:txbxContent></wps:txbx>" if source.text else ""
         insets = f'lIns="{emu(1.4)}" tIns="{emu(0.5)}" rIns="{emu(1)}" bIns="0"'
         return (
-            f"<wps:wsp><wps:cNvSpPr/><wps:spPr>{shape_properties(source, scale)}</wps:spPr>{words}"
+            f'<wps:wsp><wps:cNvPr id="{1000 * number + place}" name="{place}"/>'
+            f"<wps:cNvSpPr/><wps:spPr>{shape_properties(source, scale)}</wps:spPr>{words}"
             f'<wps:bodyPr wrap="square" {insets} anchor="{"ctr" if source.stroke else "t"}"/></wps:wsp>'
         )
 
@@ -36,7 +38,7 @@ def inline_diagram(number: int, diagram: Diagram, scale: float, paragraph: Calla
     content = (
         f'<wpg:wgp xmlns:wpg="{_WORD_2010}/wordprocessingGroup" xmlns:wps="{_WORD_2010}/wordprocessingShape">'
         f"<wpg:cNvGrpSpPr/><wpg:grpSpPr><a:xfrm>{place}{inner}</a:xfrm></wpg:grpSpPr>"
-        f"{''.join(map(shape, diagram.shapes))}</wpg:wgp>"
+        f"{''.join(starmap(shape, enumerate(diagram.shapes)))}</wpg:wgp>"
     )
     alt = "; ".join(plain(source.text).partition("\n")[0] for source in diagram.shapes if source.stroke and source.text)
     return _inline(number, alt, width, height, f"{_WORD_2010}/wordprocessingGroup", content)

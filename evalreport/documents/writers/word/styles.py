@@ -66,7 +66,7 @@ _PARAGRAPHS = {
     "quote": _Style("Quote", 10, 4, 7, "muted", first=_borders("left", space=10), last='<w:ind w:left="240"/>'),
     "code": _Style("Code", 9, font=_MONOSPACE),
     "formula": _Style("Formula", 10, 2, 8, last='<w:jc w:val="center"/>'),
-    "line": _Style("Writing Line", 9, 7, 2, "muted", first=_borders("bottom", "between", colour="9AA3AD", space=1)),
+    "line": _Style("Writing Line", 9, 6, 6, "muted", first=_borders("bottom", "between", colour="9AA3AD", space=1)),
     "big": _Style("Key Figure", 27, 4, 0, "accent", True),
     "label": _Style("Key Figure Label", 10.5, 0, 2, is_bold=True),
     "note": _Style("Key Figure Note", 9, 0, 8, "muted"),
@@ -76,6 +76,8 @@ _PARAGRAPHS = {
     "header": _Style("header", 8, 0, 0, "muted"),
     "footer": _Style("footer", 8, 0, 0, "muted"),
 }  # fmt: skip
+_WORDS_OWN = {"normal", "body", "h1", "h2", "h3", "h4", "contents", "entry", "lead", "caption", "item", "quote"}
+_WORDS_OWN |= {"header", "footer"}
 _TABLES = {"ruled": "Report Table", "matrix": "Report Matrix", "layout": "Report Layout"}
 
 
@@ -99,7 +101,7 @@ class Styles:
                 kind, content = (
                     ("table", self._table(role)) if role in _TABLES else ("paragraph", self._paragraph(role))
                 )
-                default = ' w:default="1"' * (role == "normal")
+                default = ' w:default="1"' * (role == "normal") + ' w:customStyle="1"' * (role not in _WORDS_OWN)
                 opening = f'<w:style {nsdecls("w")} w:type="{kind}"{default} w:styleId="{self[role]}">'
                 element.append(parse_xml(f'{opening}<w:name w:val="{name}"/>{content}</w:style>'))
 

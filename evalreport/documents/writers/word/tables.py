@@ -42,8 +42,9 @@ def data_table(table: Table, room: float, ruler: Ruler, text: TextWriter, *, kee
         content = f"<w:p>{layout}{text.write(source.text, TABLE_SIZE)}</w:p>"
         return cell_of(sum(widths[column : column + source.span]), properties, content)
 
+    height = f'<w:trHeight w:val="{twips(table.row_height)}"/>' * bool(table.row_height)
     rows = "".join(
-        f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * (number < table.header_rows)}</w:trPr>"
+        f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' if number < table.header_rows else height}</w:trPr>"
         f"{''.join(cell(source, column, number) for column, source in placed(row))}</w:tr>"
         for number, row in enumerate(table.rows)
     )
