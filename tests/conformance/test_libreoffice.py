@@ -28,11 +28,9 @@ def converted(path):
     """Each page's width, height and words."""
     assert shutil.which("soffice"), "LibreOffice is missing. Run scripts/system-packages conformance."
     profile = f"-env:UserInstallation={(path.parent / 'profile').as_uri()}"
-    subprocess.run(["soffice", profile, "--headless", "--convert-to", "pdf", path], check=True, capture_output=True)
-    boxes = subprocess.run(
-        ["pdftotext", "-bbox", path.with_suffix(".pdf"), "-"], check=True, capture_output=True
-    ).stdout
-    path.with_suffix(".pdf").unlink()
+    pdf = path.parent / path.suffix[1:] / f"{path.stem}.pdf"
+    subprocess.run(["soffice", profile, "--headless", "--convert-to", "pdf", "--outdir", pdf.parent, path], check=True)
+    boxes = subprocess.run(["pdftotext", "-bbox", pdf, "-"], check=True, capture_output=True).stdout
     for page in boxes.decode().split("<page ")[1:]:
         words = [(*map(float, found[:4]), html.unescape(found[4])) for found in WORD.findall(page)]
         yield *map(float, re.match(r'width="(\S+)" height="(\S+)"', page).groups()), words

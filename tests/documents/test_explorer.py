@@ -87,14 +87,14 @@ def test_the_keyboard_moves_the_figures_the_sentence_the_cost_and_the_dot(cli, v
 
     assert state() == (start := [11, 0, 5, 14, "69 %", "500 €", 26, 0])
     assert " ".join(page.inner_text(".sentence").split()).startswith(
-        "Con el umbral en 0,50, el modelo señala el 53 % de las pacientes y detecta el 100 %"
+        "Con el umbral en 0,50, el modelo marca el 53 % de las pacientes y detecta el 100 %"
     )
     page.keyboard.press("Tab")
     page.keyboard.press("Tab")
     page.keyboard.press("ArrowLeft")
     assert state()[:4] == [11, 0, 6, 13]
     page.keyboard.press("End")
-    assert state() == [0, 11, 0, 19, "—", "22 000 €", 0, 100] and "señala el 0" in page.inner_text(".sentence")
+    assert state() == [0, 11, 0, 19, "—", "22 000 €", 0, 100] and "marca el 0" in page.inner_text(".sentence")
     page.keyboard.press("Shift+Tab")
     page.keyboard.press("Enter")
     assert state() == start

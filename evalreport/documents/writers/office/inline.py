@@ -68,6 +68,8 @@ class TextReader:
             if children and "swatch" in children[0].classes:  # the name itself takes the colour of its line
                 colour = children[0].colour("border-top")
                 outer = outer if f"#{colour.lower()}" == FAINT else replace(outer, colour=colour, bold=True)
+            if "interval" in classes and element.text:  # or 373 and its 305–442 could read as one number
+                yield replace(_format(element, base, outer), text="\N{NO-BREAK SPACE}")
             yield from self._pieces(element, element.content, base, outer)
             for counter in ("figure-number", "table-number"):
                 if counter in classes:

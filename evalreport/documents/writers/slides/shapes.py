@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
@@ -136,11 +137,12 @@ class Shapes:
         return f'<a:p><a:pPr {indent} algn="{_ALIGNMENTS[paragraph.align]}">{spacing}{bullet}</a:pPr>{runs}</a:p>'
 
     def _runs(self, text: Text, ruler: Ruler, look: Run | None = None, *, is_shaded: bool = False) -> str:
-        """On a shade of ours, text is dark whatever the theme."""
+        """On a shade of ours, text is dark whatever the theme. On a dark slide, it takes only the theme's colours."""
         written, look = [], look or Run("")
         for run in in_one_line(text):
             colour = run.colour or look.colour
             colour = {"": INK[1:], "muted": MUTED[1:]}.get(colour, colour) if is_shaded else colour
+            colour = "" if self._is_dark and not is_shaded and colour not in ("accent", "muted") else colour
             link = run.link and self.slide.part.relate_to(run.link, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
             attributes = (
                 f'lang={quoteattr(self.language)} sz="{round(100 * ruler.size_of(run))}"'
@@ -155,6 +157,10 @@ class Shapes:
             lines = (f"<a:r>{properties}<a:t>{escape(line)}</a:t></a:r>" * bool(line) for line in run.text.split("\n"))
             written.append(f"<a:br>{properties}</a:br>".join(lines))
         return "".join(written)
+
+    @cached_property
+    def _is_dark(self) -> bool:
+        return bool(self.slide.slide_layout.slide_master.element.xpath("p:clrMap[starts-with(@bg1, 'dk')]"))
 
     def _add(self, properties: str, body: str, holder: Any = None) -> None:
         number = self._next_id()
