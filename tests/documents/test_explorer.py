@@ -181,7 +181,7 @@ def test_the_page_stays_under_two_megabytes(tmp_path, rows, models):
 
 def drag_to(page, threshold):
     every_stop = [shown["threshold"] for shown in page.locator("input").evaluate(EVERY_STOP)]
-    page.locator("input").fill(str([float(shown) for shown in every_stop].index(threshold)))
+    page.locator("input").fill(str(every_stop.index(str(threshold))))
 
 
 def test_a_dragged_threshold_outlasts_a_change_of_model_and_the_reports_own_is_named(cli, visit):
@@ -209,7 +209,9 @@ def test_the_listed_thresholds_are_stops_and_the_cheapest_is_marked(cli, visit):
     truth, page = np.array([row["churned"] == "1" for row in rows]), visit()
     for name in page.locator("option").all_text_contents():
         page.select_option("select", label=name)
-        assert {float(shown["threshold"]) for shown in page.locator("input").evaluate(EVERY_STOP)} > set(listed)
+        assert {
+            float(shown["threshold"].replace("−", "-")) for shown in page.locator("input").evaluate(EVERY_STOP)
+        } > set(listed)
         scores = np.array([float(row[name]) for row in rows])
         flags = scores > np.unique(scores)[:, None]
         page.locator("[data-stop]:visible").click()

@@ -23,7 +23,9 @@ def word_text(document):
 
 def slide_text(slide):
     """What the room sees."""
-    return "\n".join("".join(text.text or "" for text in paragraph.iter("{*}t")) for paragraph in slide.element.xpath(".//a:p"))
+    return "\n".join(
+        "".join(text.text or "" for text in paragraph.iter("{*}t")) for paragraph in slide.element.xpath(".//a:p")
+    )
 
 
 def deck_text(slides):

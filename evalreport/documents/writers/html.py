@@ -15,7 +15,17 @@ if TYPE_CHECKING:
 PHONE_WIDTH = 92.0  # millimetres
 _TOO_WIDE = 140  # to stay legible when shrunk to a phone's width
 # These can be drawn at any width.
-_FLEXIBLE = ("class_bars", "cost", "distributions", "forest", "net_benefit", "reliability", "score_axis", "sweep")
+_FLEXIBLE = (
+    "class_bars",
+    "cost",
+    "difference",
+    "distributions",
+    "forest",
+    "net_benefit",
+    "reliability",
+    "score_axis",
+    "sweep",
+)
 # Captions speak of shades and colours, so neither a printer nor a dark theme may take them away.
 _KEPT_COLOURS = (
     "<style>html{color-scheme:only light;-webkit-print-color-adjust:exact;print-color-adjust:exact}"
