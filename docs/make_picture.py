@@ -31,4 +31,4 @@ with tempfile.TemporaryDirectory() as folder:
     name, number = SLIDE
     subprocess.run(["soffice", "--headless", "--convert-to", "pdf", "--outdir", folder, DEMO / name], check=True)
     slide = page(Path(folder, name).with_suffix(".pdf"), number, 66)
-slide.quantize(256, Image.Quantize.FASTOCTREE).save(HERE / "slide.png", optimize=True)
+slide.save(HERE / "slide.png", optimize=True)
