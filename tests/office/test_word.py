@@ -34,6 +34,14 @@ def test_every_sentence_cell_and_chart_is_there_in_its_order(name, lang):
     assert sorted(charts) == sorted(request.alt for request in composition.requests)
 
 
+def test_an_exam_leaves_room_to_write_each_answer(cli):
+    assert cli("build", CHURN, "--kind", "exam", "-o", "r.docx").status == 0
+    blanks = [
+        cell for table in word("r.docx").tables for row in table.rows for cell in row.cells if cell.text.isspace()
+    ]
+    assert len(blanks) > 10 and min(cell.width.mm for cell in blanks) > 20
+
+
 def test_it_is_made_of_words_own_parts():
     composition, document = written("review", "en")
     body = document.element.body

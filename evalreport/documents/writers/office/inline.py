@@ -14,6 +14,7 @@ _ROLES: dict[str, Any] = {"answer": "answer", "interval": "interval", "code": "c
     ("aside", "level", "copy", "topic"), "aside"
 )
 _EDGE = Run("\n")  # of a block; tidying keeps it only between two pieces of text
+_EN = 1.8  # millimetres, at the size of the text
 _WEB_LINK = re.compile("https?://|mailto:", re.I)
 
 
@@ -78,8 +79,8 @@ class TextReader:
                     yield replace(form, text=" ")
                     yield replace(form, text=str(self._counts[counter]), role=counter)
                     yield replace(form, text=".")
-            if element.text and (element.length("margin-right") or element.length("width")):
-                yield Run("\N{EN SPACE}")
+            room = element.length("margin-right") or min(element.length("width"), _EN)
+            yield Run("\N{EN SPACE}" * min(round(room / _EN), 4) * bool(element.text))
 
 
 def _format(element: Element, base: Base, outer: Run) -> Run:

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from evalreport.charts.drawing.canvas import SEMIBOLD, text_width
 from evalreport.charts.drawing.svg import register_fonts
-from evalreport.documents.writers.office.outline import Cell, Fraction, Run, Table, Text
+from evalreport.documents.writers.office.outline import Cell, Fraction, Run, Table, Text, plain
 
 _OWN_FONT, _ANY_FONT = 1.03, 1.16  # a reference file may name a font as wide as Arial
 _LONGEST_WORD = 9.0  # ems; a longer one may be broken
@@ -72,8 +72,10 @@ class Ruler:
     def column_widths(self, table: Table, room: float) -> list[float]:
         """They fill the room. Where it is short, the columns of words give way before those of figures."""
         least, full = self.least_widths(table), self.full_widths(table)
-        if sum(full) <= room and not table.header_rows:
-            return [*full[:-1], room - sum(full[:-1])]
+        if sum(full) <= room and not table.header_rows:  # the rest goes to the blanks, or else to the last column
+            blanks = [at for at, cells in enumerate(_columns(table)) if not any(plain(c.text).strip() for c in cells)]
+            growing = blanks or [len(full) - 1]
+            return [width + (at in growing) * (room - sum(full)) / len(growing) for at, width in enumerate(full)]
         if sum(full) <= room:
             return [width + (room - sum(full)) / len(full) for width in full]
         if sum(least) >= room:

@@ -74,7 +74,10 @@ class _Deck:
         title = plain(asides_apart(heading.text)[1]).strip() if heading else self.outline.title
         masthead = lines[: lines.index(heading)] if heading and heading.role == "h1" else lines[1:]
         kind = running.get("title", "").rpartition(" · ")[2]
-        subtitle = [*(plain(line.text) for line in masthead), " · ".join(filter(None, (kind, running.get("date"))))]
+        subtitle = [
+            *(plain(line.text) for line in masthead),
+            " · ".join(part for part in (kind, running.get("date")) if part and part != title),
+        ]
         slide = self.master.deck.slides.add_slide(self.master.cover)
         self._fill(placeholder(slide, TITLES), title, 44)
         if (holder := placeholder(slide, BODIES)) is not None:
