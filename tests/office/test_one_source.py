@@ -146,7 +146,7 @@ def test_each_version_of_a_handout_has_its_file(cli, tmp_path):
     assert cli("build", LECTURE, *options, *BOTH).status == 0
     assert {path.stem for path in tmp_path.glob("*.docx")} == {"r-01", "r-02", "r-answers"}
     assert "Version 2" in word_text(word("r-02.docx")) and "Version 2" in slide_text(deck("r-02.pptx").slides[0])
-    assert len(word("r-answers.docx").tables[0].rows) == 3
+    assert all(f"Version {number}" in word_text(word("r-answers.docx")) for number in (1, 2))
 
 
 def test_export_writes_each_chart_at_300_dpi(cli, tmp_path):

@@ -72,13 +72,21 @@ def test_the_figures_are_those_of_the_json(cli):
 
 
 def test_only_the_key_has_answers_and_each_follows_its_exercise(cli):
-    options = ("--kind", "handout", "--thresholds", "0.13,0.5,0.76", "--sections", "formulas,exercises", "--answers")
+    options = (
+        "--kind",
+        "handout",
+        "--thresholds",
+        "0.13,0.5,0.76",
+        "--sections",
+        "formulas,moving,exercises",
+        "--answers",
+    )
     assert cli("build", LECTURE, *options, "-o", "c.pptx").status == 0
     lesson, key = deck("c.pptx"), deck("c-answers.pptx")
     assert "0.42" not in deck_text(lesson)  # the precision at 0.13
-    asked, answered = (slide_text(slide) for slide in key.slides if "0.13" in slide.shapes.title.text)
+    asked, answered = (slide_text(slide) for slide in key.slides if "another threshold" in slide.shapes.title.text)
     assert "0.42" in answered and asked in map(slide_text, lesson.slides)
-    assert len(key.slides) == len(lesson.slides) + 7
+    assert len(key.slides) - len(lesson.slides) == 1 + sum("Exercise " in slide_text(s) for s in lesson.slides) > 7
     formulas = slide_tables(lesson)[0]
     assert [row[2:5] for row in formulas[2:4]] == [["TP", "=", "11"], ["TP + FP", "", "11 + 5"]]
 

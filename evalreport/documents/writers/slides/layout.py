@@ -171,7 +171,7 @@ class Layout:
 
         def height(row: tuple[Cell, ...]) -> float:
             rooms = ((cell, sum(widths[at : at + cell.span]) - ruler.padding + 0.01) for at, cell in placed(row))
-            stacked = 1.5 * any(has_fraction(cell.text) for cell in row)
+            stacked = 0.13 * size * any(has_fraction(cell.text) for cell in row)
             return max(ruler.height(cell.text, max(room, 1)) for cell, room in rooms) + padding + stacked
 
         heights = tuple(map(height, table.rows))

@@ -227,7 +227,7 @@ def _glossed(exhibits: list[Block], before: Sequence[Block], after: Sequence[Blo
         columns = exhibits[0].columns
         return [
             [Columns(tuple(tuple(shown for block in column for shown in _gloss(block, limit)) for column in columns))]
-            for limit in (3 * _GLOSS // 2, _GLOSS)
+            for limit in (5 * _GLOSS // 2, 3 * _GLOSS // 2, _GLOSS)
         ]
     if isinstance(exhibits[0], ChartRequest) and exhibits[0].width < TEXT_WIDTH / 1.5:
         words = [block for block in choice(_GLOSS, _GLOSS) if block is not exhibits[0]]
