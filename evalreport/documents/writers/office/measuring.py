@@ -109,7 +109,7 @@ class Ruler:
                 inner = replace(self, size=self.fraction_size or self.size)
                 line.append((max(inner.width(piece.above), inner.width(piece.below)) + 1, 0, 2.1 * inner.size))
                 continue
-            size, weight = self.size_of(piece), SEMIBOLD if piece.bold else 400
+            size, weight = self.size_of(piece), SEMIBOLD if piece.bold else "normal"
             for word, gap in re.findall(r"([^ \n]*)([ \n]?)", piece.text.upper() if piece.capitals else piece.text):
                 width, space = (slack * size * _width(part, weight) for part in (word, gap.strip("\n")))
                 if line and not line[-1][1]:  # the word began in the run before
@@ -124,7 +124,7 @@ class Ruler:
 
 
 @lru_cache(maxsize=10_000)
-def _width(word: str, weight: int) -> float:
+def _width(word: str, weight: str) -> float:
     register_fonts()
     return text_width(word, 1, weight)
 
