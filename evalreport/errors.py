@@ -1,7 +1,10 @@
 """An error is a key under `[error]` in the locale files, and the values that its sentence needs."""
 
 import difflib
+import errno
 from collections.abc import Iterable
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class EvalReportError(Exception):

@@ -16,6 +16,11 @@ def missing_characters(document: Any) -> list[str]:
     return sorted({chr(code) for font in document.fonts.values() for code in font.missing})
 
 
+def remove_font_folder(font_config: Any) -> None:
+    """WeasyPrint leaves that to `__del__`, which a process that is killed or frozen never calls."""
+    font_config.__del__()
+
+
 def is_unknown_option(error: Exception) -> bool:
     """Typer keeps the class of this error in its own copy of Click."""
     return type(error).__name__ == "NoSuchOption"

@@ -3,6 +3,7 @@
 import pydyf
 import pytest
 import typer
+from weasyprint.text.fonts import FontConfiguration
 
 from evalreport import library_internals
 from evalreport.documents.writers.pdf import lay_out
@@ -19,6 +20,14 @@ def test_weasyprint_tells_which_characters_it_lacked(caplog):
     document.write_pdf()
     caplog.clear()
     assert library_internals.missing_characters(document) == ["\U0010fffd"]
+
+
+def test_weasyprints_font_folder_can_be_removed(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    document = lay_out("<head></head><p>a</p>", fonts := FontConfiguration())
+    assert document.pages and list(tmp_path.iterdir())
+    library_internals.remove_font_folder(fonts)
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("argument, is_unknown", [("--other", True), ("--name", False)])

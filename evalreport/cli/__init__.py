@@ -7,12 +7,13 @@ import sys
 import traceback
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 import typer
 
 from evalreport.cli.app import application
 from evalreport.cli.terminal import Terminal
-from evalreport.errors import EvalReportError, InputError, MachineError, nearest
+from evalreport.errors import NO_ROOM, EvalReportError, InputError, MachineError, nearest
 from evalreport.library_internals import is_unknown_option
 
 FAULT = 4  # evalreport's own. Python would exit with 1, which means that a requirement failed
@@ -22,10 +23,22 @@ def main() -> None:
     # Laying out pages makes millions of objects and little garbage: the usual collections would add a quarter.
     gc.set_threshold(2_000_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # it has nothing to do here, and idle threads cost CPU
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are removed, as on Ctrl-C
+    for name in ("SIGTERM", "SIGHUP"):  # so that drafts are removed, as on Ctrl-C; but `nohup` is obeyed
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    _prepare_streams()
     status = run(sys.argv[1:])
     gc.freeze()  # or Python would walk through all those objects on its way out
     sys.exit(status)
+
+
+def _prepare_streams() -> None:
+    """A closed stream takes everything, and one in a narrow encoding marks what it cannot write."""
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+        else:
+            stream.reconfigure(errors="replace")
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -54,6 +67,11 @@ def _run(arguments: Sequence[str], terminal: Terminal) -> int:
     except typer.TyperException as error:
         terminal.refuse(_usage_error(error, arguments))
         return 2
+    except OSError as error:
+        if error.errno not in NO_ROOM:
+            raise
+        terminal.refuse(MachineError("temporary_disk_full"))
+        return MachineError.exit_code
     except MemoryError:
         terminal.refuse(MachineError("out_of_memory"))
         return MachineError.exit_code

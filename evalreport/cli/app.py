@@ -1,7 +1,10 @@
 """The commands and their parameters. Every option arrives as text, and `settings` parses it."""
 
+import glob
 import inspect
+import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import typer
@@ -41,7 +44,9 @@ def application(terminal: Terminal) -> typer.Typer:
         from evalreport.cli.build import build
 
         return build(
-            files or [], {"output": output, "json": json, "export": export, "config": config, **options}, terminal
+            _expanded(files or []),
+            {"output": output, "json": json, "export": export, "config": config, **options},
+            terminal,
         )
 
     @command
@@ -54,7 +59,7 @@ def application(terminal: Terminal) -> typer.Typer:
     def verify(files: list[str] | None = typer.Argument(None), lang: str | None = _language()) -> int:
         from evalreport.cli.verify import verify
 
-        return verify(files or [], terminal)
+        return verify(_expanded(files or []), terminal)
 
     @command
     def templates(folder: str, lang: str | None = _language()) -> int:
@@ -63,6 +68,13 @@ def application(terminal: Terminal) -> typer.Typer:
         return copy_templates(folder, terminal)
 
     return app
+
+
+def _expanded(files: list[str]) -> list[str]:
+    """Windows' shells leave wildcards to the program."""
+    if sys.platform != "win32":
+        return files
+    return [path for file in files for path in (not Path(file).exists() and sorted(glob.glob(file))) or [file]]  # noqa: PTH207
 
 
 def _language() -> Any:

@@ -8,6 +8,8 @@ from typer.core import TyperCommand, TyperGroup
 from evalreport.cli.terminal import Terminal
 from evalreport.settings import OPTIONS
 
+_COMMON = "output kind lang truth score positive at baseline cost_fp cost_fn group require".split()  # noqa: SIM905
+
 
 def group_class(terminal: Terminal) -> type[TyperGroup]:
     class Group(TyperGroup):
@@ -39,7 +41,13 @@ def _opening(terminal: Terminal, name: str, formatter: Any) -> None:
 
 
 def _options(terminal: Terminal, parameters: list[Any], formatter: Any) -> None:
-    groups: dict[str, list[tuple[str, str]]] = {"data": [], "evaluation": [], "document": [], "general": []}
+    groups: dict[str, list[tuple[str, str]]] = {
+        "common": [],
+        "data": [],
+        "evaluation": [],
+        "document": [],
+        "general": [],
+    }
     for parameter in parameters:
         if parameter.param_type_name != "option":
             continue
@@ -47,6 +55,7 @@ def _options(terminal: Terminal, parameters: list[Any], formatter: Any) -> None:
         if parameter.metavar:
             usage += " " + terminal.phrase(f"help.metavar.{parameter.metavar}") + "…" * parameter.multiple
         group = OPTIONS[parameter.name].group if parameter.name in OPTIONS else "general"
+        group = "common" if parameter.name in _COMMON and len(parameters) > len(_COMMON) else group
         groups[group].append((usage, terminal.phrase(f"help.option.{parameter.name}")))
     for group, rows in groups.items():
         if rows:

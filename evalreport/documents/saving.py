@@ -4,18 +4,19 @@ import contextlib
 import errno
 import os
 import secrets
+import shutil
 import sys
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
-from evalreport.errors import InputError, MachineError
+from evalreport.errors import NO_ROOM, InputError, MachineError
 
 
 def check_not_an_input(path: Path, inputs: Collection[Path]) -> None:
     with _explained(path):
         if path.is_dir():
             raise InputError("output_is_folder", file=str(path))
-        exists = path.exists()
+        exists = _real(path).exists()
     for source in inputs if exists else ():
         with contextlib.suppress(OSError):  # an input that is not there is refused when it is read
             if path.samefile(source):
@@ -25,6 +26,7 @@ def check_not_an_input(path: Path, inputs: Collection[Path]) -> None:
 def save_all(files: Iterable[tuple[Path, bytes]], inputs: Collection[Path] = ()) -> list[Path]:
     """Write every file beside its destination, and only then move them all into place."""
     staged: dict[Path, Path] = {}
+    streams: dict[Path, bytes] = {}
     new_folders: list[Path] = []
     try:
         for path, content in files:
@@ -32,19 +34,45 @@ def save_all(files: Iterable[tuple[Path, bytes]], inputs: Collection[Path] = ())
                 continue
             check_not_an_input(path, inputs)
             with _explained(path):
+                if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
+                    streams[path] = content
+                    continue
                 new_folders += reversed([folder for folder in path.parents if not folder.exists()])
                 path.parent.mkdir(parents=True, exist_ok=True)
-                staged[path] = path.resolve().with_name(f".evalreport-{secrets.token_hex(8)}.tmp")
-                staged[path].write_bytes(content)
+                staged[path] = draft = _real(path).with_name(f".evalreport-{secrets.token_hex(8)}.tmp")
+                if path.exists():  # a private report stays private, from its first byte
+                    draft.touch(0o600)
+                draft.write_bytes(content)
+                if path.exists():
+                    _copy_access(path, draft)
+        for path, content in streams.items():
+            with _explained(path):
+                path.write_bytes(content)
         for path, draft in staged.items():
             with _explained(path):
-                draft.replace(path.resolve())
+                draft.replace(_real(path))
         new_folders.clear()
     finally:
         for undo in [draft.unlink for draft in staged.values()] + [folder.rmdir for folder in reversed(new_folders)]:
             with contextlib.suppress(OSError):
                 undo()
-    return list(staged)
+    return [*staged, *streams]
+
+
+def _real(path: Path) -> Path:
+    """Where its links lead. A loop of them raises `OSError`."""
+    with contextlib.suppress(FileNotFoundError):
+        path.stat()
+    return Path(os.path.realpath(path))
+
+
+def _copy_access(old: Path, new: Path) -> None:
+    shutil.copymode(old, new)
+    if old.stat().st_gid != new.stat().st_gid:
+        try:
+            shutil.chown(new, group=old.stat().st_gid)
+        except PermissionError:
+            new.chmod(new.stat().st_mode & 0o707)  # another group must not gain what that one had
 
 
 def write_to_standard_output(content: bytes) -> None:
@@ -65,7 +93,7 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        if error.errno in NO_ROOM:
             raise MachineError("disk_full", file=str(path)) from None
         if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
             raise InputError("read_only", file=str(path)) from None

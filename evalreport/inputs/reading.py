@@ -4,10 +4,11 @@ import os
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from evalreport.errors import InputError
+from evalreport.errors import InputError, MachineError
 from evalreport.inputs.dataset.assemble import assemble
 from evalreport.inputs.formats.files import file_table, listed_parts_table
 from evalreport.inputs.formats.folders import are_parts
@@ -17,7 +18,19 @@ from evalreport.predictions import MAX_MODELS, Predictions
 from evalreport.settings import Settings
 
 
+@cache
+def _first_reader() -> int:
+    return os.getpid()
+
+
+def _refuse_after_fork() -> None:
+    """polars' threads do not survive a fork, and a child that used them would wait for ever."""
+    if _first_reader() != os.getpid():
+        raise MachineError("forked")
+
+
 def read(sources: Sequence[Any], settings: Settings) -> Predictions:
+    _refuse_after_fork()
     if not sources:
         raise InputError("input.no_input")
     paths = [Path(source) for source in sources if isinstance(source, str | os.PathLike)]

@@ -13,6 +13,7 @@ from evalreport.inputs.cells import as_numbers, is_missing_number, is_opaque
 from evalreport.predictions import Array, Flags, InputFile, Note
 
 HEAD_ROWS = 1000
+_LARGEST = 1e150  # its square is still a float
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +75,8 @@ class Table:
             self.refuse("input.not_a_number", column, is_text)
         values = numbers.to_numpy()
         self.refuse("input.infinite_number", column, np.isinf(values))
+        if values.dtype == np.float64:
+            self.refuse("input.huge_number", column, (values > _LARGEST) | (values < -_LARGEST))
         return values
 
     def peek(self, column: str) -> Array | None:

@@ -17,6 +17,8 @@ _NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d{1,3})?)\s*(%?
 def text(value: object) -> str:
     if not isinstance(value, str | numbers.Real | os.PathLike) or not str(value).strip():
         raise InputError("not_text", value=str(value))
+    if re.search("[\ud800-\udfff]", str(value)):
+        raise InputError("not_utf8", value=str(value).encode(errors="replace").decode())
     return str(value).strip()
 
 

@@ -56,10 +56,10 @@ def test_a_closed_pipe_does_not_stop_the_report(tmp_path, stream):
     assert json.loads((tmp_path / "r.json").read_text())["data"]["n"] == 30
 
 
-@pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interrupted_run_leaves_nothing(tmp_path, sign):
     def as_in_a_terminal():
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.signal(sign, signal.SIG_DFL)
 
     process = start(tmp_path, CHURN, "-o", "r.json", "-o", "r.pdf", preexec_fn=as_in_a_terminal)
     while not names(tmp_path):  # the first draft is written, and the PDF is under way

@@ -51,7 +51,10 @@ def _picture(content: bytes, file: str) -> tuple[str, bytes]:
             Image.open(io.BytesIO(content), formats=("PNG", "JPEG")).verify()
         source = Image.open(io.BytesIO(content))
         kind, mode = ("png", "RGBA") if source.format == "PNG" else ("jpeg", "RGB")
-        picture = ImageOps.exif_transpose(source).convert(mode)
+        picture = ImageOps.exif_transpose(source)
+        if picture.mode.startswith("I"):  # grey in 16 bits, which a conversion would clip to white
+            picture = picture.convert("I").point(lambda level: level / 257)
+        picture = picture.convert(mode)
     except (Image.DecompressionBombWarning, Image.DecompressionBombError):
         raise InputError("logo.too_many_pixels", file=file) from None
     except (OSError, SyntaxError, ValueError):

@@ -1,6 +1,7 @@
 """HTML to PDF."""
 
 import contextlib
+import errno
 import io
 import re
 import sys
@@ -11,7 +12,8 @@ from typing import Any
 from evalreport.documents.templating.template_errors import located_errors
 from evalreport.documents.theme.fonts import font_bytes, warn_of_missing_fonts, with_fonts
 from evalreport.documents.writers.tags import mend_tags
-from evalreport.errors import InputError, MachineError
+from evalreport.errors import NO_ROOM, InputError, MachineError
+from evalreport.library_internals import remove_font_folder
 from evalreport.results.run import Results
 
 Finisher = Callable[[Any, Results], None]  # is given pydyf's objects
@@ -20,24 +22,32 @@ _LONGEST_ADDRESS = 120
 # When only its closing space overflows a paragraph's last line, WeasyPrint breaks that line after its first word.
 _CLOSING_SPACE = re.compile(r"(?<![ \n])[ \n]++(?=</(?:p|li|dd|div|figcaption)>)")
 _INSTALL = {
-    "darwin": "brew install pango",
-    "win32": "pacman -S mingw-w64-ucrt-x86_64-pango",
+    "darwin": 'brew install pango && export DYLD_FALLBACK_LIBRARY_PATH="$(brew --prefix)/lib"',
+    "win32": r"pacman -S mingw-w64-ucrt-x86_64-pango (MSYS2); set WEASYPRINT_DLL_DIRECTORIES=C:\msys64\ucrt64\bin",
     "linux": "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0",
 }
 
 
 def to_pdf(html: str, results: Results, finish: Finisher | None = None) -> bytes:
-    return write(lay_out(html), results, finish)
+    fonts = load_weasyprint().text.fonts.FontConfiguration()
+    try:
+        return write(lay_out(html, fonts), results, finish)
+    except OSError as error:  # it writes nothing but its fonts
+        if error.errno not in (*NO_ROOM, errno.ENOENT):
+            raise
+        raise MachineError("temporary_disk_full") from None
+    finally:
+        remove_font_folder(fonts)
 
 
-def lay_out(html: str) -> Any:
+def lay_out(html: str, fonts: Any = None) -> Any:
     """A WeasyPrint document."""
     weasyprint = load_weasyprint()
     fetcher, html = _fetcher(weasyprint), _CLOSING_SPACE.sub("", html)
     # Without a base, a relative address would be passed over in silence; with one, it is refused like any other.
     source = weasyprint.HTML(string=with_fonts(html, "font:{}".format), url_fetcher=fetcher, base_url=_BASE)
     with _refusals(fetcher):
-        return source.render()
+        return source.render(font_config=fonts)
 
 
 def write(document: Any, results: Results, finish: Finisher | None) -> bytes:

@@ -9,6 +9,7 @@ from evalreport.predictions import Array, Design
 from evalreport.settings import Settings
 
 MAX_COUNT = 2**53  # above it, a float no longer holds every whole number
+_SMALLEST = 1e-50  # products of a few such weights must still be floats
 
 
 def read_design(cases: Cases, settings: Settings) -> Design:
@@ -24,6 +25,7 @@ def _weights(table: Table, column: str) -> Array:
     values = table.numbers(column).astype(np.float64, copy=False)
     table.refuse("input.negative_amount", column, values < 0)
     table.refuse("input.huge_amount", column, values > MAX_COUNT)
+    table.refuse("input.tiny_amount", column, (values > 0) & (values < _SMALLEST))
     return values
 
 

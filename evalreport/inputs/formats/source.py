@@ -67,7 +67,13 @@ def source_of(name: str) -> Source:
     if name == STANDARD_INPUT:
         return Source("stdin", None, sys.stdin.buffer.read() if sys.stdin else b"")
     path = Path(name).absolute()
-    return Source(name, path, None if path.is_file() else path.read_bytes())
+    is_plain = path.is_file() and _legible(str(path)) == str(path)  # polars opens only paths that are text
+    return Source(_legible(name), path, None if is_plain else path.read_bytes())
+
+
+def _legible(name: str) -> str:
+    """A file's name may be bytes in any encoding."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")
 
 
 @contextmanager
