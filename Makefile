@@ -1,4 +1,4 @@
-PYTHON ?= python3
+export PYTHON ?= python3
 BIN := .venv/bin
 
 .PHONY: demo test conformance snapshots lint wheel bench
@@ -25,13 +25,15 @@ lint: .venv/installed
 	$(BIN)/lint-imports
 
 wheel: .venv/installed
-	scripts/check-wheel
+	scripts/check-wheel lowest
+	scripts/check-wheel newest
 
 bench: .venv/installed
 	scripts/system-packages run
 	$(BIN)/python benchmarks/speed.py
 
 .venv/installed: pyproject.toml constraints.txt
+	scripts/system-packages run
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	touch $@

@@ -110,11 +110,12 @@ def test_dragging_moves_the_threshold(cli, visit):
 
 
 def test_it_counts_the_weight_of_the_test_rows_alone(cli, visit):
-    rows = "y,score,w,part\n1,0.9,10,test\n0,0.8,20,test\n1,0.3,30,test\n0,0.2,40,test\n1,0.7,5,train\n0,0.1,5,train\n"
+    rows = "y,score,w,part\n" + "1,0.9,10,test\n0,0.8,20,test\n1,0.3,30,test\n0,0.2,40,test\n" * 5
+    rows += "1,0.7,5,train\n0,0.1,5,train\n"
     cli(
         "build", "p.csv", "--weight", "w", "--split", "part", "--kind", "summary", "-o", "r.html", files={"p.csv": rows}
     )
-    assert counts(visit().evaluate(SHOWN)) == [10, 30, 20, 40]
+    assert counts(visit().evaluate(SHOWN)) == [2, 6, 4, 8]  # of the 20 cases
 
 
 @pytest.mark.parametrize("lang", ["en", "es"])

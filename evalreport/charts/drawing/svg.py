@@ -32,7 +32,7 @@ _STYLE: dict[Any, Any] = {
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SPARE_DIGITS = re.compile(r"(?<=\.\d\d)\d+| (?=\n)")  # a hundredth of a point is finer than any printer
-_FONT = re.compile(r'(<text [^>]*?)font: (italic )?(\d00 )?([\d.]+px) ')  # matplotlib 3.9 writes the shorthand
+_FONT = re.compile(r"(<text [^>]*?)font: (italic )?(\d00 )?([\d.]+px) ")  # matplotlib 3.9 writes the shorthand
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings belong to the whole process
 
 

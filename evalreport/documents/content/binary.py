@@ -8,7 +8,7 @@ from evalreport.charts.drawing.palette import LEADERS
 from evalreport.documents.content.common import model_line_styles
 from evalreport.findings.basis import PER
 from evalreport.findings.narrative.description import describe
-from evalreport.findings.narrative.frequencies import apportion
+from evalreport.findings.narrative.frequencies import in_cases
 from evalreport.findings.narrative.headings import headings
 from evalreport.findings.narrative.summary import summarise
 from evalreport.findings.tested import DRIFT, TINY_GROUP
@@ -69,9 +69,7 @@ def _in_cases(model: BinaryModel, cases: int) -> BinaryModel:
     """Weights have any scale, so weighted cells are shown as so many of the cases."""
 
     def rescaled(point: Point) -> Point:
-        positives, negatives = apportion([point.positives, point.negatives], cases)
-        (tp, fn), (fp, tn) = apportion([point.tp, point.fn], positives), apportion([point.fp, point.tn], negatives)
-        return replace(point, tp=tp, fp=fp, fn=fn, tn=tn)
+        return replace(point, **in_cases(point.cells, cases)._asdict())
 
     if isinstance(model.operating_point.tp, int):
         return model

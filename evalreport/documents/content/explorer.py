@@ -6,15 +6,18 @@ Every figure is worked out and written here, as for the printed pages. The scrip
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
+import numpy as np
 from markupsafe import Markup
 
+from evalreport.findings.narrative.frequencies import in_cases
 from evalreport.language.translator import Translator
 from evalreport.measures.binary.model import BinaryModel
 from evalreport.measures.binary.tally import tally
 from evalreport.measures.binary.thresholds.stops import COST_BASE, Stops, stops
+from evalreport.measures.formulas import Cells
 from evalreport.results.run import Results
 
 _MOST_STOPS = 500  # for a model: about one for each pixel of the slider
@@ -57,6 +60,8 @@ def explorer(results: Results) -> Explorer | None:
         listed = listed[:: math.ceil(2 * len(listed) / most) or 1]
         cheapest = [costs.cheapest_threshold] if (costs := model.plot_data.costs) else []
         found = stops(tallied, model.choice.threshold, most, results.settings, [*listed, *cheapest])
+        if not isinstance(model.operating_point.tp, int):
+            found = replace(found, cells=_in_cases(found.cells, results.measurements.data.n))
         side = ("below" if model.lower_is_positive else "above") + "_or_at" * results.settings.inclusive
         rule = _with_places(translator, f"explore.{side}", "threshold")
         return Slider(
@@ -73,6 +78,11 @@ def explorer(results: Results) -> Explorer | None:
 
     sentence = _with_places(translator, "explore.sentence", "threshold", "share_flagged", "recall")
     return Explorer(tuple(map(slider, scored)), sentence)
+
+
+def _in_cases(cells: Cells, cases: int) -> Cells:
+    """As the printed matrices show weighted cells."""
+    return Cells(*np.transpose([in_cases(Cells(*stop), cases) for stop in np.transpose(cells).tolist()]))
 
 
 def _written(found: Stops, translator: Translator) -> dict[str, list[str]]:

@@ -27,10 +27,14 @@ def icon_array(cells: Cells, least: int = 0) -> IconArray:
         return IconArray(total, cells.tp, cells.fn, cells.fp, cells.tn)
     rarer = min(positives, total - positives) / total
     base = next((base for base in BASES if base >= least and (not rarer or rarer * base >= _ENOUGH_TO_SEE)), BASES[-1])
-    of_positives, of_negatives = apportion([positives, total - positives], base)
-    return IconArray(
-        base, *apportion([cells.tp, cells.fn], of_positives), *apportion([cells.fp, cells.tn], of_negatives)
-    )
+    return IconArray(base, **in_cases(cells, base)._asdict())
+
+
+def in_cases(cells: Cells, cases: int) -> Cells:
+    """The cells as so many whole cases. Each class keeps one total at every threshold."""
+    positives, negatives = apportion([cells.tp + cells.fn, cells.fp + cells.tn], cases)
+    (tp, fn), (fp, tn) = apportion([cells.tp, cells.fn], positives), apportion([cells.fp, cells.tn], negatives)
+    return Cells(tp=tp, fp=fp, fn=fn, tn=tn)
 
 
 def apportion(parts: Sequence[float], total: int) -> list[int]:
