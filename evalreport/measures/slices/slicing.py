@@ -1,10 +1,12 @@
-"""What the columns of groups, folds, periods and splits add to each model's figures."""
+"""What the columns of groups, folds, periods, splits and features add to each model's figures."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from evalreport.measures.data import class_counts
 from evalreport.measures.model import ModelEvaluation
+from evalreport.measures.slices.disparities import disparities
+from evalreport.measures.slices.segments.searching import with_segments
 from evalreport.measures.slices.slice import Slice
 from evalreport.measures.slices.stability import Reference
 from evalreport.measures.statistics.variance import freedom
@@ -51,7 +53,14 @@ def with_slices(
     groups, folds = sliced(test, test.groups), sliced(test, [test.fold])
     periods, splits = sliced(test, [period], of_periods), sliced(everything, [split], of_splits)
     models = (
-        replace(model, groups=groups[at], folds=folds[at], periods=periods[at], splits=splits[at])
+        replace(
+            model,
+            groups=groups[at],
+            disparities=tuple(disparities(groups[at])),
+            folds=folds[at],
+            periods=periods[at],
+            splits=splits[at],
+        )
         for at, model in enumerate(whole.models)
     )
-    return replace(whole, models=tuple(models))
+    return with_segments(replace(whole, models=tuple(models)), test, settings)

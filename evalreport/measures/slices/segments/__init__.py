@@ -1,0 +1,1 @@
+"""The search for segments of the cases in which a model fails."""

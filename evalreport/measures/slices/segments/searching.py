@@ -1,0 +1,56 @@
+"""What the feature columns add to each model's figures."""
+
+import math
+from dataclasses import replace
+
+from evalreport.measures.binary.model import BinaryModel
+from evalreport.measures.binary.tally import flagged
+from evalreport.measures.model import ModelEvaluation
+from evalreport.measures.multiclass.matrix import predicted_classes
+from evalreport.measures.slices.segments.conditions import binned
+from evalreport.measures.slices.segments.regressions import regressions
+from evalreport.measures.slices.segments.scan import Space
+from evalreport.measures.slices.segments.segment import Search
+from evalreport.measures.slices.segments.weakness import Weakness
+from evalreport.measures.task import Measurements
+from evalreport.predictions import Array, Model, Predictions
+from evalreport.settings import Settings
+
+LEAST_CASES, LEAST_SHARE = 50, 0.02  # of a segment
+
+
+def with_segments(
+    whole: Measurements[ModelEvaluation], test: Predictions, settings: Settings
+) -> Measurements[ModelEvaluation]:
+    if not test.features:
+        return whole
+    features = sorted(test.features, key=lambda feature: feature.column)  # so that their order breaks no tie
+    least = max(LEAST_CASES, math.ceil(LEAST_SHARE * whole.data.n))
+    columns = (binned(feature, test.design.counts, least) for feature in features)
+    space = Space([column for column in columns if column.conditions], least)
+    baseline = next((model for model in test.models if model.name == settings.baseline), None)
+
+    def searched(model: Model, measured: ModelEvaluation) -> ModelEvaluation:
+        weakness = Weakness(test, model, space, settings)
+        search = Search(
+            columns=tuple(feature.column for feature in features),
+            least_cases=least,
+            paired_columns=len(features) if space.anchors == len(space.columns) else space.anchors,
+            counts_errors=weakness.counts_errors,
+            has_scores=weakness.has_scores,
+            reach=weakness.reach() if weakness.is_testable else None,
+        )
+        measured = replace(measured, search=search, segments=weakness.segments() if search.reach else ())
+        if baseline is None or model is baseline or not space.columns:
+            return measured
+        new, old = (answers(one, whole.model(one.name), settings) != test.truth for one in (model, baseline))
+        return replace(measured, regressions=regressions(test, new, old, space, settings))
+
+    return replace(whole, models=tuple(map(searched, test.models, whole.models)))
+
+
+def answers(model: Model, measured: ModelEvaluation, settings: Settings) -> Array:
+    """The class that it gives each row; of two, at its operating threshold."""
+    if isinstance(measured, BinaryModel):
+        return flagged(model, measured.choice.threshold, settings.inclusive)
+    return predicted_classes(model)
