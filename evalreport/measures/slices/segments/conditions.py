@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evalreport.measures.slices.segments.segment import Condition
-from evalreport.quantiles import round_cuts
+from evalreport.measures.statistics.quantiles import round_cuts
 from evalreport.predictions import Array, Feature, Flags, Floats
 
 _CUTS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
