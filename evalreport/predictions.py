@@ -15,6 +15,7 @@ Flags = NDArray[np.bool_]
 
 MAX_MODELS = 50
 MAX_CLASSES = 1000
+MAX_FEATURES = 500
 MAX_LEVELS = 200  # of a group, fold, period or split column
 
 
@@ -171,6 +172,22 @@ class Split(Factor):
 
 
 @dataclass(frozen=True, eq=False)
+class Feature:
+    """A column in which to search for segments."""
+
+    column: str
+    values: Array  # floats, NaN where missing; or codes into `labels`, −1 where missing
+    labels: tuple[str, ...] | None = None
+    is_date: bool = False  # the floats are days since 1970
+
+    def shown(self, number: float) -> str | float:
+        return str(np.datetime64(int(number // 1), "D")) if self.is_date else number
+
+    def take(self, rows: Array | slice) -> Self:
+        return replace(self, values=self.values[rows])
+
+
+@dataclass(frozen=True, eq=False)
 class Predictions:
     """The true classes of some cases, and what each model said of the same cases."""
 
@@ -183,6 +200,7 @@ class Predictions:
     period: Factor | None = None
     fold: Factor | None = None
     split: Split | None = None
+    features: tuple[Feature, ...] = ()
 
     @property
     def is_multiclass(self) -> bool:
@@ -211,4 +229,5 @@ class Predictions:
             period=self.period and self.period.take(rows),
             fold=self.fold and self.fold.take(rows),
             split=self.split and self.split.take(rows),
+            features=tuple(feature.take(rows) for feature in self.features),
         )

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from evalreport.measures.binary.calibration.summary import Calibration
 from evalreport.measures.metrics import Metrics
+from evalreport.measures.slices.disparities import Disparity
+from evalreport.measures.slices.segments.segment import Regression, Search, Segment
 from evalreport.measures.slices.slice import Slice
 from evalreport.measures.statistics.estimate import Estimate
 
@@ -22,6 +24,10 @@ class ModelEvaluation(Metrics, ABC):
     folds: tuple[Slice, ...] = ()
     splits: tuple[Slice, ...] = ()
     periods: tuple[Slice, ...] = ()
+    disparities: tuple[Disparity, ...] = ()
+    search: Search | None = None  # None without feature columns
+    segments: tuple[Segment, ...] = ()
+    regressions: tuple[Regression, ...] | None = None  # None unless it was searched against a baseline
 
     @property
     @abstractmethod
