@@ -35,9 +35,9 @@ def disparities(groups: Sequence[Slice]) -> Iterator[Disparity]:
 
 def _gaps(own: Mapping[str, Estimate], reference: Mapping[str, Estimate]) -> dict[str, Estimate]:
     if "share_flagged" not in own:
-        return {"accuracy_difference": difference(own["accuracy"], reference["accuracy"])}
+        return {"accuracy_gap": difference(own["accuracy"], reference["accuracy"])}
     return {"share_flagged_ratio": ratio(own["share_flagged"], reference["share_flagged"])} | {
-        f"{name}_difference": difference(own[name], reference[name]) for name in ("recall", "fpr", "precision")
+        f"{name}_gap": difference(own[name], reference[name]) for name in ("recall", "fpr", "precision")
     }
 
 

@@ -38,6 +38,18 @@ class Forecast:
         return self.chances * (1 - self.chances)
 
     @cached_property
+    def level_variance(self) -> float:
+        """Of the weighted sum of all the residuals."""
+        return float((self.counts * self.weights**2 * self.variances).sum())
+
+    @cached_property
+    def slope_variance(self) -> float:
+        """Of the same sum, with each residual times its log odds less their mean."""
+        information = self.counts * self.weights * self.variances
+        centred = self.logits - np.average(self.logits, weights=information)
+        return float((information * self.weights * centred**2).sum())
+
+    @cached_property
     def correlation(self) -> float:
         """Between the residuals of two cases in one cluster."""
         if self.clusters is None:

@@ -1,7 +1,7 @@
 """A quick trial of every condition and pair, from sums over bins. It only shortlists; `surprise` tests."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -73,8 +73,8 @@ class Scan:
         self._information = float(information.sum())
         self._unit = dot(information, forecast.weights) / (self._information or 1)  # the variance of a unit of it
 
-    def candidates(self) -> Iterator[Candidate]:
-        """The best of each column, and of each pair of columns, for each fault."""
+    def candidates(self, pairs: Iterable[tuple[int, int]] | None) -> Iterator[Candidate]:
+        """The best of each column, and of each pair of columns, for each fault. `pairs` narrows the pairs."""
         columns, strengths = self._space.columns, []
         for at, column in enumerate(columns):
             sums = self._sums(self._codes[at].astype(np.intp), column.bins)
@@ -86,9 +86,10 @@ class Scan:
                 for place, fault, z in self._best(self._z(sums @ both.T)):
                     yield Candidate(tuple((at, end) for end in ranges[place]), fault, z)
         order = sorted(range(len(columns)), key=lambda at: -strengths[at])
-        for rank, anchor in enumerate(order[: self._space.anchors]):
-            for other in order[rank + 1 :]:
-                yield from self._pair(*sorted((anchor, other)))
+        if pairs is None:
+            pairs = ((a, b) for rank, a in enumerate(order[: self._space.anchors]) for b in order[rank + 1 :])
+        for pair in pairs:
+            yield from self._pair(*sorted(pair))
 
     def _pair(self, first: int, second: int) -> Iterator[Candidate]:
         a, b = self._space.columns[first], self._space.columns[second]

@@ -50,20 +50,24 @@ class Trial:
         """The strongest first."""
         found: list[Hit] = []
         aside = np.zeros(len(self.counts), bool)
+        pairs = None
         for _ in range(MOST_SEGMENTS + 1):
             rows = np.flatnonzero(~aside) if aside.any() else slice(None)
             if len(found) == MOST_SEGMENTS or self.counts[rows].sum() < 2 * self.space.least:
                 break
-            if (hit := self._strongest(rows)) is None:
+            forecast = self.forecast(rows)
+            candidates = sorted(Scan(self.space, rows, forecast, self.faults).candidates(pairs), key=self._promise)
+            if (hit := self._strongest(candidates, rows, forecast)) is None:
                 break
+            if pairs is None:  # later scans skip the pairs of columns that showed nothing in the first
+                ends = {(candidate.terms[0][0], candidate.terms[-1][0]) for candidate in candidates}
+                pairs = sorted((a, b) for a, b in ends if a != b)
             if 2 * self.counts.sum(where=hit.rows & aside) < self.counts.sum(where=hit.rows):
                 found.append(hit)
             aside |= hit.rows
         return sorted(found, key=lambda hit: hit.p)
 
-    def _strongest(self, rows: Array | slice) -> Hit | None:
-        forecast = self.forecast(rows)
-        candidates = sorted(Scan(self.space, rows, forecast, self.faults).candidates(), key=self._promise)
+    def _strongest(self, candidates: Sequence[Candidate], rows: Array | slice, forecast: Forecast) -> Hit | None:
         tested = sorted(self._tested(candidates, rows, forecast), key=lambda entry: entry[0])
         best, best_merit = None, 0
         for _, hit in tested:

@@ -31,7 +31,8 @@ def with_segments(
     baseline = next((model for model in test.models if model.name == settings.baseline), None)
 
     def searched(model: Model, measured: ModelEvaluation) -> ModelEvaluation:
-        weakness = Weakness(test, model, space, settings)
+        given = answers(model, measured, settings)
+        weakness = Weakness(test, model, given, space, settings)
         search = Search(
             columns=tuple(feature.column for feature in features),
             least_cases=least,
@@ -43,8 +44,8 @@ def with_segments(
         measured = replace(measured, search=search, segments=weakness.segments() if search.reach else ())
         if baseline is None or model is baseline or not space.columns:
             return measured
-        new, old = (answers(one, whole.model(one.name), settings) != test.truth for one in (model, baseline))
-        return replace(measured, regressions=regressions(test, new, old, space, settings))
+        old = answers(baseline, whole.model(baseline.name), settings)
+        return replace(measured, regressions=regressions(test, given != test.truth, old != test.truth, space, settings))
 
     return replace(whole, models=tuple(map(searched, test.models, whole.models)))
 

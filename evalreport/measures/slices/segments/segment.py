@@ -36,6 +36,7 @@ class Part:
     expected: float  # the same, with its scores recalibrated on all the rows
     observed: Estimate
     auc: Estimate
+    expected_auc: float | None  # if the recalibrated scores held there
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,8 +45,8 @@ class Segment(Part):
 
     kind: Kind
     p: float  # adjusted for every segment, test and model
-    expected_auc: float | None  # if the recalibrated scores held there
     auc_elsewhere: float | None
+    extra_errors: float  # as a share of its cases: those at the model's threshold, less those expected
     neighbours: tuple[Part, ...]  # the other cases, by which of the conditions they meet
 
 

@@ -46,7 +46,7 @@ def surprise(forecast: Forecast, rows: Array, fault: Fault) -> Surprise:
     of_the_rest = 0.0
     if forecast.is_fitted:
         own = dot(counts * loads**2, variances)
-        whole = dot(forecast.counts * _loads(forecast, slice(None), fault) ** 2, forecast.variances)
+        whole = forecast.slope_variance if fault == "flatter" else forecast.level_variance
         of_the_rest = min(deviance, surplus**2 / max(own, whole - own))
     effect = max(1.0, effect)
     return Surprise(deviance / effect, two_sided_p(math.sqrt((deviance + of_the_rest) / effect), freedom))

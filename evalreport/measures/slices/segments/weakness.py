@@ -9,7 +9,7 @@ import numpy as np
 
 from evalreport.measures.binary.ranking import area
 from evalreport.measures.binary.tally import tally
-from evalreport.measures.multiclass.matrix import predicted_classes, share_of
+from evalreport.measures.multiclass.matrix import share_of
 from evalreport.measures.slices.segments.forecast import Forecast, Scale, expit, fitted, recalibrated, scale
 from evalreport.measures.slices.segments.scan import SMALLEST_SHIFT, Fault, Space, Terms
 from evalreport.measures.slices.segments.search import Hit, Trial
@@ -30,6 +30,7 @@ class Weakness:
 
     rows: Predictions
     model: Model
+    answers: Array  # the class that it gives each row
     space: Space
     settings: Settings
 
@@ -56,7 +57,7 @@ class Weakness:
 
     @cached_property
     def _events(self) -> Flags:
-        return predicted_classes(self.model) != self.rows.truth if self.counts_errors else self.rows.truth
+        return self.answers != self.rows.truth if self.counts_errors else self.rows.truth
 
     @cached_property
     def _risk(self) -> Model:
@@ -87,6 +88,10 @@ class Weakness:
         return recalibrated(self._scale, self._events, self._whole.counts, weights)
 
     @cached_property
+    def _chances(self) -> Floats:
+        return expit(self._logits)
+
+    @cached_property
     def _trial(self) -> Trial:
         faults: tuple[Fault, ...] = ("more",) if self.counts_errors else ("more", "fewer", "flatter")
         return Trial(self.space, faults, len(self.rows.models), self._whole.counts, self._forecast, self._merit)
@@ -105,7 +110,7 @@ class Weakness:
             auc, rivals = self._auc(hit.rows).value, (self._expected_auc(hit.rows), self._auc(~hit.rows).value)
             return 2 * all(auc is not None and rival is not None and auc < rival - _AUC_GAP for rival in rivals)
         observed, sign = self._mean(self._events, hit.rows), 1 if hit.fault == "more" else -1
-        if sign * (observed - self._mean(expit(self._logits), hit.rows)) <= 0:
+        if sign * (observed - self._mean(self._chances, hit.rows)) <= 0:
             return 0
         stated = None if self.settings.prevalence else self._predicted(hit.rows)
         return 1 + (stated is None or sign * (_log_odds(observed) - _log_odds(stated)) > SMALLEST_SHIFT)
@@ -114,12 +119,15 @@ class Weakness:
         # A category reads best before a number; the two ends of a range keep their order.
         terms = tuple(sorted(hit.terms, key=lambda term: self.space.conditions((term,))[0].op in ("<=", ">")))
         own, *neighbours = self._parts(terms)
+        surplus = self._events - self._chances
         return Segment(
             **vars(own),
             kind="more_errors" if self.counts_errors else _KINDS[hit.fault],
             p=hit.p,
-            expected_auc=None if self.counts_errors else self._expected_auc(hit.rows),
             auc_elsewhere=self._auc(~hit.rows).value,
+            extra_errors=self._mean(
+                surplus if self.counts_errors else np.where(self.answers, -surplus, surplus), hit.rows
+            ),
             neighbours=tuple(neighbours),
         )
 
@@ -151,9 +159,10 @@ class Weakness:
             positives=None if self.rows.is_multiclass else round(counts.sum(where=rows & self.rows.truth)),
             share=float(self._mass.sum(where=rows) / self._mass.sum()),
             predicted=self._predicted(rows),
-            expected=self._mean(expit(self._logits), rows),
+            expected=self._mean(self._chances, rows),
             observed=share_of(self._events[rows], self.rows.design.take(rows), replace(self.settings, prevalence=None)),
             auc=self._auc(rows),
+            expected_auc=None if self.counts_errors else self._expected_auc(rows),
         )
 
     def _mean(self, values: Array, rows: Flags) -> float:
@@ -171,7 +180,7 @@ class Weakness:
 
     def _expected_auc(self, rows: Flags) -> float:
         """Each case counts as a positive by its chance, and as a negative by the remainder."""
-        scores, chances = self.model.scores[rows], expit(self._logits[rows])
+        scores, chances = self.model.scores[rows], self._chances[rows]
         ranks = np.unique(-scores if self.model.lower_is_positive else scores, return_inverse=True)[1]
         positives, negatives = (np.bincount(ranks, self._mass[rows] * share) for share in (chances, 1 - chances))
         return float((positives * (np.cumsum(negatives) - negatives / 2)).sum() / (positives.sum() * negatives.sum()))
