@@ -83,6 +83,32 @@ def churn_workflow():
     return cases.assign(month=cases["month"].dt.strftime("%Y-%m"), fold=rng.integers(1, 6, len(split)))
 
 
+def subscribers():
+    """Young prepaid customers leave far more than either trait suggests, which a model without interactions misses."""
+    rng, count = np.random.default_rng(SEED + 2), 9000
+    cases = pd.DataFrame(
+        {
+            "age": rng.integers(18, 76, count),
+            "plan": rng.choice(["prepaid", "monthly", "annual"], count, p=[0.3, 0.4, 0.3]),
+            "tenure": rng.gamma(2, 14, count).round().astype(int),
+            "spend": rng.lognormal(3.8, 0.4, count).round(2),
+            "complaints": rng.poisson(0.9, count),
+            "region": rng.choice(REGIONS, count),
+            "channel": rng.choice(["web", "shop", "phone"], count),
+        }
+    )
+    is_prepaid = cases["plan"] == "prepaid"
+    risk = (
+        -1.9 + 0.8 * cases["complaints"] - 0.035 * cases["tenure"] + 0.02 * cases["spend"] - (cases["plan"] == "annual")
+    )
+    risk += 2.2 * (is_prepaid & (cases["age"] <= 28)) - 0.4 * is_prepaid
+    left = (rng.random(count) < 1 / (1 + np.exp(-risk))).astype(int)
+    inputs, train = pd.get_dummies(cases), cases.index < 6000
+    model = make_pipeline(StandardScaler(), LogisticRegression()).fit(inputs[train], left[train])
+    scored = pd.DataFrame({"id": cases.index + 1, "churned": left, "score": model.predict_proba(inputs)[:, 1].round(4)})
+    return scored.join(cases)[~train]
+
+
 def digits():
     """Each image is scored by models trained on the other four fifths."""
     features, digit = load_digits(return_X_y=True)
@@ -116,5 +142,5 @@ def breast_cancer():
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent
-    for sample in (lecture, churn, churn_workflow, digits, breast_cancer):
+    for sample in (lecture, churn, churn_workflow, subscribers, digits, breast_cancer):
         sample().to_csv(folder / f"{sample.__name__}.csv", index=False, lineterminator="\n")
