@@ -48,7 +48,9 @@ class DataOptions(_Options, total=False):
     labels: Source | None
     """A file or a frame to take the true classes from."""
     group: Texts | Column | None
-    """Columns whose subgroups are compared."""
+    """Columns whose subgroups are compared: `"region"`, bands as `"age:30,50"` or `"age:q4"`, crossed as `"a*b"`."""
+    feature: Texts | None
+    """Columns to search for segments in which a model fails, or `"all"`."""
     period: Column | None
     """The column of periods, or of dates to take by month."""
     fold: Column | None

@@ -47,6 +47,7 @@ class Settings:
     id: tuple[str, ...] = option(DATA, text, "column", repeats=True)
     labels: Any = option(DATA, source, "file")  # a path or, from Python, a frame
     group: tuple[str, ...] = option(DATA, text, "column", repeats=True)
+    feature: tuple[str, ...] = option(DATA, text, "column", repeats=True)
     period: str | None = option(DATA, text, "column")
     fold: str | None = option(DATA, text, "column")
     split: str | None = option(DATA, text, "column")
