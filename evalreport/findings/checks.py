@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from evalreport.findings.reading import reading_findings
+from evalreport.findings.segments import segment_checks
 from evalreport.findings.statement import Check, Finding, finding
 from evalreport.findings.task_checks import task_findings
 from evalreport.findings.tested import Examination
@@ -22,7 +23,7 @@ _GRAVEST_FIRST = (
     "one_class worse_than_chance no_better_than_chance near_perfect no_positive_predictions class_never_predicted "
     "repeated_ids unknown_answers "
     "ids_in_two_splits few_cases few_clusters rows_dropped class_never_true curves_cross overfit performance_drift "
-    "drift group_gap miscalibrated group_miscalibrated "
+    "drift weak_segment segment_regression group_gap miscalibrated group_miscalibrated "
     "threshold_tuned_on_test accuracy_misleads hard_labels not_probabilities"
 )
 
@@ -39,6 +40,7 @@ def run_checks(measured: Measurements[ModelEvaluation], settings: Settings) -> t
         status: Status = "untested" if has_too_few_cases(data) or model.skill.reason == "too_few_cases" else "clear"
         checks += [Check(code, status, model.name) for code in _OF_EACH_MODEL if (code, model.name) not in found]
         checks += Examination(model, measured, settings.level).checks()
+        checks += segment_checks(model, settings)
     return tuple(sorted(checks, key=lambda check: order.index(check.code)))
 
 

@@ -3,6 +3,7 @@
 from evalreport.documents.content.binary import binary_context
 from evalreport.documents.content.multiclass import multiclass_context
 from evalreport.findings.narrative.checked_headings import section_findings, untested
+from evalreport.findings.narrative.segments import segment_section
 from evalreport.findings.requirements import requirements_heading
 from evalreport.findings.standings import standings
 from evalreport.measures.binary.task import BinaryMeasurements
@@ -18,6 +19,7 @@ def section_context(results: Results) -> dict[str, object]:
         "decision": results.decision,
         "unit": results.basis.unit,
         "section_findings": section_findings(measured.in_order(results.focus_first), results.checks),
+        "segments": segment_section(measured.in_order(results.focus_first), results.checks, results.settings),
         "untested": untested(results.checks),
         "all_comparisons": measured.comparisons,
         "standings": standings(measured, results.verdict, results.settings.level),

@@ -77,7 +77,9 @@ def cautions(findings: Sequence[Finding], verdict: Verdict, basis: Basis, settin
     codes = [found.code for found in findings]
     for found in sorted(findings, key=lambda found: (codes.index(found.code), found.model != basis.focus)):
         is_verdict = found.code == verdict.code and found.model in (None, verdict.ranking[0])
-        at_other_threshold = basis.is_top_tenth and found.metric in ("recall", "fpr")
+        at_other_threshold = basis.is_top_tenth and (
+            found.metric in ("recall", "fpr") or found.code == "segment_regression"
+        )
         is_repeat = any(
             (other.code == found.code and found.code in ("threshold_tuned_on_test", "accuracy_misleads"))
             or (other.code, found.code, other.model) == ("miscalibrated", "group_miscalibrated", found.model)
