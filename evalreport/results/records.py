@@ -11,22 +11,32 @@ from evalreport.measures.data import BinaryData, DataSummary
 from evalreport.measures.multiclass.classes import ClassEvaluation
 from evalreport.measures.multiclass.model import MulticlassModel
 from evalreport.measures.multiclass.ranking import TopK
+from evalreport.measures.slices.disparities import Disparity
+from evalreport.measures.slices.segments.segment import Condition, Regression, Search, Segment
 from evalreport.measures.slices.slice import Slice
 from evalreport.predictions import InputFile
+
+_FAILURES = "disparities search? segments regressions?"
 
 # Attributes. `*` stands for each of the result's metrics, and one with `?` is left out where it is None.
 PUBLISHED: dict[type, str] = {
     DataSummary: "n classes dropped effective_size? clusters? score_decimals? files",
     BinaryData: "n positives negatives positive_label dropped effective_size? clusters? score_decimals? files",
     InputFile: "name role sha256",
-    BinaryModel: "name * thresholds operating_point calibration groups folds splits periods at_prevalence?",
-    MulticlassModel: "name * ties top_k calibration confusion classes groups folds splits periods",
+    BinaryModel: "name * thresholds operating_point calibration groups folds splits periods at_prevalence? "
+    + _FAILURES,
+    MulticlassModel: "name * ties top_k calibration confusion classes groups folds splits periods " + _FAILURES,
     Point: "threshold tp fp fn tn *",
     Calibration: "mean_probability *",
     ClassEvaluation: "label n precision recall f1 auc",
     TopK: "k accuracy",
     Slice: "column label n *",
     BinarySlice: "column label n positives * psi operating_point",
+    Disparity: "column label reference *",
+    Search: "columns least_cases paired_columns",
+    Segment: "conditions kind n positives? predicted expected observed auc p",
+    Regression: "conditions n loss baseline_loss p",
+    Condition: "column op value",
     Comparison: "a b accuracy_difference mcnemar_p p_holm",
     BinaryComparison: "a b auc_difference z p mcnemar_p recall_difference fpr_difference cost_difference? cost_p? "
     "p_holm mcnemar_p_holm cost_p_holm? accuracy_difference accuracy_p_holm",

@@ -56,6 +56,8 @@ def full_tables(results: Results) -> dict[str, Sheet]:
 def _flat(result: object) -> dict[str, object]:
     flat: dict[str, object] = {}
     for name, value in record(result).items():
+        if name == "conditions" and isinstance(value, tuple):
+            value = " & ".join(map(str, value))
         flat |= _flat(value) if type(value) in PUBLISHED else {name: value}
     return flat
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evalreport.measures.binary.calibration.summary import Calibration, calibrate, slice_calibration
+from evalreport.measures.binary.calibration.summary import Calibration, calibrate, observed_expected, slice_calibration
 from evalreport.measures.binary.curves import Histogram, histogram
 from evalreport.measures.binary.tally import Tally, tally
 from evalreport.measures.statistics.estimate import Estimate, logarithmic, undefined
@@ -38,8 +38,10 @@ def top_label_in_slice(
     model: Model, predicted: Array, is_right: Flags, design: Design, settings: Settings
 ) -> dict[str, Estimate]:
     if model.is_labels and model.confidence is None:
-        return {name: undefined("labels_only") for name in ("intercept", "slope", "brier")}
-    return slice_calibration(_confidences(model, predicted, is_right, design), Sample(is_right, design), settings)
+        return {name: undefined("labels_only") for name in ("observed_expected", "intercept", "slope", "brier")}
+    tallied, sample = _confidences(model, predicted, is_right, design), Sample(is_right, design)
+    ratio = observed_expected(tallied, sample, settings.level)
+    return {"observed_expected": ratio, **slice_calibration(tallied, sample, settings)}
 
 
 def _confidences(model: Model, predicted: Array, is_right: Flags, design: Design) -> Tally:
