@@ -6,6 +6,7 @@ from statistics import fmean
 
 import numpy as np
 from markdown_table import print_table
+from segments import report_segments
 from simulation.alarms import FAULTS, simulate_false_alarms, simulate_power
 from simulation.conclusions import STUDIES
 from simulation.intervals import FIGURES, TESTS, simulate_intervals
@@ -28,7 +29,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=1000, help="samples for each interval; findings get fewer")
     parser.add_argument("--auc", type=float, default=0.8, help="of the simulated models")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--only", choices=("intervals", "findings", "conclusions"))
+    parser.add_argument("--only", choices=("intervals", "findings", "conclusions", "segments"))
     options = parser.parse_args()
 
     def run(simulate: Simulation, studies: Sequence[Study], share: float) -> dict[Study, Outcomes]:
@@ -45,6 +46,8 @@ def main() -> None:
         report_findings(healthy, run(simulate_power, [*SIMPLE, *DESIGNED], 0.05))
     if options.only in (None, "conclusions"):
         report_conclusions(options.auc, max(FEWEST, options.repeats // 2), options.seed)
+    if options.only in (None, "segments"):
+        report_segments(max(FEWEST, options.repeats // 5), options.seed)
 
 
 def report_conclusions(auc: float, repeats: int, seed: int) -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from markdown_table import print_table
+from segments import report_search_speed
 from stopwatch import Usage, measure
 from workspace import HERE, add_folder_option, data_file, environment
 
@@ -82,7 +83,7 @@ def scaling(bench: Bench) -> Iterator[list[str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=("race", "scaling"), help="one of the two tables")
+    parser.add_argument("--only", choices=("race", "scaling", "segments"), help="one of the tables")
     parser.add_argument("--rows", type=int, nargs="+", default=[10_000, 1_000_000, 10_000_000])
     parser.add_argument("--formats", nargs="+", choices=("csv", "parquet"), default=["csv", "parquet"])
     parser.add_argument("--contenders", nargs="+", choices=CONTENDERS, default=CONTENDERS)
@@ -101,12 +102,14 @@ def main() -> None:
     if options.parts:
         print_table(header, race(bench, [options.parts], ["parts"], ["review"]), labels=3)
         return
-    if options.only != "scaling":
+    if options.only in (None, "race"):
         print_table(header, race(bench, options.rows, options.formats, options.contenders), labels=3)
         if "evidently" in options.contenders and max(options.rows) > MOST_ROWS["evidently"]:
             print(f"Evidently is not run on more than {MOST_ROWS['evidently']:,} rows.\n")
-    if options.only != "race":
+    if options.only in (None, "scaling"):
         print_table(["Ten times as many", *_COLUMNS, "Wall grew ×", "Memory grew ×"], scaling(bench))
+    if options.only in (None, "segments"):
+        report_search_speed()
 
 
 if __name__ == "__main__":
