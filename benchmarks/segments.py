@@ -21,7 +21,7 @@ SIZES = ((10_000, 20), (10_000, 50), (10_000, 200), (10_000, 500), (1_000_000, 2
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=400, help="simulated files for each line")
+    parser.add_argument("--repeats", type=int, default=200, help="simulated files for each line")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--only", choices=("alarms", "speed"))
     options = parser.parse_args()

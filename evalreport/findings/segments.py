@@ -47,7 +47,6 @@ def _regression(model: ModelEvaluation, found: Regression, settings: Settings) -
         "segment_regression",
         model.name,
         wording="cost" * settings.has_costs,
-        metric="accuracy",
         segment=in_words(found.conditions),
         baseline=settings.baseline,
         loss=found.loss,

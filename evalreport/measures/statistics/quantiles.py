@@ -24,7 +24,8 @@ def round_cuts(values: Floats, counts: Floats | None, shares: Sequence[float], s
     under_largest = int(np.searchsorted(ordered, ordered[-1])) - 1
     if under_largest < 0:
         return []
-    return sorted({_roundest(*around) for around in ordered[np.minimum(places, under_largest)].tolist()})
+    spans = ordered[np.minimum(places, under_largest)]
+    return sorted({_roundest(*span) for span in spans[np.isfinite(spans[:, 1])].tolist()})
 
 
 def _ranks(shares: Floats, cases: float) -> Floats:

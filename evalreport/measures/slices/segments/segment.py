@@ -20,6 +20,10 @@ class Condition:
     value: str | float | None = None
     or_missing: bool = False
 
+    def __str__(self) -> str:
+        value = str(self.value).removesuffix(".0") if isinstance(self.value, float) else self.value
+        return f"{self.column} {self.op}" + ("" if value is None else f" {value}")
+
     def opposite(self, *, has_missing: bool) -> "Condition":
         return Condition(self.column, _OPPOSITES[self.op], self.value, has_missing and self.op in ("<=", ">"))
 
