@@ -48,5 +48,5 @@ def regressions(
 def _weights(rows: Predictions, counts: Floats, settings: Settings) -> Floats:
     if (wanted := settings.prevalence) is None:
         return np.ones(len(counts)) if rows.design.weights is None else rows.design.weights
-    own = counts.sum(where=rows.truth) / counts.sum()
+    own = float(counts.sum(where=rows.truth) / counts.sum())
     return np.where(rows.truth, wanted / own, (1 - wanted) / (1 - own))

@@ -64,6 +64,8 @@ class Weakness:
         """What the model says of each event. A bare label of two says which kind of error can be made."""
         if not self.rows.is_multiclass:
             return self.model
+        if self.model.confidence is not None:
+            return Model("", self.model.confidence, lower_is_positive=True)
         if self.model.is_labels:
             return Model("", np.zeros(len(self._events)), is_labels=True)
         return Model("", np.minimum(self.model.scores.max(axis=1), 1), lower_is_positive=True)

@@ -1,0 +1,205 @@
+"""The columns in which to search for segments."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from evalreport.errors import InputError
+from evalreport.inputs import names
+from evalreport.inputs.cells import as_numbers, as_texts, is_missing_number, is_opaque
+from evalreport.inputs.dataset.cases import Cases
+from evalreport.inputs.dataset.factors import merged
+from evalreport.inputs.levels import Levels, levels_of, natural_order
+from evalreport.inputs.table import Table, plain_numbers
+from evalreport.predictions import MAX_FEATURES, MAX_LEVELS, Array, Feature, Flags, Floats, Note
+from evalreport.settings import Settings
+
+ALL = "all"
+_MOST_CATEGORIES = 5000
+_FEWEST_CASES = 100  # for a search to be worth suggesting
+_SCORES_THE_ANSWER = re.compile(
+    r"(is |es )?(correct[oa]?|incorrect[oa]?|wrong|right|hit|miss|acierto|(abs |squared )?error|residuals?|residuo|"
+    r"(log ?)?loss|misclassified|[tf][pn])"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureReader:
+    cases: Cases
+    outcomes: Collection[str]  # the columns of the truth and of the predictions
+    truth: Array  # a code for each kept case
+    kept: Flags | slice
+    counts: Floats | None
+    settings: Settings
+
+    def read(self) -> tuple[tuple[Feature, ...], tuple[Note, ...]]:
+        """With what the terminal should say of them."""
+        asked = self.settings.feature
+        if not asked:
+            return (), self._hint()
+        is_all = ALL in asked and not any(table.find(ALL) for table in self._tables)
+        named = dict.fromkeys(self._header(name) for name in asked if not (is_all and name == ALL))
+        reasons = {column: reason for column, reason in self._others() if column not in named} if is_all else {}
+        others = [column for column, reason in reasons.items() if not reason]
+        if (count := len(named) + len(others)) > MAX_FEATURES:
+            raise InputError("input.too_many_features", count=count, limit=MAX_FEATURES)
+        features = [self._named(column) for column in named]
+        for column in others:
+            found = self._usable(column)
+            if isinstance(found, Feature):
+                features.append(found)
+            else:
+                reasons[column] = found
+        if not features:
+            raise InputError("input.no_features", file=self._tables[0].name)
+        notes = [Note("features", {"count": len(features), "columns": [f.column for f in features]}, False)]
+        for reason in dict.fromkeys(filter(None, reasons.values())):
+            columns = [column for column in reasons if reasons[column] == reason]
+            notes.append(Note(f"left_out_{reason}", {"columns": columns}, False))
+        return tuple(features), tuple(notes)
+
+    @property
+    def _tables(self) -> list[Table]:
+        return list(dict.fromkeys(part.table for part in self.cases.parts))
+
+    @property
+    def _size(self) -> float:
+        return len(self.truth) if self.counts is None else float(self.counts.sum())
+
+    def _hint(self) -> tuple[Note, ...]:
+        columns = [column for column, reason in self._others() if not reason] if self._size >= _FEWEST_CASES else []
+        return (Note("unsearched", {"count": len(columns), "columns": columns}, False),) if columns else ()
+
+    def _header(self, name: str) -> str:
+        return next(iter(self.cases.holders(name, "--feature").values()))
+
+    def _others(self) -> Iterator[tuple[str, str]]:
+        """Each column but the outcomes, with the reason to leave it out that its name gives, if any."""
+        s = self.settings
+        design = {
+            name.casefold()
+            for name in (s.count, s.weight, s.cluster, s.split, s.fold, s.period, s.model_column)
+            if name
+        }
+        ids = {name.casefold() for name in s.id}
+        seen = {column.casefold() for column in self.outcomes}
+        for table in self._tables:
+            for column in [column for column in table.columns if column.casefold() not in seen]:
+                if column.casefold() in design:
+                    yield column, "design"
+                elif column.casefold() in ids or names.is_id(column) or names.is_index(column) or not column.strip():
+                    yield column, "ids"
+                else:
+                    yield column, "outcomes" if _looks_like_outcome(table, column) else ""
+            seen |= {column.casefold() for column in table.columns}
+
+    def _named(self, column: str) -> Feature:
+        if column in self.outcomes or column.casefold() in map(str.casefold, self.settings.id):
+            raise InputError("input.feature_has_role", column=column)
+        if (feature := self._feature(column)) is None:
+            raise InputError("input.feature_is_text", column=column)
+        return feature
+
+    def _usable(self, column: str) -> Feature | str:
+        """Or the reason why it is not."""
+        try:
+            feature = self._feature(column)
+        except InputError:  # asking for the column by its name tells which cell is at fault
+            return "unreadable"
+        if feature is None:
+            return "text"
+        if feature.labels is None:
+            return "ids" if not feature.is_date and self._numbers_the_rows(feature.values) else feature
+        return "outcomes" if self._tells_the_truth(feature) else feature
+
+    def _numbers_the_rows(self, values: Floats) -> bool:
+        is_dense = self._size == len(values) >= _FEWEST_CASES and np.ptp(values) < 20 * len(values)
+        return bool(is_dense and not (values % 1).any() and len(np.unique(values)) == len(values))
+
+    def _tells_the_truth(self, feature: Feature) -> bool:
+        """As the truth in other words does, or a column of TP, FP, TN and FN."""
+        levels = len(feature.labels or ()) + 1
+        truth_of = np.zeros(levels, self.truth.dtype)
+        truth_of[feature.values] = self.truth
+        return bool(self._size >= 10 * levels and np.ptp(self.truth) and (truth_of[feature.values] == self.truth).all())
+
+    def _feature(self, column: str) -> Feature | None:
+        """None for free text."""
+        holders = self.cases.holders(column, "--feature")
+        table, header = next(iter(holders.items()))
+        cells = table.fetch(header)
+        if _are_dates(cells):
+            return Feature(column, self._numbers(holders, is_date=True), is_date=True)
+        if _are_numbers(table, cells):
+            return Feature(column, self._numbers(holders, is_date=False))
+        found = {own: _categories(own.fetch(name)) for own, name in holders.items()}
+        each = {own: levels for own, levels in found.items() if levels}
+        if len(each) < len(found):
+            return None
+        levels = self.cases.levels(holders, lambda own, _: each[own])
+        if len(levels.shown) > max(20, self._size / 2):
+            return None
+        keys = {text: key for key, text in levels.shown.items()}
+        labels = natural_order(keys)
+        codes = levels.recoded([keys[label] for label in labels])[self.kept]
+        return Feature(column, codes.astype(np.int16), tuple(labels))
+
+    def _numbers(self, holders: Mapping[Table, str], *, is_date: bool) -> Floats:
+        values = self.cases.numbers(holders, _days if is_date else written_numbers)
+        return np.array(values[self.kept], float)  # a copy, since a frame's memory is the caller's
+
+
+def written_numbers(table: Table, column: str) -> Floats:
+    """A float32 0.3 is 0.3, as in the filter that a reader will type."""
+    cells = table.fetch(column)
+    if cells.dtype == pl.Float32:
+        cells = cells.cast(pl.String).cast(pl.Float64)
+    return cells.to_numpy() if cells.dtype == pl.Float64 else table.numbers(column)
+
+
+def _looks_like_outcome(table: Table, column: str) -> bool:
+    """Another model's output, or a column that was worked out from the truth."""
+    if _SCORES_THE_ANSWER.fullmatch(" ".join(names.words(column))):
+        return True
+    if names.is_model(column):
+        values = plain_numbers(table.head[column])
+        return values is not None and bool(((values >= 0) & (values <= 1)).all())
+    return names.is_output(column) and not names.may_be_feature(column)
+
+
+def _are_dates(cells: pl.Series) -> bool:
+    if cells.dtype.is_numeric() or is_opaque(cells):
+        return False
+    for some in (cells.head(100), cells):  # most columns are settled by their first cells
+        filled = some.filter(~is_missing_number(some))
+        if not as_texts(filled).str.contains(r"^\d{4}-\d\d-\d\d($|[ T]\d)").all():
+            return False
+    return len(filled) > 0
+
+
+def _days(table: Table, column: str) -> Floats:
+    dates = as_texts(table.fetch(column)).str.head(10).str.to_date("%Y-%m-%d", strict=False)
+    return dates.cast(pl.Int32).cast(pl.Float64).to_numpy()
+
+
+def _are_numbers(table: Table, cells: pl.Series) -> bool:
+    """Two values are a flag, and `007` is a code. Many numbers with a few words among them are numbers with a fault."""
+    if is_opaque(cells) or cells.dtype == pl.Boolean:
+        return False
+    if cells.dtype.is_numeric():
+        return cells.head(1000).n_unique() > 4 or cells.cast(pl.Float64).drop_nans().drop_nulls().n_unique() > 2
+    values = cells.unique()
+    values = as_texts(values.filter(~is_missing_number(values)))
+    numbers, is_doubtful = as_numbers(values, table.decimal, table.is_decimal_given)
+    known = numbers.count() + int(is_doubtful.sum())
+    if known == len(values):
+        return numbers.n_unique() + int(is_doubtful.sum()) > 2 and not values.str.contains(r"^0\d+$").any()
+    return len(values) > MAX_LEVELS / 10 and known > 0.9 * len(values) and not values.str.contains(r"^0\d+$").any()
+
+
+def _categories(cells: pl.Series) -> Levels | None:
+    written = levels_of(cells, _MOST_CATEGORIES)
+    return written and merged(written, _MOST_CATEGORIES)
