@@ -1,6 +1,6 @@
 """The validated arrays that `inputs` hands to `measures`. Every array has one entry for each row."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -75,6 +75,7 @@ class Origin:
     repeated_ids: RepeatedIds | None = None
     notes: tuple[Note, ...] = ()
     decimals: int | None = None  # to which the scores were rounded, so that a cluster could count the rows
+    places: tuple[Callable[[Array], dict[str, list[object]]], ...] = ()  # for each model, some rows' lines and ids
 
 
 @dataclass(frozen=True, eq=False)

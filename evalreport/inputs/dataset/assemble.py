@@ -6,6 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from evalreport.errors import InputError
+from evalreport.inputs import names
 from evalreport.inputs.columns.indexed import find_index
 from evalreport.inputs.columns.outputs import Answers
 from evalreport.inputs.columns.truth import ranked_candidates, search_truth, truth_questions
@@ -13,8 +14,11 @@ from evalreport.inputs.dataset.cases import Cases
 from evalreport.inputs.dataset.design import read_design
 from evalreport.inputs.dataset.entries import Entry, find_entries, parts_of
 from evalreport.inputs.dataset.factors import factor, read_levels
+from evalreport.inputs.dataset.features import FeatureReader
+from evalreport.inputs.dataset.groups import GroupReader, terms
 from evalreport.inputs.dataset.matching import Part, match_by_id, match_by_order
 from evalreport.inputs.dataset.periods import chronological, read_periods
+from evalreport.inputs.dataset.places import places
 from evalreport.inputs.dataset.pooling import pooling_questions, repeated_ids
 from evalreport.inputs.dataset.scoring import is_unscored
 from evalreport.inputs.dataset.splits import find_roles, split
@@ -45,6 +49,7 @@ def _assemble(tables: Sequence[Table], labels: Table | None, settings: Settings,
     taken = {table: _named_columns(table, settings) for table in everything}
     truth_columns = _truth_columns([labels] if labels else tables, taken, settings, questions)
     for table in everything:
+        taken[table] |= _described_columns(table, settings)
         refuse_totals(table, truth_columns.get(table), is_thorough=False)
         pooled = list(pooling_questions(table, taken[table] | table.passive, settings))
         questions.open += pooled
@@ -99,7 +104,10 @@ def _assemble(tables: Sequence[Table], labels: Table | None, settings: Settings,
         raise InputError(
             "input.no_complete_rows" if len(cases.parts) == 1 else "input.no_common_cases", file=tables[0].name
         )
-    groups = tuple(factor(*levels(name, "--group"), kept) for name in dict.fromkeys(settings.group))
+    design_kept = design.take(is_kept)
+    groups = GroupReader(cases, kept, is_reported[kept], design_kept.counts).read(settings.group)
+    outcomes = {*truth_columns.values(), *(column for entry in entries for column in entry.output.columns)}
+    features, notes = FeatureReader(cases, outcomes, task.truth[kept], kept, design_kept.counts, settings).read()
     period = factor(*levels(settings.period, "--period"), kept, chronological) if settings.period else None
     fold = factor(*levels(settings.fold, "--fold"), kept) if settings.fold else None
     if labels and (count := design.count(is_dropped & (truth.codes < 0))) and not settings.ignore:
@@ -113,17 +121,25 @@ def _assemble(tables: Sequence[Table], labels: Table | None, settings: Settings,
         _gaps(entries, [rows & is_dropped & (truth.codes >= 0) for rows in lacking], cases.parts, design),
         task.unknown_answers(is_reported, design),
         repeated,
-        _notes(taken),
+        _notes(taken) + notes,
+        places=tuple(places(cases.parts[entry.part], kept, settings) for entry in entries),
     )
     models = tuple(model.of_cases(kept) for model in task.models)
     return Predictions(
-        task.truth[kept], task.classes, models, design.take(is_kept), origin, groups, period, fold, splits
+        task.truth[kept], task.classes, models, design_kept, origin, groups, period, fold, splits, features
     )
 
 
 def _named_columns(table: Table, settings: Settings) -> set[str]:
     """The columns to which an option has given a role."""
     return {column for name in named_columns(settings) if (column := table.find(name)) is not None}
+
+
+def _described_columns(table: Table, settings: Settings) -> set[str]:
+    """Features, and what is banded or crossed, are no models. A score can still be banded."""
+    asked = [*settings.feature, *(name for written in settings.group for name, _ in terms(written, table.find))]
+    found = filter(None, map(table.find, asked))
+    return {column for column in found if not names.is_output(column) or names.may_be_feature(column)}
 
 
 def _truth_columns(

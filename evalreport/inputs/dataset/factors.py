@@ -18,7 +18,7 @@ _AS_NUMBER = {"true": "1", "false": "0"}
 
 def read_levels(table: Table, column: str, cells: pl.Series | None = None) -> Levels:
     written = levels_of(table.fetch(column) if cells is None else cells, MAX_LEVELS)
-    levels = written and _merged(written)
+    levels = written and merged(written)
     if written is None or levels is None:
         raise InputError("input.too_many_levels", file=table.name, column=column, limit=MAX_LEVELS)
     texts = written.shown.values()
@@ -47,7 +47,7 @@ def spelling(text: str) -> Spelling:
 
 def few_levels(cells: pl.Series) -> Levels | None:
     written = levels_of(cells, MAX_LEVELS)
-    return written and _merged(written)
+    return written and merged(written)
 
 
 def _synonyms(texts: Collection[str]) -> dict[str, str]:
@@ -58,10 +58,10 @@ def _synonyms(texts: Collection[str]) -> dict[str, str]:
     return {text: plain for text in texts if (plain := untyped(text)) != text and spelling(plain)[0] in keys}
 
 
-def _merged(written: Levels) -> Levels | None:
+def merged(written: Levels, limit: int = MAX_LEVELS) -> Levels | None:
     # Among codes such as EU and APAC, NA is North America.
     are_codes = all(re.fullmatch(r"[A-Z]{2,5}|", text) for text in written.shown.values())
     missing = {*MISSING} - {"na"} if are_codes else {*MISSING}
     same = _synonyms(written.shown.values())
     levels = written.renamed(lambda t: None if t.casefold() in missing else spelling(same.get(t, t)))
-    return levels if len(levels.shown) <= MAX_LEVELS else None
+    return levels if len(levels.shown) <= limit else None

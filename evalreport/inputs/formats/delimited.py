@@ -86,7 +86,7 @@ def _decimal_marks(first: pl.DataFrame, headers: Sequence[str], settings: Settin
 
 def _likely(first: pl.DataFrame, headers: Sequence[str], marks: Mapping[int, str], settings: Settings) -> set[int]:
     """The columns to keep at the first pass. Should another be needed after all, the file is read again."""
-    asked = {name.casefold() for name in named_columns(settings)}
+    asked = {name.casefold() for name in (*named_columns(settings), *settings.feature)}
     is_chosen = settings.score or settings.predicted
     has_scores = is_chosen or any(names.is_output(headers[position]) for position in marks)
     has_truth = settings.truth or any(map(names.is_truth, headers))

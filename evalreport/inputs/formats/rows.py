@@ -3,9 +3,10 @@
 import csv
 import io
 import re
+from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import IO
 
@@ -25,22 +26,29 @@ class Rows:
     source: Source
     encoding: str | None
     dialect: Dialect
+    _lines: dict[int, Sequence[int]] = field(default_factory=dict)  # of the rows of each block that has been read
 
     def blocks(self, fractions: Sequence[int] = ()) -> Iterator[pl.DataFrame]:
         """Without empty rows. All is text, but for `fractions` in the blocks where they are plain numbers."""
         for above, text in self._texts():
             frame = self._parsed_quickly(text, fractions)
             if frame is None:
-                rows = [record for _, record in self._checked(text, above)]
+                checked = list(self._checked(text, above))
+                rows, self._lines[above] = [row for _, row in checked], array("q", (line for line, _ in checked))
                 frame = pl.DataFrame(rows, self._schema(), orient="row").select(pl.all().replace("", None))
+            elif frame.height == text.count("\n"):
+                self._lines[above] = range(above + 1, above + 1 + frame.height)
+            else:
+                blank, numbered = self.dialect.separator + ' \t"', enumerate(text.split("\n"), above + 1)
+                self._lines[above] = array("q", (number for number, line in numbered if line.strip(blank)))
             yield frame
 
     def line(self, row: int) -> int:
         """As an editor counts it: there may be a title, empty rows, and line breaks in quoted cells."""
-        for (above, text), frame in zip(self._texts(), self.blocks(), strict=True):
-            if row < frame.height:
-                return next(islice(self._checked(text, above), row, None), (above + row + 1, None))[0]
-            row -= frame.height
+        for lines in self._lines.values():
+            if row < len(lines):
+                return lines[row]
+            row -= len(lines)
         return row
 
     def _texts(self) -> Iterator[tuple[int, str]]:
