@@ -10,6 +10,7 @@ from evalreport.measures.binary.curves import Curve
 from evalreport.measures.multiclass.model import MulticlassModel
 from evalreport.measures.statistics.estimate import Estimate
 from evalreport.predictions import Flags
+from evalreport.results.mistakes import worst_errors
 from evalreport.results.records import PUBLISHED, record
 from evalreport.results.run import Results
 
@@ -50,7 +51,8 @@ def full_tables(results: Results) -> dict[str, Sheet]:
             name, parts = ("operating_points", (parts,)) if name == "operating_point" else (name, parts)
             if isinstance(parts, tuple):
                 records.setdefault(name, []).extend(own | _flat(part) for part in parts)
-    return {name: sheet(rows) for name, rows in records.items() if rows} | dict(_of_each_model(results))
+    tables = {name: sheet(rows) for name, rows in records.items() if rows}
+    return tables | dict(_of_each_model(results)) | {"errors": Sheet(*worst_errors(results))}
 
 
 def _flat(result: object) -> dict[str, object]:
