@@ -124,7 +124,11 @@ class FeatureReader:
         levels = len(feature.labels or ()) + 1
         truth_of = np.zeros(levels, self.truth.dtype)
         truth_of[feature.values] = self.truth
-        return bool(self._size >= 10 * levels and np.ptp(self.truth) and (truth_of[feature.values] == self.truth).all())
+        return bool(
+            self._size >= 10 * levels
+            and (self.truth != self.truth[0]).any()
+            and (truth_of[feature.values] == self.truth).all()
+        )
 
     def _feature(self, column: str) -> Feature | None:
         """None for free text."""
