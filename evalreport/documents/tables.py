@@ -116,13 +116,10 @@ def _cells(values: Sequence[Any], style: str, translator: Translator, marks: dic
     def cell(value: Any) -> Cell:
         if isinstance(value, Estimate):
             mark = marks.setdefault(value.reason, _MARKS[len(marks)]) if value.reason else ""
-            if style == "money":
+            if style in ("money", "percent"):
                 ends = {end: translator.write(getattr(value, end), style) for end in ("value", "low", "high")}
-                return Cell(
-                    ends["value"],
-                    "" if value.low is None else translator.translate("format.signed_interval", **ends),
-                    mark,
-                )
+                key = "format.signed_interval" if style == "money" else "format.interval"
+                return Cell(ends["value"], "" if value.low is None else translator.translate(key, **ends), mark)
             return Cell(numbers.figure(value.value, digits), translator.interval(value, digits), mark)
         if value is None:
             return Cell(DASH)
