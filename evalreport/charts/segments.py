@@ -6,14 +6,17 @@ from evalreport.charts.drawing.canvas import SEMIBOLD, SMALL, TEXT, Canvas, roun
 from evalreport.charts.drawing.palette import INK, MUTED, LineStyle
 from evalreport.charts.forest import whisker
 from evalreport.findings.narrative.segments import Row
+from evalreport.findings.statement import Statement
 
 _FAULT = "#c8590a"
 _ROW = 9.0
 
 
 def draw(canvas: Canvas, rows: Sequence[Row], figure: str) -> None:
-    labels = [shorten(canvas.t(row.label), canvas.width * 0.48, TEXT) for row in rows]
-    left, is_auc = max(text_width(label, TEXT) for label in labels) + 4, figure == "auc"
+    labels = [[canvas.t(row.label)] for row in rows]
+    if any(text_width(label, TEXT) > canvas.width / 2 for (label,) in labels):
+        labels = [_lines(canvas, row.label) for row in rows]
+    left, is_auc = max(text_width(line, TEXT) for label in labels for line in label) + 4, figure == "auc"
     canvas.begin(_ROW * len(rows) + 15)
     axes = canvas.axes(left, 10, canvas.width - left - 5, _ROW * len(rows))
     axes.set_ylim(len(rows) - 0.5, -0.5)
@@ -23,7 +26,11 @@ def draw(canvas: Canvas, rows: Sequence[Row], figure: str) -> None:
     title = canvas.t(f"segments.axis.{figure}")
     canvas.scale(axes, "x", limits, title, ticks=round_ticks(*limits, most=7), percent=not is_auc)
     for place, (row, label) in enumerate(zip(rows, labels, strict=True)):
-        canvas.label(axes, label, 0, place, on=axes.get_yaxis_transform(), dx=-3, ha="right", color=INK, size=TEXT)
+        for at, line in enumerate(label):
+            up = 3.4 * ((len(label) - 1) / 2 - at)
+            canvas.label(
+                axes, line, 0, place, on=axes.get_yaxis_transform(), dx=-3, dy=up, ha="right", color=INK, size=TEXT
+            )
         if row.observed.value is not None:
             whisker(canvas, axes, row.observed, place, MUTED if place else _FAULT)
         if row.expected is not None:
@@ -37,3 +44,15 @@ def draw(canvas: Canvas, rows: Sequence[Row], figure: str) -> None:
     places = spread(canvas.millimetres(axes, values, [0, 0])[:, 0], room + 2, left, canvas.width - room / 2)
     for text, across, colour, weight in zip(texts, places, (INK, _FAULT), (400, SEMIBOLD), strict=True):
         canvas.label(sheet, text, across, canvas.height - 2.8, ha="center", color=colour, weight=weight)
+
+
+def _lines(canvas: Canvas, label: Statement) -> list[str]:
+    """One for each condition. Only names are cut, since the words between them tell the rows apart."""
+
+    def fitted(value: object) -> object:
+        if isinstance(value, Statement):
+            return Statement(value.key, {name: fitted(inner) for name, inner in value.values.items()})
+        return shorten(value, canvas.width / 5, TEXT) if isinstance(value, str) else value
+
+    conditions = label.values.values() if label.key == "condition.listed" else [label]
+    return [canvas.write(fitted(condition)) for condition in conditions]

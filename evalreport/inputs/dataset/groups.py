@@ -15,7 +15,6 @@ from evalreport.inputs.dataset.factors import factor, read_levels
 from evalreport.inputs.dataset.features import written_numbers
 from evalreport.predictions import MAX_LEVELS, Array, Factor, Flags, Floats
 
-_CROSSED = " × "
 _NO_VALUE = "—"  # in one of several crossed columns
 
 
@@ -106,10 +105,10 @@ def _crossed(first: Factor, second: Factor) -> Factor:
     def label(code: int) -> str:
         a, b = divmod(code, len(second.labels))
         both = first.labels[a], second.labels[b]
-        return _CROSSED.join(text or _NO_VALUE for text in both) if any(both) else ""
+        return " · ".join(text or _NO_VALUE for text in both) if any(both) else ""
 
     codes = first.codes.astype(np.int32) * len(second.labels) + second.codes
-    return _of_those_seen(first.column + _CROSSED + second.column, codes, label)
+    return _of_those_seen(f"{first.column} × {second.column}", codes, label)
 
 
 def _of_those_seen(column: str, codes: Array, label: Callable[[int], str]) -> Factor:

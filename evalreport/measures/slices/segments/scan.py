@@ -72,6 +72,8 @@ class Scan:
             self._amounts += [residuals * logits, information * logits, information * logits**2]
         self._information = float(information.sum())
         self._unit = dot(information, forecast.weights) / (self._information or 1)  # the variance of a unit of it
+        # Cases with nothing at stake must count against a segment, or any larger one around it would do as well.
+        self._dilution = 0 if self._is_fitted else self._information * self._unit / float(forecast.counts.sum())
 
     def candidates(self, pairs: Iterable[tuple[int, int]] | None) -> Iterator[Candidate]:
         """The best of each column, and of each pair of columns, for each fault. `pairs` narrows the pairs."""
@@ -116,7 +118,9 @@ class Scan:
         for score, variance, least in (tests[fault] for fault in self._faults):
             counts = (cases >= self._space.least) & (any_size | (score >= least * variance))
             # Rounded, so that the order of the rows breaks no tie.
-            statistics.append((counts * score / np.sqrt(variance * self._unit + 1e-9)).round(5))
+            statistics.append(
+                (counts * score / np.sqrt(variance * self._unit + cases * self._dilution + 1e-9)).round(5)
+            )
         return statistics
 
     def _best(self, statistics: Sequence[Floats]) -> Iterator[tuple[int, Fault, float]]:

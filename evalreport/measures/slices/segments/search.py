@@ -19,6 +19,8 @@ from evalreport.predictions import Array, Flags, Floats
 MOST_SEGMENTS = 5
 FALSE_ALARMS = 0.05  # at most, in a report. Segments overlap, so Bonferroni's bound leaves the real rate well under it
 _SHORTLIST = 8  # for each fault
+_MIRRORED = 0.9  # of the cases, in one segment or the other
+_PAIR_DISCOUNT = 0.95  # so that a strong segment does not take on a condition that only trims its edge
 
 
 class Hit(NamedTuple):
@@ -71,8 +73,8 @@ class Trial:
         tested = sorted(self._tested(candidates, rows, forecast), key=lambda entry: entry[0])
         best, best_merit = None, 0
         for _, hit in tested:
-            if best and hit.fault in (best.fault, "flatter"):  # only its mirror image can take the blame from it
-                continue
+            if best and self.counts.sum(where=hit.rows != best.rows) < _MIRRORED * self.counts.sum():
+                continue  # only its mirror image can take the blame from it
             if (merit := self.merit(hit)) > best_merit:
                 best, best_merit = hit, merit
             if best_merit > 1:
@@ -90,8 +92,10 @@ class Trial:
                 deviance, p = surprise(forecast, np.flatnonzero(members[rows]), fault)
                 if p * tests < FALSE_ALARMS:
                     hit = Hit(candidate.terms, fault, members, float(f"{p * tests:.4g}"))
-                    yield self._promise(candidate._replace(z=math.sqrt(deviance))), hit
+                    z = math.sqrt(deviance) if forecast.is_fitted else candidate.z
+                    yield self._promise(candidate._replace(z=z)), hit
 
     def _promise(self, candidate: Candidate) -> float:
         """About the logarithm of its adjusted p-value, which itself may be too small for a float."""
-        return round(math.log(self.tests(len(candidate.terms))) - candidate.z**2 / 2, 3)
+        conditions = len(candidate.terms)
+        return round(math.log(self.tests(conditions)) - _PAIR_DISCOUNT ** (conditions - 1) * candidate.z**2 / 2, 3)
