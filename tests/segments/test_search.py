@@ -92,11 +92,11 @@ def test_missing_values_ranges_and_useless_scores_are_segments():
     frame.loc[west, "score"] = rng.permutation(frame.loc[west, "score"])
     frame["score"] = expit(logit(frame["score"]) + 2 * frame["income"].isna() - 1.5 * middle)
     segments = searched(frame)["segments"]
-    assert {s["kind"]: [(c["column"], c["op"]) for c in s["conditions"]] for s in segments} == {
-        "overestimated": [("income", "missing")],
-        "underestimated": [("age", ">"), ("age", "<=")],
-        "uninformative": [("region", "=")],
-    }
+    faults = {"overestimated": frame["income"].isna(), "underestimated": middle, "uninformative": west}
+    assert sorted(s["kind"] for s in segments) == sorted(faults)
+    for segment in segments:
+        named, fault = frame.index.isin(filtered(frame, segment["conditions"]).index), faults[segment["kind"]]
+        assert (named & fault).sum() > 0.8 * (named | fault).sum()
     assert [s["n"] for s in segments] == [len(filtered(frame, s["conditions"])) for s in segments]
     assert [s["p"] for s in segments] == sorted(s["p"] for s in segments)
 
