@@ -35,7 +35,7 @@ def read_arrays(
     truth_column, *models = table.columns
     table = replace(table, positions=dict(zip(tidy([*positions]), positions.values(), strict=True)))
     table, settings = _with_arrays(table, arrays or {}, settings)
-    if features is not None and any(getattr(settings, role) for role in (*ROLES, "id")):
+    if features is not None and any(getattr(settings, role) for role in (*ROLES, "id", "feature")):
         table = _with_features(table, features, models)
     is_chosen = settings.score or settings.predicted
     chosen = replace(settings, truth=truth_column, score=settings.score if is_chosen else tuple(models), labels=None)

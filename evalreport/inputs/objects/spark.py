@@ -52,7 +52,8 @@ def read_spark(frame: Any, settings: Settings) -> Predictions:
     counts, cases = _counts(rows, [*columns], headers.find(settings.count) if settings.count else None)
     predictions = read([of_frame("counts", counts)], replace(settings, count=cases))
     is_rounded = bool(scores) and any(not m.is_labels or m.confidence is not None for m in predictions.models)
-    return replace(predictions, origin=replace(predictions.origin, decimals=decimals if is_rounded else None))
+    origin = replace(predictions.origin, decimals=decimals if is_rounded else None, places=())  # its rows are counts
+    return replace(predictions, origin=origin)
 
 
 def decimals_for(ranges: Sequence[float]) -> int:
