@@ -87,3 +87,8 @@ def test_dates_are_cut_like_numbers(as_text):
 def test_odd_columns_do_no_harm():
     odd = FRAME.assign(empty=np.nan, same=3, endless=np.where(FRAME["age"] > 60, -np.inf, FRAME["calls"]), blank="")
     assert len(searched(odd)["segments"]) == 1
+
+
+def test_the_columns_of_x_are_searched():
+    evaluation = evalreport.evaluate(FRAME["y"], FRAME["score"], X=FRAME[COLUMNS], feature="all", group="age:q2")
+    assert evaluation.to_dict()["models"][0]["segments"] == searched(FRAME)["segments"]
