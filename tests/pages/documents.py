@@ -8,6 +8,7 @@ import pandas as pd
 import evalreport
 from evalreport.outputs import rendition
 from tests.cases import LECTURE, simulated
+from tests.segments.customers import customers
 
 NAMES = ("forest", "bayes", "boosting", "svm", "knn", "tree")
 SLICES = {"group": "region", "period": "month", "split": "part", "fold": "fold"}
@@ -32,6 +33,17 @@ def _two_classes(*skills):
     )
 
 
+def _blind_spot():
+    """The better model misses a risk in one segment, and there errs more than the other."""
+    frame = customers(missed=2.5, n=1500)
+    knows = (frame["plan"] == "prepaid") & (frame["age"] <= 35)
+    scores = {
+        "forest": frame["score"].round(2).clip(0.01, 0.99),
+        "bayes": np.where(knows, 0.71, frame.index % 40 / 100 + 0.01),
+    }
+    return pd.DataFrame({"y": frame["y"], **scores, "plan": frame["plan"], "age": frame["age"]})
+
+
 def _classes(count, **skills):
     rng, labels = np.random.default_rng(2), np.array([f"kind{letter}" for letter in "abcdefghijklmnop"[:count]])
     truth = rng.choice(count, 1500, p=np.arange(3, count + 3) / np.arange(3, count + 3).sum())
@@ -48,6 +60,7 @@ DOCUMENTS = {
     "summary": (lambda: _two_classes(1.6, 1.0), {}, {"kind": "summary"}),
     "one-model": (lambda: _two_classes(1.6), {}, {"kind": "summary"}),
     "many-models": (lambda: _two_classes(1.0, 1.2, 2.0, 1.4, 1.6, 1.8), {"thresholds": [0.3, 0.5]}, {}),
+    "segments": (_blind_spot, {"score": NAMES[:2], "feature": "all", "baseline": "bayes"}, {"sections": "segments"}),
     "multiclass-review": (lambda: _classes(4, forest=1.8, bayes=1.2), SLICES, {}),
     "multiclass-summary": (lambda: _classes(4, forest=1.8), {}, {"kind": "summary"}),
     "many-classes": (lambda: _classes(14, forest=2.0), {}, {}),

@@ -1,10 +1,12 @@
 """What a page may show: each figure of the JSON, and scikit-learn's or numpy's where the JSON has none."""
 
+import re
 from collections import defaultdict
 from functools import cache
 
 import numpy as np
 from sklearn.metrics import roc_curve
+from statsmodels.stats.proportion import proportion_confint
 
 from evalreport.language.catalog import catalog
 from tests.pages.documents import evaluated
@@ -63,6 +65,27 @@ def facts(document):
 def scores(document, model):
     rows = evaluated(document)[0]
     return rows.iloc[:, 0].to_numpy() == 1, rows[model].to_numpy()
+
+
+def segment(document, model, label):
+    """The figures of the rows that a label such as `plan “prepaid”; age over 30` describes."""
+    rows = evaluated(document)[0]
+    for words, test in (
+        (" other than “(.*)”", r" != '\1'"),
+        (" “(.*)”", r" == '\1'"),
+        (r" (\d+) or under", r" <= \1"),
+        (" over", " >"),
+    ):
+        label = re.sub(words, test, label)
+    rows = rows.query(label.replace(";", " and"))
+    low, high = proportion_confint(rows["y"].sum(), len(rows), method="wilson")
+    return {
+        "Cases": len(rows),
+        "Predicted": rows[model].mean(),
+        "Observed": {"value": rows["y"].mean(), "low": low, "high": high},
+        "Positives beyond those expected": (rows["y"] - rows[model]).sum(),
+        "Adjusted p": evaluated(document)[1].models[model].regressions[0].p,
+    } | {f"Errors, {name}": ((rows[name] > 0.5) != rows["y"]).mean() for name in evaluated(document)[1].models}
 
 
 def _savings(point, settings):

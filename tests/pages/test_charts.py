@@ -15,7 +15,7 @@ from evalreport.charts.drawing import palette, svg
 from evalreport.charts.drawing.canvas import Canvas
 from evalreport.teaching import charts as lesson_charts
 from tests.pages.documents import DOCUMENTS, composed, evaluated, results
-from tests.pages.facts import PER, curves, facts, keys_of, scores
+from tests.pages.facts import PER, curves, facts, keys_of, scores, segment
 
 QUANTITIES = {
     "False positive rate (1 − specificity)": "fpr",
@@ -173,6 +173,15 @@ class Chart:
         for axes in self.panels:
             (key,) = keys_of(self.title_above(axes))
             self._assert_whiskers(axes, lambda model, row, key=key: ends(self.facts[frozenset([model, row])][key]))
+
+    def segments(self):
+        (axes,) = self.panels
+        marks = list(self.lines(axes, {palette.INK: "Predicted", palette.MUTED: "Observed", "#c8590a": "Observed"}))
+        assert len(marks) == 12
+        for name, points, is_dot in marks:
+            figure = segment(self.document, self.leader, self.label_beside(axes, round(points[0, 1])))[name]
+            shown = [figure] * 2 if name == "Predicted" else ends(figure)[:1] if is_dot else ends(figure)[1:]
+            assert points[:, 0] == pytest.approx(shown)
 
     def stability(self):
         (axes,) = self.panels

@@ -7,7 +7,7 @@ import pytest
 import tinyhtml5
 
 from tests.pages.documents import DOCUMENTS, composed, evaluated
-from tests.pages.facts import PER, by_cut, facts, keys_of, scores
+from tests.pages.facts import PER, by_cut, facts, keys_of, scores, segment
 
 NUMBER = re.compile(r"−?\d[\d,]*(?:\.(\d+))?%?")
 SUBJECTS = {"Model", "Threshold", "Decile", "Period", "Fold", "Split", "Class", "region", "Model A", "Model B"}
@@ -76,6 +76,10 @@ class Reader:
         headings = rows[0]
         for row in rows[1:]:
             cells = dict(zip(headings, row, strict=True))
+            if label := cells.pop("Segment", None):
+                for heading, printed in cells.items():
+                    assert_shows(printed, segment(self.document, self.model, label)[heading])
+                continue
             subject = self.subject(cells)
             for heading, printed in cells.items():
                 if heading == "Measured":
