@@ -1,4 +1,5 @@
 import csv
+import html
 
 import numpy as np
 import pandas as pd
@@ -6,6 +7,7 @@ import pytest
 from scipy.special import logit
 
 import evalreport
+from evalreport.documents.templating.compose import compose
 from tests.cases import HOSTILE, html_text
 from tests.schema import check_results
 from tests.segments.customers import customers, expit, filtered
@@ -68,12 +70,15 @@ def _varieties():
 
 
 @pytest.mark.parametrize(("frame", "options"), list(_varieties()))
-@pytest.mark.parametrize("lang", ["en", "es"])
-def test_every_kind_of_result_has_its_words(frame, options, lang, tmp_path):
-    text, segments = page(frame, tmp_path, {"lang": lang}, **options)
-    assert all(condition["column"][:15] in text for segment in segments for condition in segment["conditions"])
-    assert {"en": "Where it fails", "es": "Dónde falla"}[lang] in text
-    assert "<b>$a" not in (tmp_path / "page.html").read_text()
+def test_every_kind_of_result_has_its_words(frame, options):
+    evaluation = evalreport.evaluate(frame, feature="all", **options)
+    check_results(evaluation.to_dict())
+    columns = [one.column for segment in next(iter(evaluation.models.values())).segments for one in segment.conditions]
+    for lang, topic in (("en", "Where it fails"), ("es", "Dónde falla")):
+        composition = compose(evalreport.report(evaluation, lang=lang, sections="segments")._results)
+        text = html.unescape(composition.markup)
+        assert topic in text and all(column[:15] in text for column in columns) and "<b>$a" not in composition.markup
+    assert all("<b>" not in drawing.svg for _, drawing in composition.charts)
 
 
 def test_the_errors_are_the_most_confident_of_each_kind():
