@@ -49,7 +49,7 @@ class DataOptions(_Options, total=False):
     """A file or a frame to take the true classes from."""
     group: Texts | Column | None
     """Columns whose subgroups are compared: `"region"`, bands as `"age:30,50"` or `"age:q4"`, crossed as `"a*b"`."""
-    feature: Texts | None
+    feature: Texts | Column | None
     """Columns to search for segments in which a model fails, or `"all"`."""
     period: Column | None
     """The column of periods, or of dates to take by month."""

@@ -42,7 +42,7 @@ def draw(canvas: Canvas, rows: Sequence[Row], figure: str) -> None:
     ]
     room, sheet = max(text_width(text, SMALL, SEMIBOLD) for text in texts), canvas.sheet()
     places = spread(canvas.millimetres(axes, values, [0, 0])[:, 0], room + 2, left, canvas.width - room / 2)
-    for text, across, colour, weight in zip(texts, places, (INK, _FAULT), (400, SEMIBOLD), strict=True):
+    for text, across, colour, weight in zip(texts, places, (INK, _FAULT), ("normal", SEMIBOLD), strict=True):
         canvas.label(sheet, text, across, canvas.height - 2.8, ha="center", color=colour, weight=weight)
 
 
