@@ -1,19 +1,24 @@
 """Pass or fail, for each requirement and model."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from evalreport.errors import InputError, nearest
-from evalreport.findings.statement import Statement, statement
-from evalreport.measures.binary.model import BinaryModel
+from evalreport.findings.statement import Check, Statement, statement
+from evalreport.findings.validation.forbidden import check_prohibition
+from evalreport.findings.validation.outcome import FailedSlice, Outcome
+from evalreport.findings.validation.previous import Previous
+from evalreport.measures.binary.model import NEED_THRESHOLD, BinaryModel, ScoredModel, ScoredSlice
+from evalreport.measures.binary.ranking import gini
 from evalreport.measures.metrics import METRICS
 from evalreport.measures.model import ModelEvaluation
+from evalreport.measures.slices.slice import Slice
 from evalreport.measures.statistics.estimate import Estimate
 from evalreport.measures.task import Measurements
 from evalreport.settings import Settings
-from evalreport.settings.requirements import Requirement
+from evalreport.settings.requirements import SLICES, Requirement
 
 _SIDES = {"<": (-1,), "≤": (-1, 0), "≥": (0, 1), ">": (1,)}  # of the bound, on which each sign passes
 _TUNED = {  # the figures that a rule of `--at` sets, where they are not named as it is
@@ -21,35 +26,24 @@ _TUNED = {  # the figures that a rule of `--at` sets, where they are not named a
     "youden": ("balanced_accuracy",),
     "top": ("share_flagged",),
 }
+_MULTIPLES = {"gini": ("auc", 2), "specificity": ("fpr", -1)}  # whose change is that of another figure, so many times
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """One requirement, checked for one model."""
+def check_requirements(
+    measured: Measurements[ModelEvaluation], checks: Sequence[Check], previous: Previous | None, settings: Settings
+) -> tuple[Outcome, ...]:
+    def models(name: str | None, flag: str) -> list[ModelEvaluation]:
+        if name is not None and name not in (names := [model.name for model in measured.models]):
+            raise InputError("unknown_model", flag=flag, name=name, models=names)
+        return [model for model in measured.models if name in (None, model.name)]
 
-    text: str
-    model: str
-    passed: bool
-    demand: Statement  # the requirement in words
-    measured: float | None  # rounded, but never onto the bound or across it
-    reason: str | None  # why there is no figure
-
-    @property
-    def statement(self) -> Statement:
-        wording = "undefined" if self.measured is None else "met" if self.passed else "unmet"
-        reason = statement(f"reason.{self.reason}")
-        return statement(
-            f"requirements.{wording}", model=self.model, demand=self.demand, measured=self.measured, reason=reason
-        )
-
-
-def check_requirements(measured: Measurements[ModelEvaluation], settings: Settings) -> tuple[Outcome, ...]:
-    models = {model.name: model for model in measured.models}
     outcomes: list[Outcome] = []
     for required in dict.fromkeys(settings.require):
-        if required.model is not None and required.model not in models:
-            raise InputError("unknown_model", flag="--require", name=required.model, models=list(models))
-        outcomes += [_check(required, model) for name, model in models.items() if required.model in (None, name)]
+        _refuse_what_cannot_be_checked(required, previous, settings)
+        gate, exempt = _Gate(required, measured, previous, settings), required.is_change and settings.baseline
+        outcomes += [gate.outcome(model) for model in models(required.model, "--require") if model.name != exempt]
+    for forbidden in dict.fromkeys(settings.forbid):
+        outcomes += check_prohibition(forbidden, models(forbidden.model, "--forbid"), checks, settings)
     return tuple(outcomes)
 
 
@@ -70,39 +64,147 @@ def requirements_heading(outcomes: Sequence[Outcome]) -> Statement:
     return statement(f"requirements.heading.{wording}", count=failed or len(outcomes), total=len(outcomes))
 
 
-def _check(required: Requirement, model: ModelEvaluation) -> Outcome:
-    estimate = _figure(required, model)
-    _refuse_a_foregone_result(required, model)
-    value = getattr(estimate, required.end)
-    label = statement(f"column.{required.figure}")
-    demand = statement(f"requirements.demand.{required.end}", figure=label, sign=required.sign, bound=required.bound)
-    if value is None:
-        if not estimate.reason:
+@dataclass(frozen=True)
+class _Reading:
+    """The figure that a requirement names, of a whole model or of one slice."""
+
+    value: float | None
+    reason: str | None
+    part: Slice | None
+
+
+@dataclass(frozen=True)
+class _Gate:
+    """One requirement, and all that it may be held against."""
+
+    required: Requirement
+    measured: Measurements[ModelEvaluation]
+    previous: Previous | None
+    settings: Settings
+
+    def outcome(self, model: ModelEvaluation) -> Outcome:
+        required = self.required
+        parts: Sequence[Slice] = getattr(model, required.slices) if required.slices else ()
+        # Rows without a group are a group; rows without a date are no period.
+        parts = [part for part in parts if part.label or required.slices == "groups"] or parts
+        readings = [self._read(model, part) for part in parts] or [self._read(model, None)]
+        self._refuse_a_foregone_result(model)
+        readings.sort(key=self._slack)
+        failed, worst = [reading.part for reading in readings if not self._passes(reading)], readings[0]
+        threshold = None
+        if isinstance(model, BinaryModel) and required.figure in NEED_THRESHOLD:
+            threshold = model.operating_point.threshold
+        details = [] if threshold is None else [statement("requirements.at", threshold=threshold)]
+        if worst.part:
+            wording = "nearest" if not failed else "fails" if len(failed) == 1 else "fails_most"
+            values = {"column": worst.part.column, "label": worst.part.label, "count": len(failed), "total": len(parts)}
+            details.append(Statement(f"requirements.slice.{wording}", values))
+        return Outcome(
+            required.text,
+            model.name,
+            not failed,
+            self._demand(),
+            None if worst.value is None else _rounded(worst.value, required.bound),
+            worst.reason,
+            tuple(details),
+            threshold,
+            tuple(FailedSlice(part.column, part.label) for part in parts if any(part is one for one in failed))
+            if parts
+            else None,
+        )
+
+    def _passes(self, reading: _Reading) -> bool:
+        return reading.value is not None and _side(reading.value, self.required.bound) in _SIDES[self.required.sign]
+
+    def _slack(self, reading: _Reading) -> tuple[bool, float]:
+        """A figure that fails says more than one that is missing, so it comes first."""
+        if reading.value is None:
+            return False, math.inf
+        return self._passes(reading), reading.value * sum(_SIDES[self.required.sign])
+
+    def _demand(self) -> Statement:
+        required, baseline = self.required, self.settings.baseline
+        figure = statement(f"column.{required.figure}")
+        if required.is_change:
+            key = "requirements.change." + ("baseline" if baseline else "previous")
+            figure = statement(key, figure=figure, baseline=baseline)
+        demand = statement(
+            f"requirements.demand.{required.end}", figure=figure, sign=required.sign, bound=required.bound
+        )
+        return statement(f"requirements.every.{required.slices}", demand=demand) if required.slices else demand
+
+    def _read(self, model: ModelEvaluation, part: Slice | None) -> _Reading:
+        required, estimate = self.required, self._figure(model, part)
+        if required.is_change and self.settings.baseline:
+            estimate = self._over_baseline(model, part, estimate)
+        elif required.is_change and self.previous:
+            place = (required.slices or "", part.column, part.label) if part else None
+            if part and required.figure == "gini":
+                estimate = self.previous.change(model.name, "auc", part.auc, place).change.times(2)
+            else:
+                estimate = self.previous.change(model.name, required.figure, estimate, place).change
+        value = getattr(estimate, required.end)
+        if value is None and not estimate.reason:
             raise InputError("requirement.no_interval", value=required.text, figure=required.figure)
-        return Outcome(required.text, model.name, False, demand, None, estimate.reason)
-    passed = _side(value, required.bound) in _SIDES[required.sign]
-    return Outcome(required.text, model.name, passed, demand, _rounded(value, required.bound), None)
+        return _Reading(value, estimate.reason if value is None else None, part)
+
+    def _figure(self, model: ModelEvaluation, part: Slice | None) -> Estimate:
+        required, known = self.required, _of_slice(part) if part else model.all_metrics
+        if required.figure in known:
+            return known[required.figure]
+        if required.figure == "cost" and isinstance(model, ScoredModel):
+            raise InputError("requirement.needs_costs", value=required.text)
+        choices = [name for name in known if self.settings.has_threshold or name not in NEED_THRESHOLD]
+        match = nearest(required.figure, choices)
+        key = "requirement.misspelt_figure" if match else "requirement.unknown_figure"
+        raise InputError(key, value=required.text, figure=required.figure, nearest=match, choices=choices)
+
+    def _over_baseline(self, model: ModelEvaluation, part: Slice | None, own: Estimate) -> Estimate:
+        """Paired. Where no paired test measures it, there is the plain difference, and no interval."""
+        required, baseline = self.required, self.measured.model(self.settings.baseline or "")
+        pair = self.measured.comparison(model.name, baseline.name)
+        tested, times = _MULTIPLES.get(required.figure, (required.figure, 1))
+        if part is None and tested in pair.tests:
+            return pair.lead(model.name, tested).times(times)
+        if required.end != "value":
+            paired = [name for name in model.all_metrics if _MULTIPLES.get(name, [name])[0] in pair.tests]
+            key = "requirement.no_paired_slices" if part else "requirement.no_paired_test"
+            raise InputError(key, value=required.text, choices=paired)
+        twins = getattr(baseline, required.slices) if part and required.slices else ()
+        twin = next((one for one in twins if part and (one.column, one.label) == (part.column, part.label)), None)
+        other = self._figure(baseline, twin)
+        if own.value is None or other.value is None:
+            return own if own.value is None else other
+        return Estimate(own.value - other.value)
+
+    def _refuse_a_foregone_result(self, model: ModelEvaluation) -> None:
+        required = self.required
+        if required.figure in METRICS and METRICS[required.figure].bounds[1] == 1 and abs(required.bound) > 1:
+            raise InputError("requirement.out_of_range", value=required.text, figure=required.figure)
+        allows_for_tuning = required.is_change and self.settings.baseline and required.figure == "cost"
+        if isinstance(model, BinaryModel) and not (required.slices or allows_for_tuning):
+            choice, rule = model.choice, model.choice.rule.name
+            on_these_rows = choice.tuned_on == "test" or (rule == "top" and choice.tuned_on is None)
+            if on_these_rows and required.figure in _TUNED.get(rule, (rule,)):
+                raise InputError("requirement.tuned", value=required.text, figure=required.figure, rule=rule)
 
 
-def _figure(required: Requirement, model: ModelEvaluation) -> Estimate:
-    known = model.all_metrics
-    if required.figure in known:
-        return known[required.figure]
-    if required.figure == "cost" and isinstance(model, BinaryModel):
-        raise InputError("requirement.needs_costs", value=required.text)
-    match = nearest(required.figure, known)
-    key = "requirement.misspelt_figure" if match else "requirement.unknown_figure"
-    raise InputError(key, value=required.text, figure=required.figure, nearest=match, choices=list(known))
+def _of_slice(part: Slice) -> Mapping[str, Estimate]:
+    extras = {"gini": gini(part.auc)} if isinstance(part, ScoredSlice) else {}
+    return {**part.all_metrics, **extras, **({} if part.psi is None else {"psi": Estimate(part.psi)})}
 
 
-def _refuse_a_foregone_result(required: Requirement, model: ModelEvaluation) -> None:
-    if METRICS[required.figure].bounds[1] == 1 and abs(required.bound) > 1:
-        raise InputError("requirement.out_of_range", value=required.text, figure=required.figure)
-    if isinstance(model, BinaryModel):
-        choice, rule = model.choice, model.choice.rule.name
-        on_these_rows = choice.tuned_on == "test" or (rule == "top" and choice.tuned_on is None)
-        if on_these_rows and required.figure in _TUNED.get(rule, (rule,)):
-            raise InputError("requirement.tuned", value=required.text, figure=required.figure, rule=rule)
+def _refuse_what_cannot_be_checked(required: Requirement, previous: Previous | None, settings: Settings) -> None:
+    if required.is_change and not (settings.baseline or previous):
+        raise InputError("requirement.needs_reference", value=required.text)
+    if required.is_change and required.model and required.model == settings.baseline:
+        raise InputError("requirement.of_baseline", value=required.text)
+    if required.is_change and required.figure == "psi":
+        raise InputError("requirement.psi_change", value=required.text)
+    if required.slices and not getattr(settings, required.slices.removesuffix("s")):
+        raise InputError("requirement.needs_slices", value=required.text, option=SLICES[required.slices])
+    if required.figure in NEED_THRESHOLD and not settings.has_threshold:
+        raise InputError("risk.needs_threshold", flag=f'--require "{required.text}"')
 
 
 def _side(value: float, bound: float) -> int:

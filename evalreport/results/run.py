@@ -4,13 +4,20 @@ from dataclasses import dataclass
 
 from evalreport.errors import InputError
 from evalreport.findings.basis import Basis, settle
-from evalreport.findings.checks import run_checks
+from evalreport.findings.checks import CODES, run_checks
 from evalreport.findings.decision import Decision, decide
-from evalreport.findings.requirements import Outcome, check_requirements
+from evalreport.findings.narrative.previous import Since, since
+from evalreport.findings.requirements import check_requirements
 from evalreport.findings.statement import Check, Finding, Statement, condensed
+from evalreport.findings.validation.forbidden import ALWAYS_CHECKED
+from evalreport.findings.validation.grades import grade_checks
+from evalreport.findings.validation.outcome import Outcome
+from evalreport.findings.validation.previous import Previous, Turnover, compare_with, turnover
 from evalreport.findings.verdict import Verdict, judge
 from evalreport.language.translator import Translator
 from evalreport.measures.binary.curves import Curve
+from evalreport.measures.changes import Change, split_changes
+from evalreport.measures.earlier import Earlier
 from evalreport.measures.measurements import measure
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.task import DefaultThresholds, Measurements
@@ -31,6 +38,7 @@ class Results:
     basis: Basis
     decision: Decision | None
     requirements: tuple[Outcome, ...]
+    previous: Previous | None
 
     @property
     def ranked(self) -> tuple[ModelEvaluation, ...]:
@@ -50,6 +58,20 @@ class Results:
     @property
     def passed(self) -> bool:
         return all(outcome.passed for outcome in self.requirements)
+
+    @property
+    def split_changes(self) -> tuple[Change, ...]:
+        """Each model in each other split, against its training rows."""
+        return tuple(one for model in self.measurements.models for one in split_changes(model, self.settings.level))
+
+    @property
+    def turnover(self) -> tuple[Turnover, ...]:
+        """The findings that are new since the previous report, or no longer made."""
+        return turnover(self.previous, self.checks, ALWAYS_CHECKED) if self.previous else ()
+
+    @property
+    def since(self) -> Since | None:
+        return since(self.previous, self.turnover, self.checks, self.focus_first) if self.previous else None
 
     def translator(self) -> Translator:
         names = self.verdict.ranking
@@ -75,11 +97,19 @@ class Results:
         return self.measurements.task.curve(rows, models[name], label, self.settings)
 
 
-def run(predictions: Predictions, settings: Settings, listed: DefaultThresholds | None = None) -> Results:
+def run(
+    predictions: Predictions,
+    settings: Settings,
+    listed: DefaultThresholds | None = None,
+    earlier: Earlier | None = None,
+) -> Results:
+    """`earlier` is what `--previous` names, which the caller reads: this stage opens no file."""
     measured = measure(predictions, settings, listed)
-    checks = run_checks(measured, settings)
+    previous = compare_with(earlier, measured, settings) if earlier else None
+    checks = (*run_checks(measured, settings), *grade_checks(measured), *(previous.checks() if previous else ()))
+    checks = tuple(sorted(checks, key=lambda check: CODES.index(check.code)))
     findings = tuple(check.finding for check in checks if check.finding)
-    outcomes, verdict = check_requirements(measured, settings), judge(measured, findings, settings)
+    outcomes, verdict = check_requirements(measured, checks, previous, settings), judge(measured, findings, settings)
     basis = settle(measured, verdict, settings)
     decision = decide(measured, verdict, basis, settings)
-    return Results(predictions, settings, measured, checks, findings, verdict, basis, decision, outcomes)
+    return Results(predictions, settings, measured, checks, findings, verdict, basis, decision, outcomes, previous)

@@ -11,6 +11,7 @@ from evalreport.measures.multiclass.model import MulticlassModel
 from evalreport.measures.statistics.estimate import Estimate
 from evalreport.predictions import Flags
 from evalreport.results.mistakes import worst_errors
+from evalreport.results.chart_tables import chart_rows
 from evalreport.results.records import PUBLISHED, record
 from evalreport.results.run import Results
 
@@ -41,16 +42,20 @@ def sheet(records: Sequence[Mapping[str, object]]) -> Sheet:
 def full_tables(results: Results) -> dict[str, Sheet]:
     """Each list that a model publishes is a table, and so is its operating point."""
     measured = results.measurements
-    records = {"comparisons": list(map(record, measured.comparisons))}
+    changes = results.previous.changes if results.previous else ()
+    lists = {"comparisons": measured.comparisons, "changes": changes, "split_changes": results.split_changes}
+    records = {name: list(map(record, items)) for name, items in lists.items()}
     for model in measured.models:
         published, own = record(model), {"model": model.name}
         records.setdefault(measured.task.main_metric, []).append(
             own | {name: published[name] for name in model.metrics}
         )
         for name, parts in published.items():
-            name, parts = ("operating_points", (parts,)) if name == "operating_point" else (name, parts)
+            name, parts = ("operating_points", (parts,)) if name == "operating_point" and parts else (name, parts)
             if isinstance(parts, tuple):
                 records.setdefault(name, []).extend(own | _flat(part) for part in parts)
+        for name, rows in chart_rows(model):
+            records.setdefault(name, []).extend(own | row for row in rows)
     tables = {name: sheet(rows) for name, rows in records.items() if rows}
     return tables | dict(_of_each_model(results)) | {"errors": Sheet(*worst_errors(results))}
 

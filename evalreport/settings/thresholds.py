@@ -10,7 +10,7 @@ from evalreport.errors import InputError
 from evalreport.settings.values import decimal, number
 
 MAX_THRESHOLDS = 1001
-RULES = ("youden", "f1", "fbeta", "cost")
+RULES = ("youden", "f1", "fbeta", "cost", "none")
 TARGET_RULES = {
     "recall": "recall:0.9",
     "precision": "precision:0.8",

@@ -3,13 +3,22 @@
 from evalreport.errors import InputError
 from evalreport.predictions import Predictions
 from evalreport.settings import Settings
+from evalreport.settings.declaration import flag
+
+_NEED_THRESHOLD = ("thresholds", "inclusive", "beta", "cost_fp", "cost_fn")
 
 
 def check_settings(predictions: Predictions, settings: Settings) -> None:
     ruled = [rule.model for rule in dict.fromkeys(settings.at)]
     if len(set(ruled)) < len(ruled):
         raise InputError("two_rules", rules=[str(rule) for rule in settings.at])
+    if not settings.has_threshold:
+        _check_risks(predictions, settings)
     _check_thresholds(predictions, settings)
+    if predictions.grade and not any(model.is_probability for model in predictions.models):
+        raise InputError("grades.need_probabilities")
+    if predictions.grade and settings.prevalence:
+        raise InputError("grades.beside_prevalence")
     some_cost = settings.cost_fp is not None or settings.cost_fn is not None
     if (some_cost or any(rule.name == "cost" for rule in settings.at)) and not settings.has_costs:
         raise InputError("costs_missing")
@@ -19,6 +28,17 @@ def check_settings(predictions: Predictions, settings: Settings) -> None:
         raise InputError("prevalence_beside_weights")
     if settings.prevalence is not None and (predictions.truth.all() or not predictions.truth.any()):
         raise InputError("prevalence_needs_both_classes")
+
+
+def _check_risks(predictions: Predictions, settings: Settings) -> None:
+    if len(set(settings.at)) > 1 or settings.at[0].model:
+        raise InputError("risk.for_all_models")
+    for name in _NEED_THRESHOLD:
+        if getattr(settings, name) != getattr(Settings(), name):
+            raise InputError("risk.needs_threshold", flag=flag(name))
+    for model in predictions.models:
+        if model.is_labels:
+            raise InputError("risk.labels", name=model.name)
 
 
 def _check_thresholds(predictions: Predictions, settings: Settings) -> None:

@@ -1,22 +1,22 @@
 """All the figures of one model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from evalreport.measures.binary import curves, ranking
+from evalreport.measures.binary.calibration.grades import BackTest, Grade
 from evalreport.measures.binary.calibration.summary import CALIBRATION, calibrate
 from evalreport.measures.binary.curves import Curve, Histogram
 from evalreport.measures.binary.ranking import Area
 from evalreport.measures.binary.tally import Tally, tally
 from evalreport.measures.binary.thresholds import operating
-from evalreport.measures.binary.thresholds.confusion import Confusion
 from evalreport.measures.binary.thresholds.costs import Costs, costs
 from evalreport.measures.binary.thresholds.gains import Decile, NetBenefit, deciles, net_benefit
 from evalreport.measures.binary.thresholds.operating import Choice
 from evalreport.measures.binary.thresholds.point import Point, confusion_at, point_at
 from evalreport.measures.binary.thresholds.rules import top_cut
 from evalreport.measures.binary.thresholds.tuning import Optimism, optimism
-from evalreport.measures.metrics import METRICS
+from evalreport.measures.metrics import AT_THRESHOLD, METRICS
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.slices.slice import Slice
 from evalreport.measures.statistics.estimate import Estimate, undefined
@@ -24,6 +24,9 @@ from evalreport.measures.statistics.variance import Sample
 from evalreport.measures.task import DefaultThresholds
 from evalreport.predictions import Model, Predictions
 from evalreport.settings import Settings
+
+NEED_THRESHOLD = (*AT_THRESHOLD, "cost", "net_benefit")
+_WITHOUT_THRESHOLD = dict.fromkeys((*AT_THRESHOLD, "net_benefit"), undefined("no_threshold"))
 
 
 @dataclass(frozen=True)
@@ -35,15 +38,14 @@ class PlotData:
     top_tenth: Point
     deciles: tuple[Decile, ...]
     net_benefit: NetBenefit | None
-    costs: Costs | None
+    costs: Costs | None = None
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class BinarySlice(Slice):
-    """A slice of two classes, at the model's one threshold."""
+class ScoredSlice(Slice):
+    """A slice of two classes, as far as it needs no threshold."""
 
     prevalence: float
-    operating_point: Point
 
     @property
     def positives(self) -> int:
@@ -59,39 +61,51 @@ class BinarySlice(Slice):
 
     @property
     def all_metrics(self) -> Mapping[str, Estimate]:
-        return {**self.metrics, **self.operating_point.metrics}
+        return {**_WITHOUT_THRESHOLD, **self.metrics}
 
     def cases_behind(self, metric: str) -> int:
         return {"recall": self.positives, "fpr": self.negatives, "accuracy": self.n}.get(metric, self.rarer_class)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class BinaryModel(ModelEvaluation):
-    """A model of two classes. It also answers for its operating point and its calibration: `model.recall`."""
+class BinarySlice(ScoredSlice):
+    """A slice of two classes, at the model's one threshold."""
+
+    operating_point: Point
+
+    @property
+    def all_metrics(self) -> Mapping[str, Estimate]:
+        return {**self.metrics, **self.operating_point.all_metrics}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class ScoredModel(ModelEvaluation):
+    """A model of two classes, as far as it needs no threshold. It also answers for its calibration: `model.slope`."""
 
     is_probability: bool
     lower_is_positive: bool
-    thresholds: tuple[Point, ...]
-    operating_point: Point
-    choice: Choice
-    optimism: Optimism
     restated: Mapping[str, Estimate]  # of its own metrics, those that `--prevalence` changes
+    back_test: BackTest | None
     plot_data: PlotData = field(compare=False)
-    groups: tuple[BinarySlice, ...] = ()
-    folds: tuple[BinarySlice, ...] = ()
-    splits: tuple[BinarySlice, ...] = ()
-    periods: tuple[BinarySlice, ...] = ()
+
+    @property
+    def grades(self) -> tuple[Grade, ...] | None:
+        return self.back_test.grades if self.back_test else None
+
+    @property
+    def grade_total(self) -> Grade | None:
+        return self.back_test.total if self.back_test else None
 
     @property
     def at_prevalence(self) -> Mapping[str, Estimate] | None:
-        return {**self.operating_point.restated, **self.restated} or None
+        return self.restated or None
 
     @property
     def all_metrics(self) -> Mapping[str, Estimate]:
         """At the prevalence in use."""
         lacking = undefined("one_class" if self.is_probability else "not_probabilities")
         fitted = self.calibration.metrics if self.calibration else dict.fromkeys(CALIBRATION, lacking)
-        return {**self.metrics, **self.restated, **self.operating_point.in_use, **fitted}
+        return {**self.metrics, **self.restated, **_WITHOUT_THRESHOLD, **fitted}
 
     @property
     def main_metric(self) -> str:
@@ -111,27 +125,43 @@ class BinaryModel(ModelEvaluation):
         return self.plot_data
 
 
-def measure_model(
-    model: Model,
-    predictions: Predictions,
-    sample: Sample,
-    settings: Settings,
-    choice: Choice | None,
-    defaults: DefaultThresholds | None,
-) -> tuple[BinaryModel, Area]:
-    """`choice` is a threshold chosen on other rows. The tally is as large as the data, so it ends with this call."""
-    tallied = tally(model, sample.truth, sample.design)
-    choice = choice or operating.choose(tallied, settings)
-    calibration = calibrate(tallied, sample, settings)
+@dataclass(frozen=True, kw_only=True, repr=False)
+class BinaryModel(ScoredModel):
+    """A model of two classes. It also answers for its operating point and its calibration: `model.recall`."""
+
+    thresholds: tuple[Point, ...]
+    operating_point: Point
+    choice: Choice
+    optimism: Optimism
+    groups: tuple[BinarySlice, ...] = ()
+    folds: tuple[BinarySlice, ...] = ()
+    splits: tuple[BinarySlice, ...] = ()
+    periods: tuple[BinarySlice, ...] = ()
+
+    @property
+    def at_prevalence(self) -> Mapping[str, Estimate] | None:
+        return {**self.operating_point.restated, **self.restated} or None
+
+    @property
+    def all_metrics(self) -> Mapping[str, Estimate]:
+        return {**super().all_metrics, **self.operating_point.in_use}
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """A model's figures that need no threshold, and what paired tests need of its rows."""
+
+    evaluation: ScoredModel
+    model: Model
+    area: Area
+
+
+def measure_scores(tallied: Tally, sample: Sample, back_test: BackTest | None, settings: Settings) -> Scores:
+    model, calibration = tallied.model, calibrate(tallied, sample, settings)
     area = ranking.area(tallied, sample, settings.level)
-    listed = operating.listed_thresholds(tallied, predictions.models, settings, defaults)
     precision = ranking.average_precision(tallied, sample, area, settings.level)
     restated = ranking.restated_average_precision(tallied, sample, precision, settings)
-    matrix = confusion_at(choice.threshold, tallied, sample, settings)
-    flattery = optimism(
-        tallied, choice, matrix.unit(METRICS["cost" if settings.has_costs else "accuracy"], settings), settings
-    )
-    evaluation = BinaryModel(
+    evaluation = ScoredModel(
         name=model.name,
         column=model.column,
         is_probability=model.is_probability,
@@ -143,29 +173,54 @@ def measure_model(
             "average_precision": precision,
             "ks": ranking.ks(tallied),
         },
+        restated={"average_precision": restated} if settings.prevalence else {},
+        calibration=calibration,
+        back_test=back_test,
+        plot_data=_plot_data(tallied, sample, settings),
+    )
+    return Scores(evaluation, model, area)
+
+
+def measure_model(
+    model: Model,
+    predictions: Predictions,
+    sample: Sample,
+    settings: Settings,
+    choice: Choice | None,
+    defaults: DefaultThresholds | None,
+    back_test: BackTest | None,
+) -> tuple[BinaryModel, Scores]:
+    """`choice` is a threshold chosen on other rows. The tally is as large as the data, so it ends with this call."""
+    tallied = tally(model, sample.truth, sample.design)
+    choice = choice or operating.choose(tallied, settings)
+    scores = measure_scores(tallied, sample, back_test, settings)
+    listed = operating.listed_thresholds(tallied, predictions.models, settings, defaults)
+    matrix = confusion_at(choice.threshold, tallied, sample, settings)
+    flattery = optimism(
+        tallied, choice, matrix.unit(METRICS["cost" if settings.has_costs else "accuracy"], settings), settings
+    )
+    scored = scores.evaluation
+    if sample.has_both_classes and settings.has_costs:
+        allowance = flattery.of_loss(sample.prevalence(settings), settings.cost_fp or 0, settings.cost_fn or 0)
+        priced = costs(tallied, curves.visible_cuts(tallied), matrix, allowance, settings)
+        scored = replace(scored, plot_data=replace(scored.plot_data, costs=priced))
+    evaluation = BinaryModel(
+        **vars(scored),
         thresholds=tuple(point_at(threshold, tallied, sample, settings) for threshold in listed),
         operating_point=point_at(choice.threshold, tallied, sample, settings),
         choice=choice,
         optimism=flattery,
-        restated={"average_precision": restated} if settings.prevalence else {},
-        calibration=calibration,
-        plot_data=_plot_data(tallied, sample, matrix, flattery, settings),
     )
-    return evaluation, area
+    return evaluation, scores
 
 
-def _plot_data(tallied: Tally, sample: Sample, matrix: Confusion, flattery: Optimism, settings: Settings) -> PlotData:
-    shown, rate, both = curves.visible_cuts(tallied), sample.prevalence(settings), sample.has_both_classes
+def _plot_data(tallied: Tally, sample: Sample, settings: Settings) -> PlotData:
+    rate, both = sample.prevalence(settings), sample.has_both_classes
     top_tenth = tallied.threshold(top_cut(tallied, 0.1, settings), settings.inclusive)
     return PlotData(
-        curve=curves.curve(tallied, settings, shown, restate=True),
+        curve=curves.curve(tallied, settings, curves.visible_cuts(tallied), restate=True),
         histogram=curves.histogram(tallied, min(sample.positives, sample.negatives), settings.inclusive),
         top_tenth=point_at(top_tenth, tallied, sample, settings),
         deciles=deciles(tallied, rate, settings) if both else (),
         net_benefit=net_benefit(tallied, rate, settings) if both and tallied.model.is_probability else None,
-        costs=costs(
-            tallied, shown, matrix, flattery.of_loss(rate, settings.cost_fp or 0, settings.cost_fn or 0), settings
-        )
-        if both and settings.has_costs
-        else None,
     )

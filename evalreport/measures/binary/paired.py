@@ -5,13 +5,15 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from evalreport.measures.binary.model import Scores
 from evalreport.measures.binary.ranking import Area, se_of_placements
 from evalreport.measures.binary.thresholds.tuning import Optimism
 from evalreport.measures.comparison import Comparison, PairedTest, accuracy_test, rate_difference
+from evalreport.measures.statistics.blocks import filled
 from evalreport.measures.statistics.estimate import Estimate, normal, undefined
 from evalreport.measures.statistics.significance import sign_test, two_sided_p
 from evalreport.measures.statistics.variance import Sample, effective_size
-from evalreport.predictions import Flags
+from evalreport.predictions import Flags, Floats
 from evalreport.settings import Settings
 
 
@@ -19,17 +21,29 @@ from evalreport.settings import Settings
 class Contender:
     """What a comparison needs of a model, row by row."""
 
-    area: Area
+    scores: Scores
     flagged: Flags  # at its operating point
     optimism: Optimism = field(default_factory=Optimism)
 
 
-class BinaryComparison(Comparison):
-    """Those of cost are None without costs."""
+class ScoredComparison(Comparison):
+    """The differences that need no threshold."""
 
     @property
     def auc_difference(self) -> Estimate:
         return self.tests["auc"].difference
+
+    @property
+    def brier_difference(self) -> Estimate:
+        return self.tests["brier"].difference
+
+    @property
+    def brier_p_holm(self) -> float | None:
+        return self.tests["brier"].p_holm
+
+
+class BinaryComparison(ScoredComparison):
+    """Those of cost are None without costs."""
 
     @property
     def recall_difference(self) -> Estimate:
@@ -52,10 +66,14 @@ class BinaryComparison(Comparison):
         return self.tests["cost"].p_holm if "cost" in self.tests else None
 
 
+def score_tests(a: Scores, b: Scores, sample: Sample, settings: Settings) -> dict[str, PairedTest]:
+    return {"auc": _delong(a.area, b.area, sample, settings.level), "brier": _brier(a, b, sample, settings)}
+
+
 def paired_tests(a: Contender, b: Contender, sample: Sample, settings: Settings) -> dict[str, PairedTest]:
     only_a, only_b, truth = a.flagged & ~b.flagged, b.flagged & ~a.flagged, sample.truth
     tests = {
-        "auc": _delong(a.area, b.area, sample, settings.level),
+        **score_tests(a.scores, b.scores, sample, settings),
         "accuracy": accuracy_test(a.flagged == truth, b.flagged == truth, sample.design, settings.level),
     }
     if settings.prevalence or any(a.optimism) or any(b.optimism):
@@ -88,6 +106,22 @@ def _delong(a: Area, b: Area, sample: Sample, level: float) -> PairedTest:
         if se is None
         else sign_test(min(sample.positives, sample.negatives, sample.design.cluster_count or sample.positives), 0),
     )
+
+
+def _brier(a: Scores, b: Scores, sample: Sample, settings: Settings) -> PairedTest:
+    """The mean of each case's difference in squared error."""
+    one, other = a.evaluation.brier, b.evaluation.brier
+    if one.value is None or other.value is None:
+        return PairedTest(one if one.value is None else other)
+    gap = one.value - other.value if abs(one.value - other.value) > 1e-15 else 0.0
+
+    def deviations(rows: slice) -> Floats:
+        p, q = (model.probabilities(model.scores[rows]) for model in (a.model, b.model))
+        return np.asarray((p - q) * (p + q - 2 * sample.truth[rows]) - gap)
+
+    se = sample.se_of_mean(filled(len(sample.truth), deviations), settings)
+    difference = replace(normal(gap, se, settings.level, sample.freedom), se=None)
+    return PairedTest(difference, two_sided_p(gap / se, sample.freedom) if se else None if gap else 1.0)
 
 
 def _loss_difference(

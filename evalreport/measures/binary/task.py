@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from evalreport.errors import InputError
 from evalreport.measures.binary import ranking
 from evalreport.measures.binary.applicable import check_settings
+from evalreport.measures.binary.calibration.grades import back_tests
 from evalreport.measures.binary.calibration.summary import observed_expected, slice_calibration
 from evalreport.measures.binary.crossing import Crossing, crossing
 from evalreport.measures.binary.curves import Curve, curve
-from evalreport.measures.binary.model import BinaryModel, BinarySlice, measure_model
+from evalreport.measures.binary.model import BinaryModel, BinarySlice, ScoredSlice, measure_model
 from evalreport.measures.binary.paired import BinaryComparison, Contender, paired_tests
-from evalreport.measures.binary.tally import flagged, tally
+from evalreport.measures.binary.tally import Tally, flagged, tally
 from evalreport.measures.binary.thresholds.operating import Choice, choose
 from evalreport.measures.binary.thresholds.point import point_at
 from evalreport.measures.comparison import PairedTest, class_tests, compare
@@ -30,28 +31,41 @@ class BinaryMeasurements(Measurements[BinaryModel]):
     crossing: Crossing | None  # of the two best ROC curves
 
 
-class BinaryTask(Task):
+class ScoredTask(Task):
+    """Two classes, with a threshold or without."""
+
     name = "binary"
     main_metric = "auc"
+    locale_prefix = ""
+
+    def reference(self, rows: Predictions, model: Model) -> Reference:
+        return Reference(tally(model, rows.truth, rows.design), Sample(rows.truth, rows.design))
+
+    def curve(self, rows: Predictions, model: Model, label: str | None, settings: Settings) -> Curve:
+        if label is not None:
+            raise InputError("curve_takes_no_class")
+        return curve(tally(model, rows.truth, rows.design), settings)
+
+
+class BinaryTask(ScoredTask):
     key_metrics = ("recall", "precision", "share_flagged", "cost")
     gap_metrics = ("auc", "recall", "fpr")
     section_folders = ("sections",)
-    locale_prefix = ""
 
     def measure(
         self, test: Predictions, everything: Predictions, settings: Settings, listed: DefaultThresholds | None
     ) -> BinaryMeasurements:
         check_settings(test, settings)
-        sample = Sample(test.truth, test.design)
+        sample, graded = Sample(test.truth, test.design), back_tests(test, settings)
         measured = [
-            measure_model(model, test, sample, settings, choice, listed)
+            measure_model(model, test, sample, settings, choice, listed, graded.get(model.name))
             for model, choice in zip(test.models, _validation_choices(everything, settings), strict=True)
         ]
         each = {
             model.name: Contender(
-                area, flagged(model, evaluation.choice.threshold, settings.inclusive), evaluation.optimism
+                scores, flagged(model, evaluation.choice.threshold, settings.inclusive), evaluation.optimism
             )
-            for model, (evaluation, area) in zip(test.models, measured, strict=True)
+            for model, (evaluation, scores) in zip(test.models, measured, strict=True)
         }
         by_accuracy = any(model.is_labels for model in test.models)
 
@@ -61,7 +75,9 @@ class BinaryTask(Task):
                 found |= class_tests(each[a].flagged == test.truth, each[b].flagged == test.truth, test, settings.level)
             return found
 
-        by_auc = sorted(measured, key=lambda entry: -(entry[0].auc.value or 0))
+        by_auc = sorted(
+            ((model, scores.area) for model, scores in measured), key=lambda pair: -(pair[0].auc.value or 0)
+        )
         return BinaryMeasurements(
             self,
             BinaryData(**vars(summarise_data(test, settings))),
@@ -81,25 +97,25 @@ class BinaryTask(Task):
     ) -> BinarySlice:
         assert isinstance(whole, BinaryModel)
         sample, tallied = Sample(rows.truth, rows.design), tally(model, rows.truth, rows.design)
-        metrics = {
-            "auc": ranking.area(tallied, sample, settings.level).auc,
-            "ks": ranking.ks(tallied),
-            "observed_expected": observed_expected(tallied, sample, settings.level),
-            **slice_calibration(tallied, sample, settings),
-        }
         return BinarySlice(
-            **vars(replace(part, metrics=metrics, shift=reference.shift(tallied, sample) if reference else None)),
-            prevalence=sample.prevalence(settings),
+            **vars(scored_slice(part, tallied, sample, reference, settings)),
             operating_point=point_at(whole.choice.threshold, tallied, sample, settings),
         )
 
-    def reference(self, rows: Predictions, model: Model) -> Reference:
-        return Reference(tally(model, rows.truth, rows.design), Sample(rows.truth, rows.design))
 
-    def curve(self, rows: Predictions, model: Model, label: str | None, settings: Settings) -> Curve:
-        if label is not None:
-            raise InputError("curve_takes_no_class")
-        return curve(tally(model, rows.truth, rows.design), settings)
+def scored_slice(
+    part: Slice, tallied: Tally, sample: Sample, reference: Reference | None, settings: Settings
+) -> ScoredSlice:
+    metrics = {
+        "auc": ranking.area(tallied, sample, settings.level).auc,
+        "ks": ranking.ks(tallied),
+        "observed_expected": observed_expected(tallied, sample, settings.level),
+        **slice_calibration(tallied, sample, settings),
+    }
+    return ScoredSlice(
+        **vars(replace(part, metrics=metrics, shift=reference.shift(tallied, sample) if reference else None)),
+        prevalence=sample.prevalence(settings),
+    )
 
 
 def _validation_choices(everything: Predictions, settings: Settings) -> list[Choice | None]:

@@ -40,9 +40,9 @@ class Regression:
     def fit(self, *, free_slope: bool) -> Fit | None:
         """Maximum likelihood; None if it does not settle. Large data start from the fit to a coarse copy."""
         start: Floats = np.zeros(1 + free_slope)
-        if self._coarse and (rough := _newton(partial(_sums, self._coarse), start)):
+        if self._coarse and (rough := newton(partial(_sums, self._coarse), start)):
             start = rough.coefficients
-        return _newton(lambda at: summed(self._length, lambda block: _sums(self._outcomes(block), at)), start)
+        return newton(lambda at: summed(self._length, lambda block: _sums(self._outcomes(block), at)), start)
 
 
 def _expected(coefficients: Floats, logits: Floats) -> Floats:
@@ -66,7 +66,8 @@ def _sums(outcomes: Outcomes, coefficients: Floats) -> Floats:
     return np.array([[residual.sum(), dot(residual, logits)], [spread.sum(), cross], [cross, dot(moment, logits)]])
 
 
-def _newton(sums: Callable[[Floats], Floats], coefficients: Floats) -> Fit | None:
+def newton(sums: Callable[[Floats], Floats], coefficients: Floats) -> Fit | None:
+    """`sums` gives the log-likelihood's gradient, and under it the information matrix."""
     here = sums(coefficients)
     for _ in range(_MOST_STEPS):
         gradient, information = here[0], here[1:]

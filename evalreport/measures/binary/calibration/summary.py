@@ -8,6 +8,7 @@ import numpy as np
 
 from evalreport.measures.binary.calibration.recalibration import Fit, Outcomes, Regression
 from evalreport.measures.binary.calibration.reliability import Bin, reliability
+from evalreport.measures.binary.calibration.smooth import SmoothCurve, smooth
 from evalreport.measures.binary.tally import Tally
 from evalreport.measures.statistics.blocks import dot, filled, summed
 from evalreport.measures.statistics.estimate import Estimate, logarithmic, logit, normal, undefined
@@ -15,7 +16,8 @@ from evalreport.measures.statistics.variance import Sample, standard_error_of_me
 from evalreport.predictions import Floats
 from evalreport.settings import Settings
 
-CALIBRATION = ("brier", "log_loss", "observed_expected", "intercept", "slope")
+CALIBRATION = ("brier", "log_loss", "observed_expected", "intercept", "slope", "ici")
+FEW_EVENTS = 100  # of either class; with fewer, calibration cannot be judged (Vergouwe and others, 2005)
 _TINY = float(np.finfo(float).eps)  # the log loss holds probabilities this far from 0 and 1, as scikit-learn does
 _NEARLY_CERTAIN = 1e-6  # the fits move an exact 0 or 1 this far in, or as far as the nearest other score
 
@@ -29,10 +31,12 @@ class Calibration:
     observed_expected: Estimate
     intercept: Estimate  # with the slope held at 1
     slope: Estimate
+    ici: Estimate  # the mean distance between a probability and the smooth curve
     no_skill_brier: float
     mean_probability: float
     has_certainties: bool  # scores of exactly 0 or 1
     bins: tuple[Bin, ...] = field(repr=False)
+    curve: SmoothCurve | None = field(repr=False, compare=False)
 
     @property
     def metrics(self) -> dict[str, Estimate]:
@@ -75,16 +79,20 @@ def calibrate(tally: Tally, sample: Sample, settings: Settings, *, with_bins: bo
         else undefined("separation")
         for found, error in zip(fits, errors[3:], strict=True)
     )
+    has_curve = with_bins and fits[1] is not None
+    curve, ici = smooth(tally, logits, sample, settings) if has_curve else (None, undefined("separation"))
     return Calibration(
         brier=logit(sums.brier, errors[0], settings.level, sample.freedom),
         log_loss=logarithmic(sums.log_loss, errors[1], settings.level, sample.freedom),
         observed_expected=_ratio(rate, sums.p, errors[2], settings.level, sample.freedom),
         intercept=intercept,
         slope=slope,
+        ici=ici,
         no_skill_brier=rate * (1 - rate),
         mean_probability=sums.p,
         has_certainties=bool({float(tally.scores[0]), float(tally.scores[-1])} & {0.0, 1.0}),
         bins=reliability(tally, sample, settings) if with_bins else (),
+        curve=curve,
     )
 
 

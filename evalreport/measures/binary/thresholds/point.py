@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from evalreport.measures.binary.tally import Tally, flagged
 from evalreport.measures.binary.thresholds import confusion
 from evalreport.measures.binary.thresholds.confusion import Confusion
-from evalreport.measures.formulas import Margins
-from evalreport.measures.metrics import AT_THRESHOLD, METRICS, RESTATED, Metrics
-from evalreport.measures.statistics.estimate import Estimate
+from evalreport.measures.formulas import Cells, Margins, in_use
+from evalreport.measures.metrics import AT_THRESHOLD, METRICS, RESTATED, Metric, Metrics
+from evalreport.measures.statistics.estimate import Estimate, undefined
 from evalreport.measures.statistics.variance import Sample
 from evalreport.settings import Settings
 
@@ -24,11 +24,16 @@ class Point(Metrics, Margins[float]):
     tn: float
     metrics: Mapping[str, Estimate]
     restated: Mapping[str, Estimate] = field(default_factory=dict)  # at `--prevalence`
+    benefit: Estimate | None = None  # read it as `net_benefit`; it is at the prevalence in use
+
+    @property
+    def all_metrics(self) -> Mapping[str, Estimate]:
+        return {**self.metrics, "net_benefit": self.benefit or undefined("not_probabilities")}
 
     @property
     def in_use(self) -> Mapping[str, Estimate]:
         """The metrics at the prevalence in use."""
-        return {**self.metrics, **self.restated}
+        return {**self.all_metrics, **self.restated}
 
 
 def confusion_at(threshold: float, tally: Tally, sample: Sample, settings: Settings) -> Confusion:
@@ -45,4 +50,18 @@ def point_at(threshold: float, tally: Tally, sample: Sample, settings: Settings)
         {name: matrix.estimate(metric, settings) for name, metric in declared.items()}
         for declared in (wanted, RESTATED if settings.prevalence else {})
     )
-    return Point(None if tally.model.is_labels else threshold, tp, fp, fn, tn, metrics, restated)
+    risk = 1 - threshold if tally.model.lower_is_positive else threshold
+    benefit = _net_benefit(matrix, risk, settings) if tally.model.is_probability else None
+    return Point(None if tally.model.is_labels else threshold, tp, fp, fn, tn, metrics, restated, benefit)
+
+
+def _net_benefit(matrix: Confusion, risk: float, settings: Settings) -> Estimate:
+    """True positives per case, less the false ones weighed by the threshold's odds (Vickers and Elkin, 2006)."""
+    if not 0 <= risk < 1:
+        return undefined("no_odds")
+
+    def formula(cells: Cells, settings: Settings) -> object:
+        cells = in_use(cells, settings)
+        return (cells.tp - cells.fp * risk / (1 - risk)) / sum(cells)
+
+    return matrix.estimate(Metric(formula, "one_class"), settings)

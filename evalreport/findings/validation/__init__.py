@@ -1,0 +1,1 @@
+"""Against an earlier report, against rating grades, and for forbidden findings."""

@@ -1,0 +1,75 @@
+"""The task of two classes where a model gives risks, and no threshold turns them into classes."""
+
+from dataclasses import dataclass
+
+from evalreport.measures.binary.applicable import check_settings
+from evalreport.measures.binary.calibration.grades import back_tests
+from evalreport.measures.binary.model import ScoredModel, ScoredSlice, measure_scores
+from evalreport.measures.binary.paired import ScoredComparison, score_tests
+from evalreport.measures.binary.tally import tally
+from evalreport.measures.binary.task import ScoredTask, scored_slice
+from evalreport.measures.comparison import compare
+from evalreport.measures.data import BinaryData, summarise_data
+from evalreport.measures.model import ModelEvaluation
+from evalreport.measures.slices.slice import Slice
+from evalreport.measures.slices.stability import Reference
+from evalreport.measures.statistics.variance import Sample
+from evalreport.measures.task import DefaultThresholds, Measurements
+from evalreport.predictions import Model, Predictions
+from evalreport.settings import Settings
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class RiskSlice(ScoredSlice):
+    operating_point: None = None
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class RiskModel(ScoredModel):
+    """Each of its figures that would need a threshold is undefined."""
+
+    operating_point: None = None
+    thresholds: tuple[()] = ()
+    groups: tuple[RiskSlice, ...] = ()
+    folds: tuple[RiskSlice, ...] = ()
+    splits: tuple[RiskSlice, ...] = ()
+    periods: tuple[RiskSlice, ...] = ()
+
+
+@dataclass(frozen=True)
+class RiskMeasurements(Measurements[RiskModel]):
+    data: BinaryData
+
+
+class RiskTask(ScoredTask):
+    key_metrics = ("brier", "observed_expected", "slope", "ici")
+    gap_metrics = ("auc",)
+    section_folders = ("sections/risk", "sections")
+
+    def measure(
+        self, test: Predictions, everything: Predictions, settings: Settings, listed: DefaultThresholds | None
+    ) -> RiskMeasurements:
+        check_settings(test, settings)
+        sample, graded = Sample(test.truth, test.design), back_tests(test, settings)
+        each = {
+            model.name: measure_scores(tally(model, test.truth, test.design), sample, graded.get(model.name), settings)
+            for model in test.models
+        }
+        return RiskMeasurements(
+            self,
+            BinaryData(**vars(summarise_data(test, settings))),
+            tuple(RiskModel(**vars(scores.evaluation)) for scores in each.values()),
+            compare([*each], lambda a, b: score_tests(each[a], each[b], sample, settings), ScoredComparison),
+        )
+
+    def measure_slice(
+        self,
+        part: Slice,
+        rows: Predictions,
+        model: Model,
+        whole: ModelEvaluation,
+        reference: Reference | None,
+        settings: Settings,
+    ) -> RiskSlice:
+        sample, tallied = Sample(rows.truth, rows.design), tally(model, rows.truth, rows.design)
+        return RiskSlice(**vars(scored_slice(part, tallied, sample, reference, settings)))

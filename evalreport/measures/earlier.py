@@ -1,0 +1,121 @@
+"""An earlier evaluation, as far as a later one is compared with it."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from evalreport.measures.metrics import METRICS
+from evalreport.measures.statistics.estimate import Estimate
+
+_SETTINGS = ("level", "prevalence", "cost_fp", "cost_fn", "beta")
+
+
+@dataclass(frozen=True)
+class EarlierModel:
+    name: str
+    threshold: float | None
+    figures: Mapping[str, Estimate]  # at its prevalence in use
+    slices: Mapping[tuple[str, str, str], Mapping[str, Estimate]]  # by kind, column and label
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """`record` is the part of its JSON that this was read from. It goes into the new results, which can then be
+    worked out again without the earlier file."""
+
+    record: Mapping[str, Any]
+    task: str
+    settings: Mapping[str, float]
+    n: int
+    positives: int | None
+    classes: tuple[str, ...]  # of two, the positive one alone
+    digests: frozenset[str]
+    models: tuple[EarlierModel, ...]
+    findings: tuple[tuple[str, str | None], ...]  # each code, and its model
+
+    @classmethod
+    def read(cls, results: Mapping[str, Any], slices: Collection[str]) -> Self:
+        """From the JSON of any release, or a `record`, with some kinds of slice. Anything else raises `ValueError`."""
+        try:
+            return cls._of(_record(results, slices), slices)
+        except (LookupError, TypeError, AttributeError, OverflowError):
+            raise ValueError from None
+
+    @classmethod
+    def _of(cls, record: Mapping[str, Any], kinds: Collection[str]) -> Self:
+        data = record["data"]
+        if not (record["models"] and data["n"] > 0 and 0 < record["settings"]["level"] < 1):
+            raise ValueError
+        return cls(
+            record,
+            record["task"],
+            record["settings"],
+            data["n"],
+            data.get("positives"),
+            tuple(data.get("classes") or [data["positive_label"]]),
+            frozenset(file["sha256"] for file in data["files"]),
+            tuple(_model(model, kinds) for model in record["models"]),
+            tuple((found["code"], found.get("model")) for found in record["findings"]),
+        )
+
+
+def _model(record: Mapping[str, Any], kinds: Collection[str]) -> EarlierModel:
+    def figures(holder: Mapping[str, Any]) -> dict[str, Estimate]:
+        return {name: Estimate(**holder[name]) for name in holder if name in METRICS}
+
+    slices = {(kind, part["column"], part["label"]): figures(part) for kind in kinds for part in record[kind]}
+    return EarlierModel(record["name"], record["threshold"], figures(record), slices)
+
+
+def _record(results: Mapping[str, Any], kinds: Collection[str]) -> dict[str, Any]:
+    data, settings = results["data"], results["settings"]
+    return {
+        "version": str(results["version"]),
+        "task": str(results["task"]),
+        "settings": {name: _number(settings[name]) for name in _SETTINGS if settings.get(name) is not None},
+        "data": {name: int(data[name]) for name in ("n", "positives") if name in data}
+        | ({"classes": list(map(str, data["classes"]))} if "classes" in data else _texts(data, "positive_label"))
+        | {"files": [_texts(file, "sha256") for file in data["files"]]},
+        "models": [_model_record(model, kinds, bool(settings.get("prevalence"))) for model in results["models"]],
+        "findings": [_texts(found, "code", "model") for found in results["findings"]],
+    }
+
+
+def _model_record(model: Mapping[str, Any], kinds: Collection[str], is_restated: bool) -> dict[str, Any]:
+    point = model.get("operating_point") or model
+    figures = _figures([model, point])
+    if is_restated and "operating_point" in model:  # the first release restated only some of these
+        restated = {name for name in figures if METRICS[name].depends_on_prevalence} - {"net_benefit"}
+        figures = {name: figure for name, figure in figures.items() if name not in restated}
+    # With more than two classes the calibration is the top label's, and no figure of the model.
+    parts = [model.get("at_prevalence"), model.get("calibration") if "operating_point" in model else None]
+    slices = {
+        kind: [
+            {"column": str(part.get("column", "")), "label": str(part["label"])}
+            | _figures([part, part.get("operating_point")])
+            for part in model.get(kind, ())
+        ]
+        for kind in kinds
+    }
+    return (
+        {"name": str(model["name"]), "threshold": _number(point.get("threshold"))} | figures | _figures(parts) | slices
+    )
+
+
+def _figures(holders: Sequence[Mapping[str, Any] | None]) -> dict[str, Any]:
+    found = {name: held[name] for held in filter(None, holders) for name in held if name in METRICS}
+    estimates = {name: figure if isinstance(figure, Mapping) else {"value": figure} for name, figure in found.items()}
+    return {
+        name: {end: _number(figure.get(end)) for end in ("value", "low", "high")} for name, figure in estimates.items()
+    }
+
+
+def _texts(holder: Mapping[str, Any], *names: str) -> dict[str, str]:
+    return {name: str(holder[name]) for name in names if holder.get(name) is not None}
+
+
+def _number(value: Any) -> float | None:
+    if value is not None and not (math.isfinite(value) and abs(value) < 1e100):
+        raise ValueError
+    return None if value is None else float(value)

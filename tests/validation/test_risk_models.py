@@ -1,0 +1,171 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import evalreport
+from evalreport.outputs import rendition
+from tests.cases import EIGHT, codes, html_text, pdf_pages, simulated
+
+OF_THRESHOLDS = {
+    "en": r"alert|flag|threshold|alarm|operating point|caught|catch",
+    "es": r"alerta|\bmarca|umbral|alarma|punto de operación",
+}
+EVERYTHING = "--at none --group region --period month --split part --fold fold --grade rating --baseline m1"
+
+
+@pytest.fixture(scope="module")
+def table():
+    (truth, scores), rng = simulated(0, 1500, prevalence=0.08, decimals=3), np.random.default_rng(0)
+    levels = {
+        "region": ["north", "south"],
+        "month": ["2026-01", "2026-02"],
+        "part": ["train", "test"],
+        "fold": ["one", "two"],
+    }
+    columns = {name: rng.choice(labels, 1500) for name, labels in levels.items()}
+    return pd.DataFrame({"y": truth, **scores, **columns, "rating": np.where(scores["m0"] > 0.1, "B", "A")})
+
+
+def graded(*grades, **options):
+    """Each grade is its probability, its cases and its events."""
+    rows = [
+        (label, p, y, events if y else n - events)
+        for label, (p, n, events) in zip("ABCDE", grades, strict=False)
+        for y in (0, 1)
+    ]
+    frame = pd.DataFrame(rows, columns=["rating", "p", "y", "n"])
+    return evalreport.evaluate(frame, score="p", count="n", grade="rating", at="none", **options)
+
+
+def words(evaluation, *sections):
+    markup = rendition(evalreport.report(evaluation, sections=sections)._results).composition.markup
+    return " ".join(re.sub(r"<[^>]*>", " ", markup.partition("<main>")[2]).split())
+
+
+@pytest.mark.parametrize("lang", OF_THRESHOLDS)
+def test_nothing_speaks_of_a_threshold(cli, tmp_path, table, lang):
+    options = [*EVERYTHING.split(), "--lang", lang, "-o", "r.html", "-o", "r.md", "--json"]
+    outcome = cli("build", "p.csv", *options, files={"p.csv": table.to_csv(index=False)})
+    said = " ".join([outcome.err, html_text(tmp_path / "r.html"), (tmp_path / "r.md").read_text()])
+    assert re.findall(rf".{{20}}(?:{OF_THRESHOLDS[lang]})", said, re.I) == []
+    assert [(model["operating_point"], model["groups"][0]["operating_point"]) for model in outcome.json["models"]] == [
+        (None, None)
+    ] * 2
+
+
+def test_the_figures_are_those_of_the_same_model_with_a_threshold(table):
+    risks, usual = (evalreport.evaluate(table, score=["m0", "m1"], split="part", at=at) for at in ("none", 0.5))
+    assert risks.metrics().items() <= usual.metrics().items() and "m0.ici" in risks.metrics()
+    assert risks.models["m0"].recall.reason == "no_threshold" and "accuracy_misleads" not in codes(risks)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--thresholds 0.2",
+        "--inclusive",
+        "--cost-fp 1",
+        "--require recall>=0.5",
+        "--forbid accuracy_misleads",
+        "--kind handout",
+        "--at 0.5",
+    ],
+)
+def test_what_needs_a_threshold_is_refused(cli, options):
+    outcome = cli("build", "p.csv", "--at", "none", *options.split(), "-o", "r.html", files={"p.csv": EIGHT})
+    assert outcome.status == 2 and options.split()[0] in outcome.err
+
+
+def test_the_first_page_is_one_page_and_verifies(cli, tmp_path, table):
+    options = [
+        "--at",
+        "none",
+        "--split",
+        "part",
+        "--require",
+        "auc>=0.99",
+        "--require",
+        "slope>=0.1",
+        "--kind",
+        "summary",
+    ]
+    assert (
+        cli(
+            "build", "p.csv", *options, "--lang", "es", files={"p.csv": table[["y", "m0", "part"]].to_csv(index=False)}
+        ).status
+        == 1
+    )
+    (page,) = pdf_pages(tmp_path / "report.pdf")
+    assert "No cumple" in page and "menos de 100 positivos" in page and cli("verify", "report.pdf", "p.csv").status == 0
+
+
+def test_the_first_releases_templates_still_compose(cli, tmp_path, table):
+    cli("build", "p.csv", *EVERYTHING.split(), "-o", "old.json", files={"p.csv": table.to_csv(index=False)})
+    options = ["--previous", "old.json", "--forbid", "overfit", "--require", "auc.change@groups>=0"]
+    templates = Path(__file__).parents[1] / "format_1/templates"
+    assert cli("build", "p.csv", *EVERYTHING.split(), *options, "--templates", templates, "-o", "r.html").status == 0
+    assert "Rule out overfitting" in html_text(tmp_path / "r.html")
+
+
+def test_a_failing_grade_keeps_every_heading_from_reassuring():
+    evaluation = graded((0.01, 20_000, 300), (0.1, 20_000, 1950), (0.4, 20_000, 7950))
+    text = words(evaluation, "summary", "calibration", "grades")
+    assert codes(evaluation) == {"grade_underestimated"} and "close to what happened" not in text
+    assert "fails the back-test" in text and "underestimates the risk in grade “A”" in text
+
+
+@pytest.mark.parametrize(
+    ("events", "status", "heading"),
+    [
+        (40, "clear", "No grade has significantly more"),
+        (52, "untested", "perhaps by chance"),
+        (70, "found", "in grade “B”"),
+    ],
+)
+def test_a_grade_that_barely_fails_is_shown_without_a_warning(events, status, heading):
+    evaluation = graded((0.01, 1000, 10), (0.04, 1000, events), (0.2, 1000, 200))
+    assert [check.status for check in evaluation.checks if check.code == "grade_underestimated"] == [status]
+    assert heading in words(evaluation, "grades")
+
+
+def test_a_safe_grade_passes_with_no_event_and_raises_no_warning_with_one():
+    assert "No grade has" in words(graded((0.0, 50, 0), (0.0001, 10, 0), (0.2, 1000, 200)), "grades")
+    assert "grade_underestimated" not in codes(graded((0.0005, 50, 1), (0.2, 1000, 200)))
+
+
+def test_rates_out_of_order_are_noted():
+    assert "“A” has a clearly higher rate than “B”" in words(
+        graded((0.05, 2000, 100), (0.1, 2000, 20), (0.3, 500, 150)), "grades"
+    )
+    assert "Out of order" not in words(graded((0.05, 2000, 100), (0.1, 2000, 200)), "grades")
+
+
+def test_a_portfolio_without_events_is_still_back_tested():
+    assert "do not rule out" in words(graded((0.001, 300, 0), (0.01, 100, 0)), "summary", "grades", "decisions")
+
+
+@pytest.mark.parametrize(("events", "is_said"), [(49, True), (50, False)])
+def test_under_a_hundred_events_the_calibration_says_that_it_cannot_show_much(events, is_said):
+    assert ("cannot show much" in words(graded((0.05, 1000, 50), (0.1, 500, events)), "calibration")) == is_said
+
+
+def test_grades_need_probabilities_at_their_own_prevalence(table):
+    with pytest.raises(evalreport.InputError, match="--weight"):
+        graded((0.05, 100, 5), (0.1, 100, 10), prevalence=0.01)
+    with pytest.raises(evalreport.InputError, match="probabilities"):
+        evalreport.evaluate(table.assign(m0=table["m0"] * 900), score="m0", split="part", grade="rating")
+
+
+def test_the_charts_numbers_are_exported(table):
+    evaluation = evalreport.evaluate(table, score="m0", split="part", grade="rating", at="none")
+    model = evaluation.models["m0"]
+    assert evaluation.to_pandas("calibration_curve")["observed_high"].tolist() == model.calibration.curve.high.tolist()
+    assert evaluation.to_pandas("reliability")["predicted"].tolist() == [
+        part.predicted for part in model.calibration.bins
+    ]
+    assert evaluation.to_pandas("net_benefit")["net_benefit"].tolist() == model.plot_data.net_benefit.model.tolist()
+    assert evaluation.to_pandas("grades")["jeffreys_p"].tolist() == [grade.jeffreys_p for grade in model.grades]
+    assert evaluation.to_pandas("distributions")["positives"].sum() == pytest.approx(1)
