@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from evalreport.documents.saving import check_not_an_input, save_all
 from evalreport.documents.writers.rendition import FORMATS, WITH_PAGES, Rendition
 from evalreport.errors import InputError
+from evalreport.evidence.previous import read_previous
 from evalreport.predictions import Predictions
 from evalreport.results.run import Results, run
 from evalreport.settings import Settings
@@ -24,7 +25,9 @@ _FOR_A_CLASS = ("handout", "exam")
 
 def results_for(predictions: Predictions, settings: Settings) -> Results:
     """A handout lists thresholds of its own, where the teacher gives none."""
-    return run(predictions, settings, lesson_thresholds if settings.kind in _FOR_A_CLASS else None)
+    return run(
+        predictions, settings, lesson_thresholds if settings.kind in _FOR_A_CLASS else None, read_previous(settings)
+    )
 
 
 def rendition(results: Results) -> Rendition:
@@ -62,6 +65,7 @@ def write_outputs(
 
 def _check_teaching_options(settings: Settings, documents: Sequence[Path], has_export: bool) -> None:
     """An option that would change no file is refused rather than ignored."""
+    _check_threshold(settings)
     if settings.kind not in _FOR_A_CLASS and (banks := [path for path in documents if path.suffix.lower() == BANK]):
         raise InputError("exam.bank_needs_exam", file=str(banks[0]))
     if settings.exercises and settings.kind != "exam":
@@ -76,11 +80,17 @@ def _check_teaching_options(settings: Settings, documents: Sequence[Path], has_e
             raise InputError("handout.no_document", flag=flag(name))
 
 
+def _check_threshold(settings: Settings) -> None:
+    if settings.kind in _FOR_A_CLASS and not settings.has_threshold:
+        raise InputError("risk.needs_threshold", flag=f"--kind {settings.kind}")
+
+
 def _compose(results: Results, for_screen: bool) -> "Composition":
     from evalreport.documents.templating.compose import compose
     from evalreport.teaching.course import course
     from evalreport.teaching.pages import students_copy
 
+    _check_threshold(results.settings)
     if results.settings.kind in _FOR_A_CLASS:
         taught = course(results)
         return students_copy(taught, taught.variants[0] if taught.is_exam else None, for_screen)

@@ -202,6 +202,7 @@ class Predictions:
     fold: Factor | None = None
     split: Split | None = None
     features: tuple[Feature, ...] = ()
+    grade: Factor | None = None
 
     @property
     def is_multiclass(self) -> bool:
@@ -231,4 +232,5 @@ class Predictions:
             fold=self.fold and self.fold.take(rows),
             split=self.split and self.split.take(rows),
             features=tuple(feature.take(rows) for feature in self.features),
+            grade=self.grade and self.grade.take(rows),
         )

@@ -7,7 +7,8 @@ from evalreport.resources import SAMPLES
 
 
 def test_the_script_remakes_the_samples(tmp_path):
-    subprocess.run([sys.executable, SAMPLES / "make_samples.py", tmp_path], check=True)
+    for script in SAMPLES.glob("make_*.py"):
+        subprocess.run([sys.executable, script, tmp_path], check=True)
     assert {path.name for path in tmp_path.iterdir()} == {path.name for path in SAMPLES.glob("*.csv")}
     for path in tmp_path.iterdir():
         made, kept = pd.read_csv(path), pd.read_csv(SAMPLES / path.name)

@@ -57,6 +57,7 @@ def evaluate(
     a path. Options are the data and evaluation flags, and `lang`; one that names a column also takes its values.
     """
     from evalreport.api.evaluation import Evaluation
+    from evalreport.evidence.previous import read_previous
     from evalreport.language.translator import Translator, worded_errors
     from evalreport.predictions import Predictions
     from evalreport.results.run import run
@@ -71,7 +72,7 @@ def evaluate(
         else:
             data, settings = _read([data], scores, X, options, DATA, EVALUATION)
         Translator(settings)
-        return Evaluation(run(data, settings))
+        return Evaluation(run(data, settings, earlier=read_previous(settings)))
 
 
 @_with_keywords(ReportOptions)

@@ -55,6 +55,8 @@ class DataOptions(_Options, total=False):
     """The column of periods, or of dates to take by month."""
     fold: Column | None
     """The column of cross-validation folds."""
+    grade: str | None
+    """The column of rating grades, to back-test."""
     split: Column | None
     """The column that marks training, validation and test rows."""
     train: Label | None
@@ -89,7 +91,8 @@ class EvaluationOptions(DataOptions, total=False):
     thresholds: Number | Iterable[Number] | None
     """Thresholds to tabulate: `[0.2, 0.5]`, or a range such as `"0.1:0.9:0.1"`."""
     at: Number | Iterable[Number] | Mapping[str, Number] | None
-    """The operating point: a number, or a rule such as `"youden"` or `"recall:0.9"`; or one for each model."""
+    """The operating point: a number, or a rule such as `"youden"` or `"recall:0.9"`; or one for each model.
+    `"none"` is for risk models, which have no threshold."""
     inclusive: bool | None
     """A score equal to the threshold is positive."""
     beta: Number | None
@@ -110,6 +113,10 @@ class EvaluationOptions(DataOptions, total=False):
     """The gap in AUC or accuracy that is too small to matter. Default: 0.01."""
     require: Texts | None
     """Requirements, such as `"auc>=0.8"` or `"forest:recall.low>=0.7"`."""
+    forbid: Texts | None
+    """Findings that must be ruled out, such as `"overfit"`."""
+    previous: object
+    """What to compare with: an earlier report or results file, an `Evaluation`, or its `to_dict()`."""
 
 
 class ReportOptions(_Options, total=False):

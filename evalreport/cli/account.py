@@ -38,6 +38,9 @@ def give_account(results: Results, terminal: Terminal) -> None:
     terminal.show(translator.translate_all(results.verdict.statements))
     if results.decision:
         terminal.show(results.decision_message())
+    if since := results.since:
+        said = [*since.lead, *since.basis, *filter(None, [since.advice])]
+        terminal.show(f"{t(since.heading)}. {translator.translate_all(said)}")
     for caution in results.cautions:
         terminal.show(t("terminal.finding", message=caution))
     if unknown := untested(results.checks):

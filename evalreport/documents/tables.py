@@ -15,7 +15,10 @@ _WIDEST = 118  # characters that fit across the page
 
 @dataclass(frozen=True)
 class Column:
-    """`style` is `model`, `text`, `fine`, `score`, or a format of `Translator.write`; left empty, the values decide."""
+    """`style` is `model`, `text`, `fine`, `change`, `rate`, `score`, or a format of `Translator.write`.
+
+    Left empty, the values decide.
+    """
 
     name: str  # in an export; its heading is `column.NAME` unless there is a `label`
     style: str = ""
@@ -99,6 +102,13 @@ def printed(source: Table, translator: Translator) -> PrintedTable:
     )
 
 
+def _rates(rates: Sequence[Estimate], translator: Translator) -> list[Cell]:
+    """As percentages, to the hundredth."""
+    texts = [(translator.numbers.percent(rate.value, 2), translator.interval(rate.times(100), 2)) for rate in rates]
+    room = round(0.47 * max((len(interval) for _, interval in texts), default=0), 1)
+    return [Cell(text, interval, room=room) for text, interval in texts]
+
+
 def _footnotes(marks: Mapping[str, str], translator: Translator) -> dict[str, str]:
     return {mark: translator.translate(f"reason.{reason}") for reason, mark in marks.items()}
 
@@ -107,11 +117,15 @@ def _cells(values: Sequence[Any], style: str, translator: Translator, marks: dic
     """A column's numbers share their decimals, so that they align."""
     numbers = translator.numbers
     digits = supported_digits([value for value in values if isinstance(value, Estimate)], fine=style == "fine")
+    digits = max(digits, 3 * (style == "change"))  # its rows are different figures, and the finest must show
     if style == "threshold":
         least = min(4, max((decimals(value) for value in values if value is not None), default=0))
         return [Cell(numbers.exact(value, max(least, 2 if value and abs(value) <= 1 else 0))) for value in values]
     if style == "score":
         return [Cell(text) for text in numbers.scores(values)]
+
+    if style == "rate":
+        return _rates([value if isinstance(value, Estimate) else Estimate(value) for value in values], translator)
 
     def cell(value: Any) -> Cell:
         if isinstance(value, Estimate):

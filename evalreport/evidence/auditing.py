@@ -43,6 +43,8 @@ def audit_report(report: OpenedReport, pdf: str, data: Sequence[str]) -> tuple[l
         audit = Audit(corrections=[statement("verify.now_read", cause=cause) for cause in said])
     if not report.files:
         audit.remarks.append(statement("verify.no_digests"))
+    if results.previous:
+        audit.remarks.append(statement("verify.previous"))
     if report.has_own_words:
         audit.remarks += [statement("verify.own_words"), *([] if audit.differences else own_figures(report, results))]
     return of_files, audit

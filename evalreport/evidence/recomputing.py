@@ -8,6 +8,7 @@ from pathlib import Path
 from evalreport.errors import InputError
 from evalreport.evidence import RESULTS
 from evalreport.evidence.opening import OpenedReport
+from evalreport.evidence.previous import earlier_from
 from evalreport.findings.statement import Statement, statement
 from evalreport.inputs import digest, first_release_digest, read
 from evalreport.predictions import InputFile, Predictions
@@ -61,7 +62,9 @@ def file_differences(pairs: Sequence[tuple[InputFile, str]], given: dict[str, st
 def recompute(report: OpenedReport, settings: Settings, sources: Sequence[str], labels: str | None) -> Results:
     settings = replace(settings, labels=labels)
     names = tuple(model["name"] for model in report.results["models"])
-    return run(_read(sources, settings, names, is_from_files=bool(report.files)), settings)
+    stored = report.results.get("previous")  # never the file that the settings name
+    earlier = earlier_from(stored.get("results"), settings, RESULTS) if isinstance(stored, dict) else None
+    return run(_read(sources, settings, names, is_from_files=bool(report.files)), settings, earlier=earlier)
 
 
 def _read(sources: Sequence[str], settings: Settings, names: tuple[str, ...], *, is_from_files: bool) -> Predictions:

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from evalreport.findings.narrative.frequencies import icon_array
 from evalreport.findings.verdict import Measured, Verdict
-from evalreport.measures.binary.model import BinaryModel
+from evalreport.measures.binary.model import NEED_THRESHOLD, BinaryModel
 from evalreport.measures.binary.thresholds.point import Point
 from evalreport.measures.formulas import in_use
-from evalreport.measures.metrics import METRICS
 from evalreport.settings import Settings
 
 PER = 1000  # cases, where money or a change is counted
@@ -34,7 +33,7 @@ def settle(measured: Measured, verdict: Verdict, settings: Settings) -> Basis:
     if not isinstance(focus, BinaryModel):
         return Basis(verdict.basis, focus.name, challenger, {}, False, PER)
     models = [model for model in measured.models if isinstance(model, BinaryModel)]
-    rests_on_point = verdict.basis != "auc" or any(METRICS[r.figure].of_cells for r in settings.require)
+    rests_on_point = verdict.basis != "auc" or any(r.figure in NEED_THRESHOLD for r in settings.require)
     # The model in use has the threshold that it has, so a replacement is never shown at another.
     is_top = bool(verdict.model) and not (rests_on_point or challenger) and finds_too_little(focus)
     points = {m.name: m.plot_data.top_tenth if is_top and m.choice.is_default else m.operating_point for m in models}

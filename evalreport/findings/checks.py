@@ -22,10 +22,12 @@ _ABOUT_AS_ACCURATE = 0.01
 _GRAVEST_FIRST = (
     "one_class worse_than_chance no_better_than_chance near_perfect no_positive_predictions class_never_predicted "
     "repeated_ids unknown_answers "
+    "worse_than_previous grade_underestimated "
     "ids_in_two_splits few_cases few_clusters rows_dropped class_never_true curves_cross overfit performance_drift "
     "drift weak_segment segment_regression group_gap miscalibrated group_miscalibrated "
     "threshold_tuned_on_test accuracy_misleads hard_labels not_probabilities"
 )
+CODES = tuple(_GRAVEST_FIRST.split())
 
 
 def run_checks(measured: Measurements[ModelEvaluation], settings: Settings) -> tuple[Check, ...]:
@@ -36,9 +38,10 @@ def run_checks(measured: Measurements[ModelEvaluation], settings: Settings) -> t
     of_data = ["one_class", "few_cases", "rows_dropped", *["few_clusters"] * bool(data.clusters)]
     of_data += ["ids_in_two_splits"] * bool(settings.split and settings.id)
     checks += [Check(code, "clear") for code in of_data if code not in dict(found)]
+    of_each = [code for code in _OF_EACH_MODEL if settings.has_threshold or code != "accuracy_misleads"]
     for model in measured.models:
         status: Status = "untested" if has_too_few_cases(data) or model.skill.reason == "too_few_cases" else "clear"
-        checks += [Check(code, status, model.name) for code in _OF_EACH_MODEL if (code, model.name) not in found]
+        checks += [Check(code, status, model.name) for code in of_each if (code, model.name) not in found]
         checks += Examination(model, measured, settings.level).checks()
         checks += segment_checks(model, settings)
     return tuple(sorted(checks, key=lambda check: order.index(check.code)))
@@ -127,6 +130,8 @@ def accuracy_misleads(model: ModelEvaluation, data: DataSummary) -> Finding | No
     """
     majority, accuracy = data.commonest_share, model.accuracy.value or 0
     real_gain = min((1 - majority) / 2, max(_ABOUT_AS_ACCURATE, (1 - majority) / 10))
+    if model.accuracy.value is None:
+        return None
     if majority < (0.7 if len(data.classes) == 2 else 0.5) or accuracy - majority > real_gain:
         return None
     values = {"accuracy": accuracy, "majority": majority, "label": data.commonest}

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import singledispatch
 
 from evalreport.findings.statement import Finding, finding
+from evalreport.measures.binary.risk import RiskMeasurements
 from evalreport.measures.binary.task import BinaryMeasurements
 from evalreport.measures.multiclass.task import MulticlassMeasurements
 
@@ -27,6 +28,11 @@ def _binary(measured: BinaryMeasurements) -> Iterator[Finding]:
             yield finding("threshold_tuned_on_test", model.name)
         if not (model.is_probability or model.is_labels):
             yield finding("not_probabilities", model.name)
+
+
+@task_findings.register
+def _risks(measured: RiskMeasurements) -> Iterator[Finding]:
+    yield from (finding("not_probabilities", model.name) for model in measured.models if not model.is_probability)
 
 
 @task_findings.register

@@ -151,7 +151,7 @@ class Translator:
             if starts_sentence and form != "plain" and (is_sole_model or isinstance(values[name], Noun)):
                 word = word[:1].upper() + word[1:]
             sentence += of_value(word)
-            said += "_"
+            said += "." if isinstance(value, Statement) and word.endswith(".") else "_"
         return sentence
 
     def _list(self, items: Sequence[object], form: str) -> str:

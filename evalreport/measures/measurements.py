@@ -1,6 +1,7 @@
 """Predictions to every figure of an evaluation."""
 
 from evalreport.errors import InputError
+from evalreport.measures.binary.risk import RiskTask
 from evalreport.measures.binary.task import BinaryTask
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.multiclass.task import MulticlassTask
@@ -15,7 +16,8 @@ def measure(
 ) -> Measurements[ModelEvaluation]:
     """`listed` chooses the thresholds to tabulate where the user gives none."""
     _check_names([model.name for model in everything.models], settings)
-    task, test = MulticlassTask() if everything.is_multiclass else BinaryTask(), everything.test_rows()
+    task = MulticlassTask() if everything.is_multiclass else BinaryTask() if settings.has_threshold else RiskTask()
+    test = everything.test_rows()
     return with_slices(task.measure(test, everything, settings, listed), test, everything, settings)
 
 

@@ -77,6 +77,7 @@ class Metrics:
     kappa = Metric(of_matrix=MatrixFormula(formulas.kappa, lambda a, b: np.count_nonzero(a + b) > 1), bounds=_SIGNED)
     share_flagged = Metric(Proportion(("tp", "fp"), Cells._fields), direction=0, depends_on_prevalence=True)
     cost = Metric(formulas.cost, "one_class", bounds=_POSITIVE, direction=-1, style="money")  # it restates itself
+    net_benefit = Metric(bounds=(-math.inf, 1.0), depends_on_prevalence=True, style="fine")
 
     auc = Metric(style="fine")
     gini = Metric(bounds=_SIGNED)
@@ -88,6 +89,7 @@ class Metrics:
     observed_expected = Metric(bounds=_POSITIVE, direction=0, depends_on_prevalence=True)
     intercept = Metric(bounds=_ANY, direction=0, depends_on_prevalence=True)
     slope = Metric(bounds=_ANY, direction=0)
+    ici = Metric(direction=-1, depends_on_prevalence=True, style="fine")
 
     @property
     def ks(self) -> float | None:

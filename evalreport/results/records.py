@@ -1,11 +1,15 @@
 """What each kind of result publishes, in the JSON and in exported tables. Add keys; never rename or remove one."""
 
-from evalreport.findings.requirements import Outcome
 from evalreport.findings.statement import Check
+from evalreport.findings.validation.outcome import FailedSlice, Outcome
+from evalreport.findings.validation.previous import Turnover
+from evalreport.measures.binary.calibration.grades import Grade
 from evalreport.measures.binary.calibration.summary import Calibration
 from evalreport.measures.binary.model import BinaryModel, BinarySlice
-from evalreport.measures.binary.paired import BinaryComparison
+from evalreport.measures.binary.paired import BinaryComparison, ScoredComparison
+from evalreport.measures.binary.risk import RiskModel, RiskSlice
 from evalreport.measures.binary.thresholds.point import Point
+from evalreport.measures.changes import Change
 from evalreport.measures.comparison import Comparison
 from evalreport.measures.data import BinaryData, DataSummary
 from evalreport.measures.multiclass.classes import ClassEvaluation
@@ -24,9 +28,9 @@ PUBLISHED: dict[type, str] = {
     BinaryData: "n positives negatives positive_label dropped effective_size? clusters? score_decimals? files",
     InputFile: "name role sha256",
     BinaryModel: "name * thresholds operating_point calibration groups folds splits periods at_prevalence? "
-    + _FAILURES,
+    "grades? grade_total? " + _FAILURES,
     MulticlassModel: "name * ties top_k calibration confusion classes groups folds splits periods " + _FAILURES,
-    Point: "threshold tp fp fn tn *",
+    Point: "threshold tp fp fn tn * net_benefit",
     Calibration: "mean_probability *",
     ClassEvaluation: "label n precision recall f1 auc",
     TopK: "k accuracy",
@@ -39,10 +43,16 @@ PUBLISHED: dict[type, str] = {
     Condition: "column op value",
     Comparison: "a b accuracy_difference mcnemar_p p_holm",
     BinaryComparison: "a b auc_difference z p mcnemar_p recall_difference fpr_difference cost_difference? cost_p? "
-    "p_holm mcnemar_p_holm cost_p_holm? accuracy_difference accuracy_p_holm",
+    "p_holm mcnemar_p_holm cost_p_holm? accuracy_difference accuracy_p_holm brier_difference brier_p_holm",
+    ScoredComparison: "a b auc_difference z p p_holm brier_difference brier_p_holm",
     Check: "code status model? column?",
-    Outcome: "text model passed",
+    Outcome: "text model passed measured threshold? failed?",
+    FailedSlice: "column label",
+    Grade: "label n positives expected observed jeffreys_p",
+    Change: "model split? figure then now change p",
+    Turnover: "code model? status",
 }
+PUBLISHED |= {RiskModel: PUBLISHED[BinaryModel], RiskSlice: PUBLISHED[BinarySlice]}
 
 
 def record(result: object) -> dict[str, object]:

@@ -35,6 +35,8 @@ def to_dict(results: Results) -> dict[str, Any]:
         "data": _plain(measured.data),
         "models": _plain(measured.models),
         "comparisons": _plain(measured.comparisons),
+        **({"split_changes": _plain(changes)} if (changes := results.split_changes) else {}),
+        **_previous(results),
         "findings": [
             {"code": found.code, "message": translator.translate(found.statement)}
             | {key: value for key, value in (("model", found.model), ("column", found.column)) if value is not None}
@@ -50,6 +52,15 @@ def _decision(results: Results) -> dict[str, object]:
         return {}
     names = {"code": decision.code, "model": decision.model, "baseline": decision.baseline}
     return {"decision": names | {"message": results.decision_message()}}
+
+
+def _previous(results: Results) -> dict[str, object]:
+    if (previous := results.previous) is None:
+        return {}
+    t = results.translator().translate
+    differences = [{"code": one.code, "message": t(one.statement)} for one in previous.differences]
+    lists = {"changes": _plain(previous.changes), "findings": _plain(results.turnover), "differences": differences}
+    return {"previous": lists | {"results": previous.earlier.record}}
 
 
 def _plain(value: object, key: str = "") -> object:

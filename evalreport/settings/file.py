@@ -10,7 +10,7 @@ from evalreport.settings.options import OPTIONS, WORDING
 
 OUTPUT = "output"  # the group of the options that only the command has
 _GROUPS = {name: option.group for name, option in OPTIONS.items()} | dict.fromkeys(("output", "export", "json"), OUTPUT)
-_PATHS = ("labels", "logo", "notes", "roster", "templates", "output", "export")
+_PATHS = ("labels", "previous", "logo", "notes", "roster", "templates", "output", "export")
 
 
 def with_config(given: Mapping[str, Any], groups: Collection[str]) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from evalreport.errors import InputError, nearest
 from evalreport.settings.declaration import DATA, DOCUMENT, EVALUATION, Option, option
 from evalreport.settings.exercises import ChosenExercise, exercise_list
 from evalreport.settings.look import colour
-from evalreport.settings.requirements import Requirement, requirement
+from evalreport.settings.requirements import Prohibition, Requirement, prohibition, requirement
 from evalreport.settings.thresholds import Rule, rule, threshold_list
 from evalreport.settings.values import (
     amount,
@@ -50,6 +50,7 @@ class Settings:
     feature: tuple[str, ...] = option(DATA, text, "column", repeats=True)
     period: str | None = option(DATA, text, "column")
     fold: str | None = option(DATA, text, "column")
+    grade: str | None = option(DATA, text, "column")
     split: str | None = option(DATA, text, "column")
     train: str | None = option(DATA, text, "label")
     validation: str | None = option(DATA, text, "label")
@@ -76,6 +77,8 @@ class Settings:
     focus: str | None = option(EVALUATION, text, "model")
     margin: float = option(EVALUATION, between(0, 0.5, ends=True), "number", 0.01)
     require: tuple[Requirement, ...] = option(EVALUATION, requirement, "text", repeats=True)
+    forbid: tuple[Prohibition, ...] = option(EVALUATION, prohibition, "text", repeats=True)
+    previous: Any = option(EVALUATION, source, "file")  # a path or, from Python, an evaluation or its dict
 
     kind: str = option(DOCUMENT, choice("review", "summary", "handout", "exam"), "kind", "review")
     lang: str = option(DOCUMENT, language_tag, "lang", "en")
@@ -102,6 +105,10 @@ class Settings:
     def has_costs(self) -> bool:
         return self.cost_fp is not None and self.cost_fn is not None
 
+    @property
+    def has_threshold(self) -> bool:
+        return all(rule.name != "none" for rule in self.at)
+
     def updated(self, given: Mapping[str, object], groups: Collection[str] = (DATA, EVALUATION, DOCUMENT)) -> Self:
         """These settings with some options parsed and replaced. `None` means not given."""
         changes: dict[str, Any] = {}
@@ -118,8 +125,8 @@ class Settings:
     def stored(self, *groups: str) -> dict[str, object]:
         """The options of some groups that have a value, as plain data that `updated` reads back."""
         values = {name: getattr(self, name) for name, option in OPTIONS.items() if option.group in groups}
-        if "labels" in values:  # by its name alone: results hold no local path, and no rows
-            values["labels"] = Path(self.labels).name if isinstance(self.labels, str) else None
+        for name in values.keys() & {"labels", "previous"}:  # by name alone: results hold no local path, and no rows
+            values[name] = Path(values[name]).name if isinstance(values[name], str) else None
         if "id" in values and len(self.id) == 1:  # as format 1 has always had it
             values["id"] = self.id[0]
         return {name: _plain(value) for name, value in values.items() if value not in (None, ())}
@@ -127,7 +134,8 @@ class Settings:
     @property
     def paths(self) -> list[Path]:
         """The files that the options name, which no output may replace."""
-        return [Path(path) for path in (self.labels, self.logo, self.notes, self.roster) if isinstance(path, str)]
+        named = (self.labels, self.previous, self.logo, self.notes, self.roster)
+        return [Path(path) for path in named if isinstance(path, str)]
 
 
 def _plain(value: object) -> object:

@@ -55,7 +55,20 @@ def _classes(count, **skills):
 
 
 COSTS = {"cost_fp": 2, "cost_fn": 7, "at": 0.35, "baseline": "bayes", "require": ["auc>=0.7", "recall.low>=0.9"]}
+
+
+def _graded():
+    frame = _two_classes(1.6, 1.0)
+    return frame.assign(rating=pd.cut(frame["forest"], [0, 0.1, 0.3, 0.6, 1], labels=list("ABCD")).astype(str))
+
+
+def _earlier():
+    return evalreport.evaluate(_two_classes(1.9, 1.0).drop(columns="part").head(900), at="none")
+
+
+RISKS = {"at": "none", "grade": "rating", "require": ["auc>=0.7"], "previous": _earlier()}
 DOCUMENTS = {
+    "risks": (_graded, SLICES | RISKS, {}),
     "review": (lambda: _two_classes(1.6, 1.0), SLICES | COSTS, {}),
     "summary": (lambda: _two_classes(1.6, 1.0), {}, {"kind": "summary"}),
     "one-model": (lambda: _two_classes(1.6), {}, {"kind": "summary"}),

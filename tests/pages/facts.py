@@ -32,6 +32,8 @@ def facts(document):
             if key in ("operating_point", "calibration") and value:
                 # Of more than two classes, the model's own log loss is not that of its top label.
                 collect({name: figure for name, figure in value.items() if name not in found[subject]}, subject)
+            elif key == "grade_total":
+                collect(value, subject | {"All grades"})
             elif key == "top_k":
                 found[subject] |= {f"top_{top['k']}": top["accuracy"] for top in value}
             elif key != "confusion" and isinstance(value, list):
@@ -48,6 +50,7 @@ def facts(document):
         if point := model.get("operating_point"):
             collect(point, subject | {point["threshold"]})
             found[subject] |= _savings(point, results["settings"])
+        if "positives" in results["data"]:
             for number, decile in enumerate(_deciles(*scores(document, model["name"])), 1):
                 found[subject | {number}] |= decile
         if aucs := [fold["auc"]["value"] for fold in model["folds"]]:

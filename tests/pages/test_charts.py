@@ -124,11 +124,28 @@ class Chart:
     def reliability(self):
         assert self.canvas.titles[self.panels[0]]["y"] in ("Share that was positive", "Share of predictions right")
         for axes in self.panels[::2]:
-            (model, whiskers, _), (_, line, _), (_, dots, _) = self.lines(axes)
+            (model, line, _), (_, whiskers, _), (_, dots, _) = self.lines(axes)
+            if self.request.arguments.get("smooth"):
+                curve = self.evaluation.models[model].calibration.curve
+                assert_on_curve(line, curve.predicted, curve.observed)
+                band = axes.patches[0].get_xy()[:-1, 1].reshape(2, -1)
+                assert band[0] == pytest.approx(curve.low[: len(line)])
+                assert band[1][::-1] == pytest.approx(curve.high[: len(line)].clip(max=axes.get_ylim()[1]))
+            else:
+                assert dots.tolist() == whiskers.tolist()
+                whiskers = line
             bins = self.evaluation.models[model].calibration.bins
             assert self.title_above(axes) == model
-            assert dots.tolist() == line.tolist() == [[part.predicted, part.observed.value] for part in bins]
+            assert dots.tolist() == [[part.predicted, part.observed.value] for part in bins]
             assert whiskers[:, 1].reshape(-1, 3)[:, :2].tolist() == [[b.observed.low, b.observed.high] for b in bins]
+
+    def grades(self):
+        axes, model = self.panels[0], self.request.arguments["model"]
+        dashes, *marks = (10 ** line.get_ydata(False) for line in axes.lines if line.get_transform() == axes.transData)
+        for place, label in enumerate(self.canvas.ticks[axes]["x"]):
+            grade = self.facts[frozenset([model, label])]
+            assert dashes[3 * place] == pytest.approx(grade["expected"])
+            assert [*marks[2 * place + 1], *marks[2 * place]] == pytest.approx(ends(grade["observed"]))
 
     def class_rocs(self):
         self.assert_titles("False positive rate (1 − specificity)", "Recall (sensitivity)")

@@ -10,7 +10,7 @@ from tests.pages.documents import DOCUMENTS, composed, evaluated
 from tests.pages.facts import PER, by_cut, facts, keys_of, scores, segment
 
 NUMBER = re.compile(r"−?\d[\d,]*(?:\.(\d+))?%?")
-SUBJECTS = {"Model", "Threshold", "Decile", "Period", "Fold", "Split", "Class", "region", "Model A", "Model B"}
+SUBJECTS = {"Model", "Threshold", "Decile", "Period", "Fold", "Split", "Class", "region", "Model A", "Model B", "Grade"}
 WORDS = {"Place", "Not distinct from", "Score", "Flagged when", "Requirement", "Result"}
 OTHER_HEADINGS = {
     "Macro AUC": "auc",
@@ -39,7 +39,7 @@ def assert_shows(printed, figure, times=1):
     assert numbers, printed
     for match, value in zip(numbers, values, strict=False):
         shown = float(match[0].replace("−", "-").replace(",", "").rstrip("%"))
-        scaled = value * times * (100 if match[0].endswith("%") else 1)
+        scaled = value * times * (100 if "%" in match[0] + numbers[0][0] else 1)
         assert abs(shown - scaled) <= 0.5 * 10 ** -len(match[1] or "") + 1e-9, f"{printed} for {figure}"
 
 
@@ -74,6 +74,9 @@ class Reader:
 
     def figures(self, rows):
         headings = rows[0]
+        if "Figure" in headings:
+            self.figure_changes(rows)
+            return
         for row in rows[1:]:
             cells = dict(zip(headings, row, strict=True))
             if label := cells.pop("Segment", None):
@@ -87,8 +90,23 @@ class Reader:
                     assert_shows(printed, self.figure(name, subject)[0][end[0] or "value"])
                 elif heading == "Adjusted p" and "Cost, A − B" in cells:
                     assert_shows(printed, self.facts[frozenset(subject)]["cost_p_holm"])
+                elif heading == "Adjusted p" and "Brier score, A − B" in cells:
+                    assert_shows(printed, self.facts[frozenset(subject)]["brier_p_holm"])
                 elif heading not in SUBJECTS | WORDS and printed != "?":
                     assert_shows(printed, *self.figure(heading, subject))
+
+    def figure_changes(self, rows):
+        results = self.evaluation.to_dict()
+        for row in rows[1:]:
+            *split, figure, then, now, change, p = row
+            (known,) = (
+                one
+                for one in (results["split_changes"] if split else results["previous"]["changes"])
+                if (one["model"], one.get("split")) == (self.model, *(split or [None]))
+                and one["figure"] in keys_of(figure)
+            )
+            for key, printed in {"then": then, "now": now, "change": change, "p": p}.items():
+                assert_shows(printed, known[key])
 
     def subject(self, cells):
         if "Model A" in cells:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from evalreport.charts.drawing.canvas import SEMIBOLD, SMALL, Canvas, text_width
 from evalreport.charts.drawing.palette import AXIS, INK, LEADERS, LineStyle
-from evalreport.measures.binary.model import BinaryModel
+from evalreport.measures.binary.model import BinaryModel, ScoredModel
 
 Box = tuple[float, float, float, float]  # left, bottom, right and top
 
@@ -27,12 +27,14 @@ def unit_square(canvas: Canvas, across: str, up: str) -> Axes:
     return axes
 
 
-def mark_thresholds(canvas: Canvas, axes: Axes, model: BinaryModel, x: str, y: str, side: int) -> list[Box]:
+def mark_thresholds(canvas: Canvas, axes: Axes, model: ScoredModel, x: str, y: str, side: int) -> list[Box]:
     """Rings at the listed thresholds and a dot at the operating point, labelled where a label fits.
 
     `x` and `y` name metrics. Labels go above the curve, to the left (`side` −1) or to the right (1).
     Returns the room that the marks and labels take.
     """
+    if not isinstance(model, BinaryModel):
+        return []
     listed = model.thresholds[:: -(-len(model.thresholds) // _MOST_MARKS) or 1]
     colour = canvas.line_styles[model.name].colour
     points = [

@@ -2,10 +2,12 @@
 
 from evalreport.documents.content.binary import binary_context
 from evalreport.documents.content.multiclass import multiclass_context
+from evalreport.documents.content.risk import risk_context
 from evalreport.findings.narrative.checked_headings import section_findings, untested
 from evalreport.findings.narrative.segments import segment_section
 from evalreport.findings.requirements import requirements_heading
 from evalreport.findings.standings import standings
+from evalreport.measures.binary.risk import RiskMeasurements
 from evalreport.measures.binary.task import BinaryMeasurements
 from evalreport.measures.multiclass.task import MulticlassMeasurements
 from evalreport.results.run import Results
@@ -17,6 +19,7 @@ def section_context(results: Results) -> dict[str, object]:
         "models": ranked,
         "leader": measured.model(results.basis.focus),  # it leads the pages
         "decision": results.decision,
+        "since": results.since,
         "unit": results.basis.unit,
         "section_findings": section_findings(measured.in_order(results.focus_first), results.checks),
         "segments": segment_section(measured.in_order(results.focus_first), results.checks, results.settings),
@@ -29,5 +32,7 @@ def section_context(results: Results) -> dict[str, object]:
     }
     if isinstance(measured, BinaryMeasurements):
         return shared | binary_context(measured, results)
+    if isinstance(measured, RiskMeasurements):
+        return shared | risk_context(measured, results)
     assert isinstance(measured, MulticlassMeasurements)
     return shared | multiclass_context(measured, results)

@@ -25,7 +25,7 @@ def notes(file: str, translator: Translator) -> Notes | None:
     from markdown_it import MarkdownIt
 
     markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-    tokens = markdown.parse(_read(file))
+    tokens = markdown.parse(read_notes(file))
     if not tokens:
         return None
     for inline in (token for block in tokens for token in block.children or ()):
@@ -47,7 +47,7 @@ def notes(file: str, translator: Translator) -> Notes | None:
     return Notes(title, Markup(markdown.renderer.render(tokens, markdown.options, {})))
 
 
-def _read(file: str) -> str:
+def read_notes(file: str) -> str:
     try:
         with Path(file).open(encoding="utf-8-sig") as stream:
             text = stream.read(_MOST_CHARACTERS + 1)

@@ -7,7 +7,7 @@ from evalreport.findings.narrative.changes import worth
 from evalreport.findings.narrative.checked_headings import checked_headings
 from evalreport.findings.narrative.frequencies import icon_array
 from evalreport.findings.statement import Check, Statement, statement
-from evalreport.measures.binary.model import BinaryModel
+from evalreport.measures.binary.model import BinaryModel, ScoredModel
 from evalreport.measures.binary.thresholds.point import Point
 from evalreport.measures.formulas import in_use
 from evalreport.measures.slices.slice import spread
@@ -20,14 +20,20 @@ def headings(ranked: Sequence[BinaryModel], checks: Sequence[Check], settings: S
     """`ranked` open with the model that the pages are about."""
     focus = ranked[0]
     scored = next((model for model in ranked if not model.is_labels), focus)
+    block = worth(scored, PER, settings)
     return {
         "thresholds": trade_off(scored, None, settings) or statement("thresholds.heading.general"),
         "confusion": _confusion(focus, settings),
-        "ranking": _ranking(ranked),
-        "folds": _folds(focus),
-        "decisions": _decisions(scored, settings),
+        **scored_headings(ranked),
+        **({"decisions": block.heading} if block else {}),
         **checked_headings(ranked, checks),
     }
+
+
+def scored_headings(ranked: Sequence[ScoredModel]) -> dict[str, Statement]:
+    """Those that need no threshold."""
+    scored = next((model for model in ranked if not model.is_labels), ranked[0])
+    return {"ranking": _ranking(ranked), "folds": _folds(ranked[0]), "decisions": _decisions(scored)}
 
 
 def trade_off(model: BinaryModel, per: int | None, settings: Settings) -> Statement | None:
@@ -59,13 +65,13 @@ def _is_counted(point: Point, settings: Settings) -> bool:
     return isinstance(point.tp, int) and not settings.prevalence
 
 
-def _ranking(models: Sequence[BinaryModel]) -> Statement:
+def _ranking(models: Sequence[ScoredModel]) -> Statement:
     best, *others = sorted(models, key=lambda model: -(model.auc.value or 0))
     leads = others and others[0].auc.value not in (None, best.auc.value)
     return statement("ranking.heading" if leads else "ranking.heading_alone", model=best.name, auc=best.auc)
 
 
-def _folds(model: BinaryModel) -> Statement:
+def _folds(model: ScoredModel) -> Statement:
     found = spread(part.auc for part in model.folds)
     if not found:
         return statement("folds.heading_without_spread")
@@ -86,8 +92,6 @@ def _confusion(model: BinaryModel, settings: Settings) -> Statement:
     )
 
 
-def _decisions(model: BinaryModel, settings: Settings) -> Statement:
-    if block := worth(model, PER, settings):
-        return block.heading
+def _decisions(model: ScoredModel) -> Statement:
     first = model.plot_data.deciles[0] if model.plot_data.deciles else None
     return statement("decisions.heading", model=model.name, gain=first and first.gain, share=0.1)

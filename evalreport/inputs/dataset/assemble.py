@@ -110,6 +110,7 @@ def _assemble(tables: Sequence[Table], labels: Table | None, settings: Settings,
     features, notes = FeatureReader(cases, outcomes, task.truth[kept], kept, design_kept.counts, settings).read()
     period = factor(*levels(settings.period, "--period"), kept, chronological) if settings.period else None
     fold = factor(*levels(settings.fold, "--fold"), kept) if settings.fold else None
+    grade = factor(*levels(settings.grade, "--grade"), kept) if settings.grade else None
     if labels and (count := design.count(is_dropped & (truth.codes < 0))) and not settings.ignore:
         labels.note("no_truth", is_correction=False, file=labels.name, count=count)
     origin = Origin(
@@ -126,7 +127,7 @@ def _assemble(tables: Sequence[Table], labels: Table | None, settings: Settings,
     )
     models = tuple(model.of_cases(kept) for model in task.models)
     return Predictions(
-        task.truth[kept], task.classes, models, design_kept, origin, groups, period, fold, splits, features
+        task.truth[kept], task.classes, models, design_kept, origin, groups, period, fold, splits, features, grade
     )
 
 

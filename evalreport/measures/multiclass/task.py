@@ -19,7 +19,9 @@ from evalreport.predictions import Model, Predictions
 from evalreport.settings import Settings
 from evalreport.settings.declaration import flag
 
-_NEED_TWO_CLASSES = "thresholds at inclusive beta cost_fp cost_fn prevalence lower_is_positive lower_is_positive_for"
+_NEED_TWO_CLASSES = (
+    "thresholds at inclusive beta cost_fp cost_fn prevalence lower_is_positive lower_is_positive_for grade"
+)
 
 
 class MulticlassMeasurements(Measurements[MulticlassModel]):
