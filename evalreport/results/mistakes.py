@@ -22,8 +22,10 @@ def worst_errors(results: Results) -> tuple[list[str], Iterator[list[object]]]:
         is_test = split.codes == split.test if split else True
         for at, model in enumerate(everything.models):
             said = answers(model, results.measurements.models[at], results.settings)
-            cases = _most_confident(everything, model, (said != everything.truth) & is_test)
-            columns = _columns(everything, at, cases, said[cases])
+            # Without a threshold, the worst are the positives with the least risk and the negatives with the most.
+            is_wrong = np.ones(len(everything.truth), bool) if said is None else said != everything.truth
+            cases = _most_confident(everything, model, is_wrong & is_test)
+            columns = _columns(everything, at, cases, None if said is None else said[cases])
             yield from ([columns[name][n] if name in columns else None for name in header] for n in range(len(cases)))
 
     return header, rows()
@@ -50,12 +52,12 @@ def _scores(everything: Predictions, model: Model, cases: Array) -> Array | None
     return model.scores[cases].max(axis=1) if everything.is_multiclass else model.scores[cases]
 
 
-def _columns(everything: Predictions, at: int, cases: Array, said: Array) -> dict[str, list[object]]:
+def _columns(everything: Predictions, at: int, cases: Array, said: Array | None) -> dict[str, list[object]]:
     model, design, places = everything.models[at], everything.design, everything.origin.places
     scores = _scores(everything, model, cases)
     own: dict[str, list[object]] = {
         "truth": [everything.classes[code] for code in everything.truth[cases].tolist()],
-        "predicted": [everything.classes[code] for code in said.tolist()],
+        "predicted": [None] * len(cases) if said is None else [everything.classes[code] for code in said.tolist()],
         "score": [None] * len(cases) if scores is None else [float(str(score)) for score in scores],
     }
     for name, amounts in (("count", design.counts), ("weight", design.weights)):

@@ -10,8 +10,8 @@ from evalreport.measures.binary.curves import Curve
 from evalreport.measures.multiclass.model import MulticlassModel
 from evalreport.measures.statistics.estimate import Estimate
 from evalreport.predictions import Flags
-from evalreport.results.mistakes import worst_errors
 from evalreport.results.chart_tables import chart_rows
+from evalreport.results.mistakes import worst_errors
 from evalreport.results.records import PUBLISHED, record
 from evalreport.results.run import Results
 

@@ -169,3 +169,19 @@ def test_the_charts_numbers_are_exported(table):
     assert evaluation.to_pandas("net_benefit")["net_benefit"].tolist() == model.plot_data.net_benefit.model.tolist()
     assert evaluation.to_pandas("grades")["jeffreys_p"].tolist() == [grade.jeffreys_p for grade in model.grades]
     assert evaluation.to_pandas("distributions")["positives"].sum() == pytest.approx(1)
+
+
+def test_the_search_and_the_worst_cases_need_no_threshold():
+    rng = np.random.default_rng(0)
+    risk, plan = rng.uniform(0.05, 0.4, 3000), rng.choice(["a", "b", "c", "d", "e"], 3000)
+    truth = (rng.random(3000) < np.where(plan == "c", risk + 0.3, risk)).astype(int)
+    frame = pd.DataFrame({"y": truth, "new": risk, "old": risk / 2, "plan": plan})
+    evaluation = evalreport.evaluate(
+        frame, score=["new", "old"], at="none", feature="plan", group="plan", baseline="old"
+    )
+    model = evaluation.to_dict()["models"][0]
+    assert model["segments"][0]["conditions"] == [{"column": "plan", "op": "=", "value": "c"}]
+    assert model["disparities"] == [] and "regressions" not in model
+    worst = evaluation.to_pandas("errors").query("model == 'new'")
+    assert worst["score"].iloc[[0, 50]].tolist() == pytest.approx([risk[truth == 1].min(), risk[truth == 0].max()])
+    assert worst["predicted"].isna().all()

@@ -42,7 +42,7 @@ def with_segments(
             reach=weakness.reach() if weakness.is_testable else None,
         )
         measured = replace(measured, search=search, segments=weakness.segments() if search.reach else ())
-        if baseline is None or model is baseline or not space.columns:
+        if baseline is None or model is baseline or given is None or not space.columns:
             return measured
         old = answers(baseline, whole.model(baseline.name), settings)
         return replace(measured, regressions=regressions(test, given != test.truth, old != test.truth, space, settings))
@@ -50,8 +50,10 @@ def with_segments(
     return replace(whole, models=tuple(map(searched, test.models, whole.models)))
 
 
-def answers(model: Model, measured: ModelEvaluation, settings: Settings) -> Array:
-    """The class that it gives each row; of two, at its operating threshold."""
+def answers(model: Model, measured: ModelEvaluation, settings: Settings) -> Array | None:
+    """The class that it gives each row; of two, at its operating threshold. A risk model gives none."""
+    if not settings.has_threshold:
+        return None
     if isinstance(measured, BinaryModel):
         return flagged(model, measured.choice.threshold, settings.inclusive)
     return predicted_classes(model)

@@ -30,7 +30,7 @@ class Weakness:
 
     rows: Predictions
     model: Model
-    answers: Array  # the class that it gives each row
+    answers: Array | None  # the class that it gives each row, if it has a threshold
     space: Space
     settings: Settings
 
@@ -98,6 +98,11 @@ class Weakness:
         faults: tuple[Fault, ...] = ("more",) if self.counts_errors else ("more", "fewer", "flatter")
         return Trial(self.space, faults, len(self.rows.models), self._whole.counts, self._forecast, self._merit)
 
+    def _extra_errors(self, surplus: Floats, rows: Flags) -> float:
+        if self.answers is None:
+            return 0.0
+        return self._mean(surplus if self.counts_errors else np.where(self.answers, -surplus, surplus), rows)
+
     def _forecast(self, rows: Array | slice) -> Forecast:
         if isinstance(rows, slice):
             return self._whole
@@ -127,9 +132,7 @@ class Weakness:
             kind="more_errors" if self.counts_errors else _KINDS[hit.fault],
             p=hit.p,
             auc_elsewhere=self._auc(~hit.rows).value,
-            extra_errors=self._mean(
-                surplus if self.counts_errors else np.where(self.answers, -surplus, surplus), hit.rows
-            ),
+            extra_errors=self._extra_errors(surplus, hit.rows),
             neighbours=tuple(neighbours),
         )
 
