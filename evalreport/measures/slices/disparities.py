@@ -29,7 +29,7 @@ def disparities(groups: Sequence[Slice]) -> Iterator[Disparity]:
         parts = list(of_column)
         reference = max(parts, key=lambda part: (bool(part.label), part.n))
         for part in parts:
-            if part is not reference and "accuracy" in part.all_metrics:  # a risk model decides nothing
+            if part is not reference:
                 yield Disparity(column, part.label, reference.label, _gaps(part.all_metrics, reference.all_metrics))
 
 

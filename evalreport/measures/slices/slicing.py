@@ -56,7 +56,7 @@ def with_slices(
         replace(
             model,
             groups=groups[at],
-            disparities=tuple(disparities(groups[at])),
+            disparities=tuple(disparities(groups[at])) if settings.has_threshold else (),
             folds=folds[at],
             periods=periods[at],
             splits=splits[at],

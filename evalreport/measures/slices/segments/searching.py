@@ -29,6 +29,7 @@ def with_segments(
     columns = (binned(feature, test.design.counts, least) for feature in features)
     space = Space([column for column in columns if column.conditions], least)
     baseline = next((model for model in test.models if model.name == settings.baseline), None)
+    old = None if baseline is None else answers(baseline, whole.model(baseline.name), settings)
 
     def searched(model: Model, measured: ModelEvaluation) -> ModelEvaluation:
         given = answers(model, measured, settings)
@@ -42,9 +43,8 @@ def with_segments(
             reach=weakness.reach() if weakness.is_testable else None,
         )
         measured = replace(measured, search=search, segments=weakness.segments() if search.reach else ())
-        if baseline is None or model is baseline or given is None or not space.columns:
+        if given is None or old is None or model is baseline or not space.columns:
             return measured
-        old = answers(baseline, whole.model(baseline.name), settings)
         return replace(measured, regressions=regressions(test, given != test.truth, old != test.truth, space, settings))
 
     return replace(whole, models=tuple(map(searched, test.models, whole.models)))

@@ -57,7 +57,7 @@ class Weakness:
 
     @cached_property
     def _events(self) -> Flags:
-        return self.answers != self.rows.truth if self.counts_errors else self.rows.truth
+        return np.asarray(self.answers != self.rows.truth) if self.counts_errors else self.rows.truth
 
     @cached_property
     def _risk(self) -> Model:
