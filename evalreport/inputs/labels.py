@@ -18,6 +18,7 @@ Classes = Mapping[str, str]  # the label to show for each canonical one
 
 _POSITIVE = {"1", "true", "yes", "sí", "positive", "positivo", "positiva", "verdadero", "pos"}
 _NEGATIVE = {"0", "-1", "false", "no", "negative", "negativo", "negativa", "falso", "neg"}
+_LETTERS = {"t": "true", "f": "false"}  # PostgreSQL's. Only as a pair: `f` alone is a sex, a grade or a model
 _NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d{0,30})?|\.\d{1,30})(e[+-]?\d{1,2})?", re.A)
 _NUMBERED = re.compile(r"\d+:(?=.)")  # Weka's `2:yes`
 _QUOTED = re.compile(r"'(.+)'")  # Weka's `'bad risk'`
@@ -119,8 +120,13 @@ def _keys(labels: Collection[str], classes: Collection[str] | None) -> dict[str,
     return keys | {label: code for label in labels if is_number(code := _as_code(label)) and code in (classes or ())}
 
 
+def spelt_out(keys: Collection[str]) -> dict[str, str]:
+    return _LETTERS if len(keys) == 2 and set(keys) == _LETTERS.keys() else {key: key for key in keys}
+
+
 def is_yes_or_no(keys: Collection[str]) -> bool:
     """Whether these are a usual positive label, a usual negative one, or one of each."""
+    keys = spelt_out(keys).values()
     return len(_POSITIVE.intersection(keys)) <= 1 >= len(_NEGATIVE.intersection(keys)) and all(
         key in _POSITIVE or key in _NEGATIVE for key in keys
     )
@@ -136,7 +142,7 @@ def class_of(text: str, classes: Collection[str]) -> str | None:
     if len(classes) > 2 or not is_yes_or_no(classes) or not is_yes_or_no([key]):
         return None
     side = _POSITIVE if key in _POSITIVE else _NEGATIVE
-    return next((known for known in classes if known in side), key)
+    return next((known for known, word in spelt_out(classes).items() if word in side), key)
 
 
 def positive_class(classes: Classes, asked: str | None, named: Collection[str | None], file: str) -> str:
@@ -147,7 +153,7 @@ def positive_class(classes: Classes, asked: str | None, named: Collection[str | 
             return wanted
         raise InputError("input.unknown_positive", file=file, value=asked, labels=shown)
     if is_yes_or_no(classes):
-        return next((key for key in classes if key in _POSITIVE), "1")
+        return class_of("1", classes) or "1"
     if len(set(named)) == 1 and (only := next(iter(named))):
         return only
     raise InputError("input.ambiguous_positive", file=file, labels=shown)

@@ -38,6 +38,10 @@ _MODEL = re.compile(
     r"rf|lr|mlp|nn|nb|dt|gb|lgb|lda|cnn|lstm|bert|logreg|lasso|ridge|ensemble|baseline|champion|challenger"
 )
 _FILLER = re.compile(r"\d+|\w|model[oe]?|class|clase|label|raw|test|oof|final|old|new|of|de|positive|calibrated")
+_VERSION = re.compile(r"old|new|previous|current|before|after|candidate|baseline|viejo|nuevo|antiguo|anterior")
+_ANSWER = re.compile(r"answer|response|respuesta|output|verdict|veredicto|decision|guess")
+_EXPECTED = re.compile(r"(expected|correct)( (label|class|answer|output|result))?|(\w+ )?esperad[oa]|solution")
+_RUN = re.compile(r"version|system|sistema|variant|variante|arm|run|method|metodo|prompt|experiment|seed|repeat")
 _MODEL_COLUMN = re.compile(
     r"(nombre (del )?)?(model|modelo|algorithm|algoritmo|classifier|clasificador|learner|estimator|config|wflow)"
     r"( (name|id|type|version))?"
@@ -82,6 +86,48 @@ def may_be_truth(name: str) -> bool:
     return says_so and not any(_has(kind, name) for kind in (_ABOUT_TRUTH, _ABOUT_OUTPUT, _OUTPUT))
 
 
+def is_surely_truth(name: str) -> bool:
+    """As `truth` and `actual` are. A `response` or a `label` may be a model's."""
+    return is_truth(name) and bool({"truth", "true", "actual", "gold", "observed", "real"} & set(words(name)))
+
+
+def is_expected(name: str) -> bool:
+    """As a test suite calls the truth; but a model's estimate is expected too."""
+    return _is(_EXPECTED, name)
+
+
+def is_answer(name: str) -> bool:
+    """As in `answer` and `old_label`, which hold a model's labels if they stand beside its score."""
+    says_so = _has(_ANSWER, name) or is_prediction(name)
+    return says_so and not (is_surely_truth(name) or is_expected(name) or _has(_ABOUT_OUTPUT, name))
+
+
+def owner(name: str) -> set[str]:
+    """The words that say whose output it is: `old`, in `old_label` and `y_prob_old`."""
+    return {word for word in without_output(name) if not is_generic(word) and not _ANSWER.fullmatch(word)} - {"labels"}
+
+
+def are_named_apart(one: str, other: str) -> bool:
+    """Whether the names speak of two models, as `pred_a` and `prob_b` do, or `baseline` and `prediction`."""
+    ours, theirs = owner(one), owner(other)
+    return bool(ours - theirs and theirs - ours) or any(is_model(w) or _VERSION.fullmatch(w) for w in ours ^ theirs)
+
+
+def is_rival(name: str, model: str) -> bool:
+    """Whether it is no more than the name of another model: `baseline`, `old` beside `new_score`, `v1` beside `v2`."""
+    ours, theirs = owner(name), owner(model)
+    if ours == theirs or not all(any(kind.fullmatch(w) for kind in (_MODEL, _VERSION, _FILLER)) for w in ours):
+        return False
+    are_versions = _has(_VERSION, name) and _has(_VERSION, model)
+    is_kind = is_model(name) and (len(name) > 2 or is_model(model))  # `lr` is a learning rate too
+    return are_versions or is_kind or bool(ours & theirs & {"model", "modelo", "v"})
+
+
+def is_run(name: str) -> bool:
+    """Whether its values may tell one run over the cases from another."""
+    return _has(_RUN, name) or is_model_column(name)
+
+
 def is_cohort(name: str) -> bool:
     return _is(_COHORT, name)
 
@@ -110,7 +156,7 @@ def is_index(name: str) -> bool:
     """A count of the rows, as pandas, R and Weka write one."""
     return bool(
         re.fullmatch(
-            r"index|indice|idx|row( ?names?| number| ?index)?|fila|inst|unnamed \d+|index level \d+",
+            r"index|indice|idx|row( ?names?| ids| number| ?index)?|fila|inst|unnamed \d+|index level \d+",
             " ".join(words(name)),
         )
     )

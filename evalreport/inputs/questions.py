@@ -6,8 +6,15 @@ from dataclasses import dataclass, field
 
 from evalreport.errors import InputError
 
-_ABOUT_CLASSES = ("ambiguous_positive", "stray_labels", "one_score_many_classes", "maybe_confidence", "unnamed_classes")
-_ABOUT_COLUMNS = ("which_scores", "no_scores", "no_test", "repeated_cases", "repeated_cases_grid")
+_ABOUT_CLASSES = (
+    "ambiguous_positive",
+    "confidence_scale",
+    "stray_labels",
+    "one_score_many_classes",
+    "maybe_confidence",
+    "unnamed_classes",
+)
+_ABOUT_COLUMNS = ("which_scores", "which_labels", "no_scores", "no_test", "repeated_cases", "repeated_cases_grid")
 
 
 @dataclass
@@ -24,13 +31,16 @@ class Questions:
         except InputError as error:
             kind = error.key.removeprefix("input.")
             if kind in _ABOUT_COLUMNS or (kind in _ABOUT_CLASSES and self.is_truth_known):
-                self.open.append(error)
+                self.open += [error, *(other for other in error.others if isinstance(other, InputError))]
             elif not self.open:
                 raise
 
+    def has(self, key: str) -> bool:
+        return any(question.key == key for question in self.open)
+
     def ask(self) -> None:
         if self.open:
-            raise _together(self.open)
+            raise together(self.open)
 
 
 @contextmanager
@@ -45,7 +55,7 @@ def asking() -> Iterator[Questions]:
     questions.ask()
 
 
-def _together(errors: Sequence[InputError]) -> InputError:
+def together(errors: Sequence[InputError]) -> InputError:
     first, *others = errors
     first.others = [*others]
     return first

@@ -1,17 +1,13 @@
-"""Predicted labels, and the score beside them that is really the confidence in that label."""
+"""Predicted labels."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from evalreport.errors import InputError
 from evalreport.inputs import names
-from evalreport.inputs.cells import as_texts
-from evalreport.inputs.columns.class_columns import is_within_unit
-from evalreport.inputs.columns.outputs import Answers, Score
-from evalreport.inputs.commands import command
+from evalreport.inputs.cells import as_texts, is_opaque
+from evalreport.inputs.columns.outputs import Answers
 from evalreport.inputs.labels import (
     Classes,
     canonical,
@@ -20,9 +16,10 @@ from evalreport.inputs.labels import (
     is_yes_or_no,
     natural_labels,
     read_labels,
+    spelt_out,
 )
 from evalreport.inputs.levels import Spelling
-from evalreport.inputs.table import Table
+from evalreport.inputs.table import Table, of_frame
 from evalreport.predictions import MAX_CLASSES
 
 _NUMBERED = re.compile(r"label_\d+")  # a text pipeline's name for the class with that number
@@ -57,54 +54,12 @@ def read_answers(table: Table, column: str, classes: Classes) -> Answers:
     return answers
 
 
-def with_confidence(table: Table, answers: Answers, column: str) -> Answers:
-    values = table.numbers(column)
-    table.refuse("input.not_a_confidence", column, (values < 0) | (values > 1))
-    return replace(answers, columns=(column, *answers.columns), confidence=values)
-
-
-def as_confidence(table: Table, score: Score, candidates: Sequence[Answers], classes: Classes) -> Score | Answers:
-    """A score that is high for both predicted labels is the confidence in the label; any other is left as it is."""
-    if not candidates or score.named_for or not is_within_unit(score.values):
-        return score
-    own = set(names.words(score.name))
-    answers = max(candidates, key=lambda candidate: len(own & set(names.words(candidate.name))))
-    is_filled = ~np.isnan(score.values)
-    sides = {
-        key: score.values[is_filled & (answers.labels.codes == code)] for code, key in enumerate(answers.labels.shown)
-    }
-    ranges = {key: (values.min(), values.max()) for key, values in sides.items() if len(values)}
-    lows = [low for low, _ in ranges.values()]
-    positive = class_of("1", classes) if is_yes_or_no(classes) else None
-    if len(ranges) == 2:
-        (lower, (_, lower_top)), (_, (higher_bottom, _)) = sorted(ranges.items(), key=lambda item: item[1])
-        is_cut = lower_top < higher_bottom and lower != positive and not names.is_confidence(score.name)
-        # Never below a half, yet parted cleanly by the labels, it may be either.
-        if (is_cut and min(lows) < 0.5) or sum(lows) < 0.999:
-            return score
-        if min(lows) >= 0.5 and not is_cut:
-            table.note("confidence", is_correction=False, score=score.name, label=answers.name)
-            return replace(with_confidence(table, answers, score.name), name=score.name)
-    elif len(ranges) != 1 or lows[0] < 0.5 or positive in ranges:
-        return score
-    flags = f"{command('--predicted', [answers.name])} {command('--confidence', [score.name])}"
-    plain = command("--score", [score.name])
-    raise InputError("input.maybe_confidence", file=table.name, column=score.name, command=flags, other=plain)
-
-
-def refuse_foreign_confidence(table: Table, score: Score, column: str, classes: Classes) -> None:
-    """Beside answers that cannot be matched to the classes, a confidence would still pass for a score."""
-    if score.named_for or not is_within_unit(score.values) or np.any(score.values < 0.5):
-        return
-    labels = read_labels(table, column, 2)
-    if labels and len(labels.shown) == 2:
-        one, other = (score.values[(labels.codes == code) & ~np.isnan(score.values)] for code in (0, 1))
-        if len(one) and len(other) and one.max() >= other.min() and other.max() >= one.min():
-            about = {"column": column, "score": score.name, "answers": natural_labels(labels.shown)}
-            flags = command("--score", [score.name])
-            raise InputError(
-                "input.foreign_labels", file=table.name, **about, labels=natural_labels(classes), other=flags
-            )
+def holds_classes(table: Table, column: str, classes: Classes) -> bool:
+    """Whether its first rows could be a model's labels, whatever its name."""
+    if is_opaque(cells := table.head[column]) or not 1 < cells.n_unique() <= 5 * len(classes):
+        return False
+    answers = find_answers(of_frame(table.name, cells.to_frame()), column, classes)
+    return answers is not None and len(answers.labels.shown.keys() & classes.keys()) > 1
 
 
 def _answers(table: Table, column: str, classes: Classes) -> Answers | None:
@@ -114,6 +69,11 @@ def _answers(table: Table, column: str, classes: Classes) -> Answers | None:
     if all(_NUMBERED.fullmatch(key) and key not in classes for key in labels.shown):
         labels = labels.renamed(lambda text: (canonical(text[6:]),) * 2)
         table.note("numbered_labels", column=column)
+    words = spelt_out(labels.shown)
+    is_lettered = any(spelt_out(keys).get("t") == "true" for keys in (labels.shown, classes))
+    if is_lettered and labels.shown.keys().isdisjoint(classes) and is_yes_or_no(classes):
+        labels = labels.renamed(lambda text: (word := words.get(canonical(text), text), word))
+        table.note("spellings", column=column)
     # Yes and no answer a truth of 1 and 0, unless two answers would become one.
     usual = [key for key in labels.shown if is_yes_or_no([key])]
 

@@ -1,22 +1,34 @@
 """Which columns of a table are models. `RULES` decide, in order."""
 
 import shlex
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from evalreport.errors import InputError
 from evalreport.inputs import names
-from evalreport.inputs.columns.answers import as_confidence, find_answers, refuse_foreign_confidence, with_confidence
+from evalreport.inputs.columns.answers import find_answers, holds_classes
 from evalreport.inputs.columns.class_columns import class_scores, is_within_unit, stems, sum_to_one
+from evalreport.inputs.columns.confidence import (
+    as_shares,
+    is_confidence_in,
+    may_be_confidence,
+    partner,
+    refuse_foreign_confidence,
+    with_confidence,
+)
+from evalreport.inputs.columns.decisions import are_decisions, is_flag
+from evalreport.inputs.columns.distribution import find_distribution
 from evalreport.inputs.columns.given import is_in, single_outputs
 from evalreport.inputs.columns.outputs import Answers, ClassScores, Output, Score
 from evalreport.inputs.columns.vectors import has_vectors
 from evalreport.inputs.labels import Classes, is_number, natural_labels
+from evalreport.inputs.questions import together
 from evalreport.inputs.table import Table
+from evalreport.predictions import MAX_MODELS
 
 
 @dataclass
@@ -36,7 +48,7 @@ class Search:
 
     @property
     def answers(self) -> list[Answers]:
-        """Predicted labels, which stand only where there are no scores."""
+        """Predicted labels, which may be the decisions of a model that has scores."""
         labels = (one for one in self.models if isinstance(one, Answers) and one.confidence is None)
         return [one for one in labels if names.is_prediction(one.name) or len(self.classes) > 2]
 
@@ -54,6 +66,21 @@ class Search:
         sets = self.sets
         return [column for column in self.free if not is_in(column, sets)]
 
+    @property
+    def unused(self) -> list[str]:
+        """Those on which no rule has ruled."""
+        ruled = {column for ruling in self.rulings for column in ruling.output.columns}
+        return [column for column in self.free if column not in ruled]
+
+    def labels_in(self, columns: Iterable[str]) -> list[Answers]:
+        found = (find_answers(self.table, column, self.classes) for column in columns)
+        return list(filter(None, found))
+
+    def holding_classes(self, columns: Iterable[str]) -> list[str]:
+        """But for a copy of the truth."""
+        others = (column for column in columns if names.is_answer(column) or not names.is_truth(column))
+        return list(islice((c for c in others if holds_classes(self.table, c, self.classes)), MAX_MODELS))
+
 
 class Ruling(NamedTuple):
     """That some columns are a model, or are not, and why."""
@@ -70,7 +97,8 @@ def discover(table: Table, classes: Classes, taken: Collection[str], positive: s
         search.rulings += list(rule(search))
     _refuse_unnamed_classes(table, [one for one in search.models if isinstance(one, Score)], classes)
     if not search.models:
-        raise _no_scores(table, search.rest)
+        raise _no_scores(search)
+    _note_passed_over(search)
     return search
 
 
@@ -80,7 +108,9 @@ def found_outputs(table: Table, classes: Classes, taken: Collection[str], positi
 
 
 def class_columns(search: Search) -> Iterator[Ruling]:
-    return (Ruling(one, "named_for_classes") for one in class_scores(search.table, search.free, search.classes))
+    table, classes = search.table, search.classes
+    sets = [*class_scores(table, search.free, classes), find_distribution(table, classes)]
+    return (Ruling(one, "named_for_classes") for one in sets if one)
 
 
 def usual_names(search: Search) -> Iterator[Ruling]:
@@ -103,7 +133,7 @@ def usual_names(search: Search) -> Iterator[Ruling]:
     has_features = any(column not in named and table.peek(column) is not None for column in columns)
     is_alone, bounded = not sure and not search.sets, [c for c in doubtful if is_within_unit(table.peek(c))]
     if doubtful and is_alone and has_features and not bounded:
-        raise _no_scores(table, columns)
+        raise _no_scores(search)
 
     def reason(column: str) -> str | None:
         words = names.words(column)
@@ -140,48 +170,85 @@ def all_classes_over_one(search: Search) -> Iterator[Ruling]:
 def confidence_in_a_label(search: Search) -> Iterator[Ruling]:
     if len(search.classes) > 2:
         return
-    table, classes, candidates = search.table, search.classes, _candidate_answers(search)
-    for one in search.scored:
-        if isinstance(one, Score) and (read := as_confidence(table, one, candidates, classes)) is not one:
+    table, classes = search.table, search.classes
+    for one in [one for one in search.scored if isinstance(one, Score)]:
+        said = partner(one, _candidate_answers(search, one))
+        if said and is_confidence_in(table, one, said, classes, is_sure=True):
+            is_new = not names.is_output(said.name) and said.name.casefold() != "label"
+            table.note("confidence", is_correction=is_new, score=one.name, label=said.name)
+            read = replace(with_confidence(table, said, one.name), name=one.name)
             yield Ruling(read, "confidence_in_a_label", not search.sets)
-        elif isinstance(one, Score) and not candidates and not search.sets:
-            for column in search.rest:
-                if column.casefold() == "label" or (names.is_output(column) and names.is_prediction(column)):
+        elif not said and not search.sets and may_be_confidence(one):
+            for column in search.unused:
+                if _may_answer(column, one):
                     refuse_foreign_confidence(table, one, column, classes)
+            if names.is_confidence(one.name) or not _has_features(search):
+                for plain in search.labels_in(search.holding_classes(search.unused)):
+                    if not names.is_rival(plain.name, one.name) or not names.owner(one.name):
+                        is_confidence_in(table, one, plain, classes, is_sure=False)
 
 
 def confidence_among_many(search: Search) -> Iterator[Ruling]:
-    """One score beside one predicted label, and never below an even share, is the probability of that label."""
-    scores, answers = [one for one in search.models if isinstance(one, Score)], _candidate_answers(search)
-    if len(search.classes) <= 2 or len(scores) != 1 or len(answers) != 1 or len(search.scored) > 1:
+    """A score beside its model's predicted label, and never below an even share, is the probability of that label."""
+    scores = [one for one in search.models if isinstance(one, Score)]
+    if len(search.classes) <= 2 or len(search.scored) > len(scores):
         return
-    (score,), (said,) = scores, answers
-    is_high = names.is_confidence(score.name) or not np.any(score.values < 1 / len(search.classes) - 0.01)
-    is_whole = not np.any(np.isnan(score.values) & (said.labels.codes >= 0))
-    if is_high and is_whole and names.is_generic(score.name) and is_within_unit(score.values):
-        yield Ruling(said, "has_a_confidence", False)
-        yield Ruling(with_confidence(search.table, said, score.name), "confidence_in_a_label")
-
-
-def scores_over_flags(search: Search) -> Iterator[Ruling]:
-    """A prediction of 0 or 1 is a model's decision, also where the truth is in words."""
-    flags = [one for one in search.scored if isinstance(one, Score) and names.is_prediction(one.name) and _is_flag(one)]
-    if len(flags) < len(search.scored):
-        for one in flags:
-            search.table.note("decisions", decisions=one.name)
-            yield Ruling(one, "labels_beside_scores", False)
+    for score in scores:
+        own = [a for a in _candidate_answers(search, score) if names.owner(a.name) >= names.owner(score.name)]
+        if len(own) != 1 or score.named_for or (len(scores) > 1 and not names.owner(score.name)):
+            continue
+        (said,), shares = own, as_shares(score.values)
+        is_high = names.is_confidence(score.name) or not np.any(shares < 1 / len(search.classes) - 0.01)
+        is_whole = not np.any(np.isnan(shares) & (said.labels.codes >= 0))
+        if is_high and is_whole and is_within_unit(shares):
+            yield Ruling(said, "has_a_confidence", False)
+            yield Ruling(with_confidence(search.table, said, score.name), "confidence_in_a_label")
 
 
 def unnamed_probabilities(search: Search) -> Iterator[Ruling]:
-    if all(isinstance(one, Score) and names.is_prediction(one.name) and _is_flag(one) for one in search.scored):
+    if all(names.is_prediction(one.name) and is_flag(one) for one in search.scored):
         unused = [column for column in search.rest if not is_in(column, search.models)]
         columns = _bounded(search.table, unused, has_answers=bool(search.models))
-        for one in single_outputs(search.table, columns, search.classes, may_be_labels=False):
+        for one in single_outputs(search.table, columns, search.classes, may_be_labels=len(search.classes) <= 2):
+            if isinstance(one, Answers):
+                search.table.note("flags", column=one.name)
             yield Ruling(one, "within_0_and_1")
 
 
-def scores_over_labels(search: Search) -> Iterator[Ruling]:
-    return (Ruling(one, "labels_beside_scores", False) for one in search.answers if search.scored)
+def lone_answers(search: Search) -> Iterator[Ruling]:
+    """With nothing else to report on, an `answer` or a `response` that holds the classes is the model's."""
+    columns = [] if search.models else search.holding_classes(search.unused)
+    if len(columns) == 1 and names.is_answer(columns[0]) and not _has_features(search):
+        yield from (Ruling(one, "only_answers") for one in search.labels_in(columns))
+
+
+def named_rivals(search: Search) -> Iterator[Ruling]:
+    """In a file without features, `old` beside `new_score` is a model too."""
+    columns = _rivals(search)
+    if columns and not _has_features(search, columns):
+        for one in single_outputs(search.table, columns, search.classes):
+            search.table.note("rival", column=one.name)
+            yield Ruling(one, "named_as_a_rival")
+
+
+def scores_over_their_decisions(search: Search) -> Iterator[Ruling]:
+    """A model's own decisions are no second model, also where the truth is in words. Other labels are."""
+    labels = [
+        one
+        for one in search.models
+        if (isinstance(one, Answers) and one.confidence is None)
+        or (isinstance(one, Score) and is_flag(one) and not names.is_probability(one.name))
+    ]
+    scored = [one for one in search.models if one not in labels]
+    rivals = [ruling.output for ruling in search.rulings if ruling.reason == "named_as_a_rival"]
+    doubted = [one for one in labels if names.is_prediction(one.name) or len(search.classes) > 2 or one in rivals]
+    for one in doubted if scored or any(one not in (*doubted, *rivals) for one in labels) else ():
+        if any(are_decisions(one, model, search.classes) for model in scored):
+            if isinstance(one, Score):
+                search.table.note("decisions", decisions=one.name)
+            yield Ruling(one, "labels_beside_scores", False)
+        else:
+            search.table.note("rival", column=one.name)
 
 
 RULES = (
@@ -192,19 +259,58 @@ RULES = (
     all_classes_over_one,
     confidence_in_a_label,
     unnamed_probabilities,
-    scores_over_flags,
-    scores_over_labels,
+    lone_answers,
+    named_rivals,
+    scores_over_their_decisions,
 )
 
 
-def _candidate_answers(search: Search) -> list[Answers]:
-    """Beside the truth, a column that is called `label` holds a tool's answers."""
-    columns = (column for column in search.rest if column.casefold() == "label")
-    return search.answers or list(filter(None, (find_answers(search.table, c, search.classes) for c in columns)))
+def _may_answer(column: str, score: Score) -> bool:
+    """Beside the truth, a `label` or an `answer` is a tool's; so are `gpt` and `gpt_label` beside `gpt_score`."""
+    ours, theirs = names.owner(column), names.owner(score.name)
+    if names.is_answer(column):
+        return names.is_output(column) or ours <= theirs or ours <= {"model", "llm", "modelo"}
+    return bool(ours) and ours == theirs
 
 
-def _is_flag(score: Score) -> bool:
-    return bool(np.all((score.values == 0) | (score.values == 1) | np.isnan(score.values)))
+def _candidate_answers(search: Search, score: Score) -> list[Answers]:
+    if len(search.classes) <= 2 and not may_be_confidence(score):
+        return search.answers
+    return [*search.answers, *search.labels_in(column for column in search.unused if _may_answer(column, score))]
+
+
+def _has_features(search: Search, but: Collection[str] = ()) -> bool:
+    """Whether some unused column holds numbers, other than the classes."""
+    columns = (column for column in search.unused if column not in but and not names.is_truth(column))
+    numeric = list(islice((c for c in columns if search.table.peek(c) is not None), MAX_MODELS + 1))
+    return len(search.holding_classes(numeric)) < len(numeric)
+
+
+def _rivals(search: Search) -> list[str]:
+    models = search.models
+    return _like_outputs(search, (c for c in search.unused if any(names.is_rival(c, one.name) for one in models)))
+
+
+def _like_outputs(search: Search, columns: Iterable[str]) -> list[str]:
+    """The first of those that hold the classes, or more probabilities than a setting has values."""
+
+    def is_like(column: str) -> bool:
+        values = search.table.peek(column)
+        is_varied = values is not None and len(np.unique(values)) > min(20, max(2, len(values) / 2))
+        return (
+            is_within_unit(values) and len(search.classes) <= 2 if is_varied else bool(search.holding_classes([column]))
+        )
+
+    return list(islice(filter(is_like, columns), MAX_MODELS))
+
+
+def _note_passed_over(search: Search) -> None:
+    """What could as well be a model as a feature is left out, but never in silence."""
+    alike = _like_outputs(search, search.unused[: 2 * MAX_MODELS])
+    columns = _rivals(search) if _has_features(search, alike) else alike
+    # A tool's `label` or `response` is its decision.
+    if columns := [column for column in columns if names.owner(column) or not search.scored]:
+        search.table.note("passed_over", is_correction=False, columns=columns)
 
 
 def _bounded(table: Table, columns: Sequence[str], *, has_answers: bool) -> list[str]:
@@ -232,8 +338,13 @@ def _refuse_unnamed_classes(table: Table, scores: Sequence[Score], classes: Clas
             raise InputError("input.unnamed_classes", file=table.name, columns=columns, labels=natural_labels(classes))
 
 
-def _no_scores(table: Table, columns: Sequence[str]) -> InputError:
-    numeric = [column for column in columns if table.peek(column) is not None]
+def _no_scores(search: Search) -> InputError:
+    table = search.table
+    numeric = [column for column in search.rest if table.peek(column) is not None]
+    worded = search.holding_classes(column for column in search.rest if table.peek(column) is None)
+    labels = [InputError("input.which_labels", file=table.name, columns=[*map(shlex.quote, worded)])] if worded else []
+    if labels and not numeric:
+        return labels[0]
     if not numeric:
         return InputError("input.no_scores", file=table.name, columns=table.columns)
 
@@ -243,7 +354,7 @@ def _no_scores(table: Table, columns: Sequence[str]) -> InputError:
         is_named = names.is_output(column) or names.is_model(column)
         return len(set(values)) <= 2, not is_named, not is_within_unit(values), -numeric.index(column)
 
-    return _which_scores(table, sorted(numeric, key=rank))
+    return together([_which_scores(table, sorted(numeric, key=rank)), *labels])
 
 
 def _which_scores(table: Table, columns: Sequence[str]) -> InputError:

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from evalreport.errors import InputError
-from evalreport.inputs.columns.answers import find_answers, read_answers, with_confidence
+from evalreport.inputs.columns.answers import find_answers, read_answers
 from evalreport.inputs.columns.class_columns import class_scores, named_class
+from evalreport.inputs.columns.confidence import with_confidence
+from evalreport.inputs.columns.distribution import find_distribution
 from evalreport.inputs.columns.outputs import Output, Score
 from evalreport.inputs.columns.vectors import has_vectors, read_vectors
 from evalreport.inputs.labels import Classes
@@ -19,8 +21,12 @@ def given_outputs(table: Table, classes: Classes, settings: Settings) -> list[Ou
         dict.fromkeys(table.column(name, "--score") for name in settings.score if table.find(name) is not None)
     )
     sets = list(class_scores(table, columns, classes))
+    if table.find("distribution") in columns and (distribution := find_distribution(table, classes)):
+        sets.append(distribution)
     singles = single_outputs(table, [column for column in columns if not is_in(column, sets)], classes)
-    outputs = sorted([*sets, *singles], key=lambda output: min(map(columns.index, output.columns)))
+    outputs = sorted(
+        [*sets, *singles], key=lambda output: min(columns.index(c) for c in output.columns if c in columns)
+    )
     if settings.confidence and len(settings.confidence) != len(settings.predicted):
         raise InputError("input.unpaired_confidence")
     for index, name in enumerate(settings.predicted):

@@ -16,6 +16,7 @@ from evalreport.inputs.columns.class_columns import is_within_unit, stems
 from evalreport.inputs.columns.vectors import has_vectors
 from evalreport.inputs.commands import command
 from evalreport.inputs.labels import canonical, class_of, few_labels, is_yes_or_no, stray_labels
+from evalreport.inputs.levels import untyped
 from evalreport.inputs.table import Table, plain_numbers
 from evalreport.predictions import MAX_CLASSES
 from evalreport.settings import Settings
@@ -93,8 +94,11 @@ def beside_a_predicted_label(search: TruthSearch) -> list[str]:
 
 
 def usual_name(search: TruthSearch) -> list[str]:
-    """But not `Label`, where it may be the prediction."""
-    return [] if search.reason else [column for column in search.candidates if names.is_truth(column)]
+    """But not `Label`, where it may be the prediction, nor a `response` beside a `truth`."""
+    found = [] if search.reason else [column for column in search.candidates if names.is_truth(column)]
+    if any(map(names.is_surely_truth, found)):
+        return [column for column in found if names.words(column) not in (["response"], ["respuesta"])]
+    return found
 
 
 def labels_name_the_scores(search: TruthSearch) -> list[str]:
@@ -125,7 +129,7 @@ def no_regression(search: TruthSearch) -> list[str]:
 
 
 def scores_are_named_for_it(search: TruthSearch) -> list[str]:
-    """As `Default.Yes` and `prob_churn` are for `Default` and `churn`."""
+    """As `Default.Yes` and `fraud_score` are for `Default` and `is_fraud`."""
     table, found = search.table, []
     headers = {" ".join(words): other for other in table.columns if len(words := names.words(other)) > 1}
     openings = {" ".join(words[:end]) for words in map(str.split, headers) for end in range(1, len(words))}
@@ -135,7 +139,7 @@ def scores_are_named_for_it(search: TruthSearch) -> list[str]:
         labels = search.labels(column) if name in openings else ()
         named = (headers.get(" ".join([name, *names.words(label)])) for label in labels)
         is_stem = len(labels) > 1 and _has_fractions(table, [*filter(None, named)])
-        if is_stem or (name in phrases and _fits(search, column)):
+        if is_stem or (name.removeprefix("is ") in phrases and _fits(search, column)):
             found.append(column)
     return found
 
@@ -194,18 +198,22 @@ _FIRST_RELEASE_RULES = ("usual_name", "labels_name_the_scores", "only_two_classe
 
 
 def ranked_candidates(search: TruthSearch, taken: Collection[str]) -> list[str]:
-    """All that could be the truth: first those that the rules left, then those nearest the scores or an edge."""
+    """All that could be the truth: first those that the rules left, then by name, labels and place."""
     table = search.table
     places = {column: place for place, column in enumerate(table.columns)}
     marks = [places[column] for column in search.outputs]
     free = [column for column in table.columns if column not in taken and not names.is_index(column)]
-    likely = [c for c in free if names.is_truth(c) or (not _is_something_else(c) and len(search.labels(c)) > 1)]
+    most = max(table.height - 1, 10)  # with another value in every row, a column names the cases
+    likely = [c for c in free if names.is_truth(c) or (not _is_something_else(c) and 1 < len(search.labels(c)) <= most)]
 
-    def rank(column: str) -> tuple[bool, bool, bool, float]:
+    def rank(column: str) -> tuple[bool, bool, int, bool, bool, float]:
         place = places[column]
         distance = min(place + 1, len(places) - place + 0.5, *(abs(place - mark) - 0.5 for mark in marks))
         is_doubted = search.reason == beside_a_predicted_label.__name__ and column.casefold() == "label"
-        return column not in search.candidates, is_doubted, not search.has_two_classes(column), distance
+        is_named = names.is_truth(column) or names.may_be_truth(column) or names.is_expected(column)
+        fame = 2 * names.is_surely_truth(column) + is_named - names.is_answer(column) * (column.casefold() != "label")
+        labels = (not search.has_two_classes(column), len(search.labels(column, 4)) != 2)
+        return column not in search.candidates, is_doubted, -fame, *labels, distance
 
     return sorted(likely, key=rank)
 
@@ -216,7 +224,7 @@ def truth_questions(search: TruthSearch, candidates: list[str]) -> list[InputErr
     if not candidates:
         return [InputError("input.no_truth", file=table.name, columns=table.columns)]
     questions = [InputError("input.which_truth", file=table.name, columns=[*map(shlex.quote, candidates)])]
-    labels = (search.labels(column) for column in candidates)
+    labels = (set(map(untyped, search.labels(column))) for column in candidates)
     if search.settings.positive is None and any(len(two) == 2 and not is_yes_or_no(two) for two in labels):
         questions.append(InputError("input.maybe_positive"))
     for column in filter(search.has_two_classes, candidates):

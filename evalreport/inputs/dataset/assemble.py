@@ -1,6 +1,7 @@
 """Tables to `Predictions`: the same cases for every model."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -22,6 +23,7 @@ from evalreport.inputs.dataset.places import places
 from evalreport.inputs.dataset.pooling import pooling_questions, repeated_ids
 from evalreport.inputs.dataset.scoring import is_unscored
 from evalreport.inputs.dataset.splits import find_roles, split
+from evalreport.inputs.dataset.submission import as_submission
 from evalreport.inputs.dataset.task import ask_for_positive, build_task
 from evalreport.inputs.dataset.totals import refuse_totals
 from evalreport.inputs.dataset.truth import read_truth
@@ -36,12 +38,13 @@ from evalreport.settings import DATA, Settings
 def assemble(tables: Sequence[Table], labels: Table | None, settings: Settings) -> Predictions:
     try:
         with asking() as questions:
-            predictions = _assemble(tables, labels, settings, questions)
+            inferred = as_submission(tables, labels, settings) if labels else settings
+            predictions = _assemble(tables, labels, inferred, questions)
     except InputError:
         for table in [*tables, labels] if labels else tables:
             refuse_totals(table, None, is_thorough=True)
         raise
-    return predictions
+    return replace(predictions, origin=replace(predictions.origin, options=settings.stored(DATA)))
 
 
 def _assemble(tables: Sequence[Table], labels: Table | None, settings: Settings, questions: Questions) -> Predictions:
@@ -93,12 +96,12 @@ def _assemble(tables: Sequence[Table], labels: Table | None, settings: Settings,
     with questions.deferred():
         firsts = {part.table: part for part in reversed(cases.parts)}
         found = (repeated_ids(firsts[t], is_reported, truth.codes, design.clusters, taken[t]) for t in everything)
-        repeated = next(filter(None, found), None)
+        repeated = None if questions.has("input.pooled_models") else next(filter(None, found), None)
     with questions.deferred():
-        if not entries:
+        if entries:
+            task = build_task(truth, truth_column, entries, cases.parts, settings)
+        else:
             ask_for_positive(truth, tables[0].name, settings)
-            questions.ask()
-        task = build_task(truth, truth_column, entries, cases.parts, settings)
     questions.ask()
     if not is_reported.any():
         raise InputError(

@@ -20,6 +20,8 @@ from evalreport.predictions import MAX_MODELS, Array, Flags, RepeatedIds
 from evalreport.settings import Settings
 
 _FEW_IDS = 20  # a column with no more values, and many rows for each, numbers regions or folds
+_FEWEST_UNNAMED = 8  # fewer values may repeat with their truths by chance
+_FIRST_COLUMNS = 50  # in which an id without a usual name is looked for
 
 
 def pooling_questions(table: Table, taken: Collection[str], settings: Settings) -> Iterator[InputError]:
@@ -50,7 +52,8 @@ def repeated_ids(
 ) -> RepeatedIds | None:
     """Among some of the cases. `taken` columns have a role, so they neither are ids nor tell copies apart."""
     table, found = part.table, []
-    for column in _id_columns(table, taken):
+    named = list(_id_columns(table, taken))
+    for column in [*named, *_unnamed_ids(table, taken)]:
         if table.fetch(column).n_unique() == table.height:
             continue
         ids = np.unique(part.take(identities([table.fetch(column)])[0])[rows], return_inverse=True)[1]
@@ -61,10 +64,11 @@ def repeated_ids(
         if clusters is not None and is_clustered and _count(clusters[rows]) == len(copies):
             continue
         are_copies = _count(ids, truth[rows]) == len(copies)
-        if are_copies and 2 * copies[copies > 1].sum() > len(ids):
+        is_telling = column in named or _count(truth[rows]) > 1
+        if are_copies and is_telling and 2 * copies[copies > 1].sum() > len(ids):
             _refuse_told_apart(part, rows, column, ids, taken)
         # Tables that were joined end to end each count their rows from the start.
-        if not is_clustered and (are_copies or names.is_id(column)):
+        if column in named and not is_clustered and (are_copies or names.is_id(column)):
             found.append(RepeatedIds(column, len(copies), len(ids)))
     return max(found, key=lambda repeated: repeated.ids, default=None)
 
@@ -91,10 +95,35 @@ def _id_columns(table: Table, taken: Collection[str]) -> Iterator[str]:
             and column not in table.passive
             and (names.is_id(column) or names.is_index(column))
             and not is_opaque(table.head[column])
+            and (names.is_id(column) or not _has_fractions(table, column))
         ):
             first = as_texts(table.head[column].drop_nulls().head(1)).to_list()
             if first and not re.match(r"fold|rep|resample|boot", first[0], re.I):  # tidymodels calls its folds `id`
                 yield column
+
+
+def _unnamed_ids(table: Table, taken: Collection[str]) -> Iterator[str]:
+    """Columns of many words or whole numbers that, with a column of few values, tell the first rows apart.
+
+    The first rows of a long stack are all one model's. So that features are not read whole, such a column must
+    then be named like a run, or hold one word.
+    """
+    head = table.head
+    columns = [c for c in table.columns[:_FIRST_COLUMNS] if c not in taken and not is_opaque(head[c])]
+    sizes = {column: head[column].n_unique() for column in columns if not names.is_output(column)}
+    few = [column for column, size in sizes.items() if size <= 2 * MAX_MODELS]
+    runs = [c for c in few if names.is_run(c) or (sizes[c] == 1 and head[c].count() and table.peek(c) is None)]
+    for column, size in sizes.items():
+        if size < max(_FEWEST_UNNAMED, head.height / (2 * MAX_MODELS)) or names.is_id(column) or names.is_index(column):
+            continue
+        others = runs if size > 0.9 * head.height else few
+        is_key = any(other != column and head.select(column, other).n_unique() == head.height for other in others)
+        if is_key and not _has_fractions(table, column):
+            yield column
+
+
+def _has_fractions(table: Table, column: str) -> bool:
+    return bool(as_texts(table.head[column]).str.contains(r"^\W?\d*[.,]\d*[1-9]\d*$").any())
 
 
 def _key_beside(table: Table, models: Array) -> list[str]:
@@ -103,6 +132,10 @@ def _key_beside(table: Table, models: Array) -> list[str]:
         ids = identities([table.fetch(column)])[0]
         is_key = names.is_id(column) or "row" in names.words(column)
         if is_key and _count(ids) < _count(ids, models) == table.height:
+            return [column]
+    for column in _unnamed_ids(table, ()):
+        ids = identities([table.fetch(column)])[0]
+        if 1.5 * _count(ids) < _count(ids, models) == table.height:
             return [column]
     return []
 

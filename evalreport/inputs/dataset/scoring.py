@@ -8,6 +8,7 @@ from evalreport.errors import InputError
 from evalreport.inputs import names
 from evalreport.inputs.cells import complement
 from evalreport.inputs.columns.class_columns import is_within_unit, rounding_slack
+from evalreport.inputs.columns.decisions import is_flag
 from evalreport.inputs.columns.outputs import Answers, ClassScores, Output, Score
 from evalreport.inputs.labels import Classes, natural_labels
 from evalreport.inputs.table import Table
@@ -27,6 +28,9 @@ def binary_model(table: Table, output: Output, name: str, classes: Classes, posi
     """With more than two classes, the positive one stands against the rest."""
     column = output.columns[0]
     if isinstance(output, Score):
+        if output.named_for is None and not is_lower and not names.is_probability(column) and is_flag(output):
+            table.note("flags", column=column)
+            return Model(name, output.values.astype(np.float64), column, is_labels=True)
         if output.named_for in (None, positive) or is_lower:
             return Model(name, output.values, column, is_lower)
         if len(classes) > 2 or not is_within_unit(output.values):

@@ -24,10 +24,22 @@ def refuse_totals(table: Table, truth: str | None, *, is_thorough: bool) -> None
         raise InputError("input.totals_row", **table.place(table.height - 1))
 
 
+def _has_means(table: Table) -> bool:
+    """Whether the last row has, to two decimals, the mean of a column of whole numbers, or of several columns."""
+    found = 0
+    for column in table.columns[:_MOST_COLUMNS]:
+        if table.peek(column) is not None:
+            values = as_numbers(table.fetch(column), table.decimal, table.is_decimal_given)[0].to_numpy()
+            above, last = values[:-1][np.isfinite(values[:-1])], values[-1]
+            if len(above) and abs(above.mean() - last) <= 0.0051:
+                found += 2 if last % 1 and not (above % 1).any() else 1
+    return found > 1
+
+
 def _is_total(table: Table, column: str) -> bool:
     cells = table.fetch(column)
     last = as_texts(cells.tail(1))[0] or ""
-    if _TOTAL.fullmatch(last) or (_MEAN.fullmatch(last) and table.peek(column) is not None):
+    if _TOTAL.fullmatch(last) or (_MEAN.fullmatch(last) and (table.peek(column) is not None or _has_means(table))):
         return bool((as_texts(cells) == last).sum() == 1)
     first = table.peek(column)
     total = as_numbers(cells.tail(1), table.decimal, table.is_decimal_given)[0][0]
