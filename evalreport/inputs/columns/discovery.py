@@ -1,16 +1,15 @@
 """Which columns of a table are models. `RULES` decide, in order."""
 
 import shlex
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import islice, pairwise
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from evalreport.errors import InputError
 from evalreport.inputs import names
-from evalreport.inputs.columns.answers import find_answers, holds_classes
+from evalreport.inputs.columns.answers import find_answers
 from evalreport.inputs.columns.class_columns import class_scores, is_within_unit, stems, sum_to_one
 from evalreport.inputs.columns.confidence import (
     as_shares,
@@ -20,74 +19,16 @@ from evalreport.inputs.columns.confidence import (
     refuse_foreign_confidence,
     with_confidence,
 )
-from evalreport.inputs.columns.decisions import are_decisions, is_flag
+from evalreport.inputs.columns.decisions import is_flag
 from evalreport.inputs.columns.distribution import find_distribution
 from evalreport.inputs.columns.given import is_in, single_outputs
 from evalreport.inputs.columns.outputs import Answers, ClassScores, Output, Score
+from evalreport.inputs.columns.rivals import named_rivals, note_passed_over, scores_over_their_decisions
+from evalreport.inputs.columns.search import Ruling, Search, has_features
 from evalreport.inputs.columns.vectors import has_vectors
 from evalreport.inputs.labels import Classes, is_number, natural_labels
 from evalreport.inputs.questions import together
 from evalreport.inputs.table import Table
-from evalreport.predictions import MAX_MODELS
-
-
-@dataclass
-class Search:
-    """What the rules have settled so far. A later ruling on a column replaces an earlier one."""
-
-    table: Table
-    classes: Classes
-    positive: str | None
-    free: Sequence[str]  # neither an id, an index, nor a column that an option names
-    rulings: list["Ruling"] = field(default_factory=list)
-
-    @property
-    def models(self) -> list[Output]:
-        latest = {ruling.output.columns[0]: ruling for ruling in self.rulings}
-        return [ruling.output for ruling in latest.values() if ruling.is_model]
-
-    @property
-    def answers(self) -> list[Answers]:
-        """Predicted labels, which may be the decisions of a model that has scores."""
-        labels = (one for one in self.models if isinstance(one, Answers) and one.confidence is None)
-        return [one for one in labels if names.is_prediction(one.name) or len(self.classes) > 2]
-
-    @property
-    def scored(self) -> list[Output]:
-        answers = self.answers
-        return [one for one in self.models if one not in answers]
-
-    @property
-    def sets(self) -> list[Output]:
-        return [ruling.output for ruling in self.rulings if ruling.reason == "named_for_classes"]
-
-    @property
-    def rest(self) -> list[str]:
-        sets = self.sets
-        return [column for column in self.free if not is_in(column, sets)]
-
-    @property
-    def unused(self) -> list[str]:
-        """Those on which no rule has ruled."""
-        ruled = {column for ruling in self.rulings for column in ruling.output.columns}
-        return [column for column in self.free if column not in ruled]
-
-    def labels_in(self, columns: Iterable[str]) -> list[Answers]:
-        found = (find_answers(self.table, column, self.classes) for column in columns)
-        return list(filter(None, found))
-
-    def holding_classes(self, columns: Iterable[str]) -> list[str]:
-        """But for a copy of the truth."""
-        others = (column for column in columns if names.is_answer(column) or not names.is_truth(column))
-        return list(islice((c for c in others if holds_classes(self.table, c, self.classes)), MAX_MODELS))
-
-
-class Ruling(NamedTuple):
-    """That some columns are a model, or are not, and why."""
-
-    output: Output
-    reason: str
-    is_model: bool = True
 
 
 def discover(table: Table, classes: Classes, taken: Collection[str], positive: str | None) -> Search:
@@ -98,7 +39,7 @@ def discover(table: Table, classes: Classes, taken: Collection[str], positive: s
     _refuse_unnamed_classes(table, [one for one in search.models if isinstance(one, Score)], classes)
     if not search.models:
         raise _no_scores(search)
-    _note_passed_over(search)
+    note_passed_over(search)
     return search
 
 
@@ -130,9 +71,9 @@ def usual_names(search: Search) -> Iterator[Ruling]:
     ]
     doubtful = [column for column in named if names.may_be_feature(column) and column not in lone]
     sure = [c for c in named if doubtful and c not in doubtful and not find_answers(table, c, classes)]
-    has_features = any(column not in named and table.peek(column) is not None for column in columns)
+    has_numbers = any(column not in named and table.peek(column) is not None for column in columns)
     is_alone, bounded = not sure and not search.sets, [c for c in doubtful if is_within_unit(table.peek(c))]
-    if doubtful and is_alone and has_features and not bounded:
+    if doubtful and is_alone and has_numbers and not bounded:
         raise _no_scores(search)
 
     def reason(column: str) -> str | None:
@@ -140,13 +81,13 @@ def usual_names(search: Search) -> Iterator[Ruling]:
         has_sibling = any(names.is_model(other) and words[-1] == names.words(other)[-1] for other in sure)
         if column not in doubtful:
             return "usual_name"
-        if column not in bounded and has_features:
+        if column not in bounded and has_numbers:
             return None
         if is_alone:
             return "only_score"
         if has_sibling or names.is_output(words[0]):
             return "named_like_the_others"
-        return "probability_without_features" if column in bounded and not has_features else None
+        return "probability_without_features" if column in bounded and not has_numbers else None
 
     reasons = {column: why for column in named if (why := reason(column))}
     return map(Ruling, single_outputs(table, [*reasons], classes), reasons.values())
@@ -182,7 +123,7 @@ def confidence_in_a_label(search: Search) -> Iterator[Ruling]:
             for column in search.unused:
                 if _may_answer(column, one):
                     refuse_foreign_confidence(table, one, column, classes)
-            if names.is_confidence(one.name) or not _has_features(search):
+            if names.is_confidence(one.name) or not has_features(search):
                 for plain in search.labels_in(search.holding_classes(search.unused)):
                     if not names.is_rival(plain.name, one.name) or not names.owner(one.name):
                         is_confidence_in(table, one, plain, classes, is_sure=False)
@@ -218,37 +159,8 @@ def unnamed_probabilities(search: Search) -> Iterator[Ruling]:
 def lone_answers(search: Search) -> Iterator[Ruling]:
     """With nothing else to report on, an `answer` or a `response` that holds the classes is the model's."""
     columns = [] if search.models else search.holding_classes(search.unused)
-    if len(columns) == 1 and names.is_answer(columns[0]) and not _has_features(search):
+    if len(columns) == 1 and names.is_answer(columns[0]) and not has_features(search):
         yield from (Ruling(one, "only_answers") for one in search.labels_in(columns))
-
-
-def named_rivals(search: Search) -> Iterator[Ruling]:
-    """In a file without features, `old` beside `new_score` is a model too."""
-    columns = _rivals(search)
-    if columns and not _has_features(search, columns):
-        for one in single_outputs(search.table, columns, search.classes):
-            search.table.note("rival", column=one.name)
-            yield Ruling(one, "named_as_a_rival")
-
-
-def scores_over_their_decisions(search: Search) -> Iterator[Ruling]:
-    """A model's own decisions are no second model, also where the truth is in words. Other labels are."""
-    labels = [
-        one
-        for one in search.models
-        if (isinstance(one, Answers) and one.confidence is None)
-        or (isinstance(one, Score) and is_flag(one) and not names.is_probability(one.name))
-    ]
-    scored = [one for one in search.models if one not in labels]
-    rivals = [ruling.output for ruling in search.rulings if ruling.reason == "named_as_a_rival"]
-    doubted = [one for one in labels if names.is_prediction(one.name) or len(search.classes) > 2 or one in rivals]
-    for one in doubted if scored or any(one not in (*doubted, *rivals) for one in labels) else ():
-        if any(are_decisions(one, model, search.classes) for model in scored):
-            if isinstance(one, Score):
-                search.table.note("decisions", decisions=one.name)
-            yield Ruling(one, "labels_beside_scores", False)
-        else:
-            search.table.note("rival", column=one.name)
 
 
 RULES = (
@@ -277,40 +189,6 @@ def _candidate_answers(search: Search, score: Score) -> list[Answers]:
     if len(search.classes) <= 2 and not may_be_confidence(score):
         return search.answers
     return [*search.answers, *search.labels_in(column for column in search.unused if _may_answer(column, score))]
-
-
-def _has_features(search: Search, but: Collection[str] = ()) -> bool:
-    """Whether some unused column holds numbers, other than the classes."""
-    columns = (column for column in search.unused if column not in but and not names.is_truth(column))
-    numeric = list(islice((c for c in columns if search.table.peek(c) is not None), MAX_MODELS + 1))
-    return len(search.holding_classes(numeric)) < len(numeric)
-
-
-def _rivals(search: Search) -> list[str]:
-    models = search.models
-    return _like_outputs(search, (c for c in search.unused if any(names.is_rival(c, one.name) for one in models)))
-
-
-def _like_outputs(search: Search, columns: Iterable[str]) -> list[str]:
-    """The first of those that hold the classes, or more probabilities than a setting has values."""
-
-    def is_like(column: str) -> bool:
-        values = search.table.peek(column)
-        is_varied = values is not None and len(np.unique(values)) > min(20, max(2, len(values) / 2))
-        return (
-            is_within_unit(values) and len(search.classes) <= 2 if is_varied else bool(search.holding_classes([column]))
-        )
-
-    return list(islice(filter(is_like, columns), MAX_MODELS))
-
-
-def _note_passed_over(search: Search) -> None:
-    """What could as well be a model as a feature is left out, but never in silence."""
-    alike = _like_outputs(search, search.unused[: 2 * MAX_MODELS])
-    columns = _rivals(search) if _has_features(search, alike) else alike
-    # A tool's `label` or `response` is its decision.
-    if columns := [column for column in columns if names.owner(column) or not search.scored]:
-        search.table.note("passed_over", is_correction=False, columns=columns)
 
 
 def _bounded(table: Table, columns: Sequence[str], *, has_answers: bool) -> list[str]:
