@@ -47,7 +47,8 @@ def binary_model(table: Table, output: Output, name: str, classes: Classes, posi
         return Model(name, np.where(is_flagged, output.confidence, complement(output.confidence)), column)
     _require_columns(table, output, classes, [positive] if len(classes) > 2 and not output.is_raw else [*classes])
     position = list(output.values).index(positive)
-    column = output.columns[position if len(output.columns) > 1 else 0]
+    if len(output.columns) > 1 and not names.is_index(output.columns[position]):  # Weka heads only the first
+        column = output.columns[position]
     if output.is_raw and len(output.values) == 2:
         return Model(name, output.values[positive] - list(output.values.values())[1 - position], column)
     if output.is_raw:
