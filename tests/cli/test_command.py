@@ -36,7 +36,7 @@ def test_help_is_in_the_users_language(cli):
         (["build", LECTURE, "--at"], "--at lacks its value"),
         (["build", LECTURE, "--level", "95"], "--level must be"),
         (["build", LECTURE, "--lang", "fr"], "en or es"),
-        (["build", LECTURE, "-o", "r.docx"], ".pdf"),
+        (["build", LECTURE, "-o", "r.odt"], ".pdf"),
         (["build"], "at least one file"),
         (["biuld"], "no command"),
     ],

@@ -50,10 +50,11 @@ def test_the_attached_settings_give_the_same_bytes_in_another_process(cli, tmp_p
 
 
 def test_the_record_of_the_pages_holds_what_a_reader_sees(cli):
-    auc = cli("build", CHURN, "--kind", "summary", "-o", "r.pdf", "--json").json["models"][0]["auc"]["value"]
+    model = cli("build", CHURN, "--kind", "summary", "-o", "r.pdf", "--json").json["models"][0]
+    recall = model["operating_point"]["recall"]["value"]
     (page,) = json.loads(attachments("r.pdf")["pages.json"])["pages"]
     seen = subprocess.run(["pdftotext", "r.pdf", "-"], capture_output=True, text=True, check=True).stdout
-    assert f"{auc:.3f}" in page["text"] and sorted("".join("".join(page["text"]).split())) == sorted(
+    assert f"{recall:.0%}" in page["text"] and sorted("".join("".join(page["text"]).split())) == sorted(
         "".join(seen.split())
     )
 
