@@ -123,6 +123,12 @@ def is_rival(name: str, model: str) -> bool:
     return are_versions or is_kind or bool(ours & theirs & {"model", "modelo", "v"})
 
 
+def is_version(name: str) -> bool:
+    """Whether it says no more than which version of a model it is, as `old`, `v2` and `model_b` do."""
+    says_so = _has(_VERSION, name) or bool({"model", "modelo", "v"} & set(words(name)))
+    return says_so and all(_VERSION.fullmatch(word) or _FILLER.fullmatch(word) for word in words(name))
+
+
 def is_run(name: str) -> bool:
     """Whether its values may tell one run over the cases from another."""
     return _has(_RUN, name) or is_model_column(name)
