@@ -20,7 +20,7 @@ def test_all_leaves_out_what_describes_no_case_and_says_so(cli, tmp_path):
         left=np.where(FRAME["y"], "left", "stayed"),
         correct=(FRAME["score"] > 0.5) == FRAME["y"],
         forest=FRAME["score"] / 2,
-        height=["tall", *map(str, rows[1:] % 90)],
+        height=["1,234", *map(str, rows[1:] % 90)],
     ).to_csv(tmp_path / "f.csv", index=False)
     told = cli("build", "f.csv", "--score", "score", "--weight", "w", "--feature", "all", "-o", "f.json").err
     for line in (
@@ -28,12 +28,56 @@ def test_all_leaves_out_what_describes_no_case_and_says_so(cli, tmp_path):
         "ids: “customer_id” and “number”",
         "free text: “comment”",
         "design: “w”",
-        "truth: “left”, “correct”, and “forest”",
+        "truth: “correct” and “forest”",
+        "truth away: “left”",
         "faulty: “height”",
     ):
         assert line in " ".join(told.split())
     refusal = cli("build", "f.csv", "--score", "score", "--feature", "height", "-o", "f.json")
-    assert refusal.status == 2 and "tall" in refusal.err
+    assert refusal.status == 2 and "1,234" in refusal.err
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        FRAME["y"] * (1 + FRAME["age"] / 7),
+        np.where(FRAME["y"], "2024-03-" + (10 + FRAME["age"] % 19).astype(str), None),
+        np.where(FRAME["y"] ^ (FRAME.index % 200 == 0), "closed", "open"),
+        np.where(FRAME["y"], np.where(FRAME["age"] > 40, np.nan, FRAME["age"] + 100), FRAME["age"]),
+        np.where(FRAME["y"], 2, 1 + 2 * (FRAME.index % 2)),
+    ],
+    ids=["amount", "date", "noisy copy", "large or missing", "code"],
+)
+def test_a_column_that_all_but_gives_the_truth_hides_no_fault(column):
+    frame = FRAME.assign(later=column)
+    model = searched(frame)
+    assert model["search"]["columns"] == COLUMNS and model["segments"] == searched(FRAME)["segments"]
+    assert "later" in searched(frame, feature=["all", "later"])["search"]["columns"]
+
+
+@pytest.mark.parametrize("intercept", [-1.2, -5.5])
+def test_a_strong_input_or_a_persons_own_number_is_no_leak(intercept):
+    frame, rng = customers(intercept=intercept), np.random.default_rng(1)
+    frame = frame.assign(marker=3 * frame["y"] + rng.normal(size=2000), branch=rng.integers(0, 150, 2000).astype(str))
+    visits = frame.loc[frame.index[:400].repeat(12)]
+    for rows in (frame.assign(branch="b" + frame["branch"]), visits):
+        assert set(searched(rows)["search"]["columns"]) == {*COLUMNS, "marker", "branch"}
+
+
+@pytest.mark.parametrize("feature", ["all", "age"])
+def test_words_among_numbers_are_missing_values_and_the_terminal_says_so(feature, cli, tmp_path):
+    is_known = FRAME.index >= 21
+    FRAME.assign(age=FRAME["age"].astype(str).where(is_known, "unknown")).to_csv(tmp_path / "f.csv", index=False)
+    blank = searched(FRAME.assign(age=FRAME["age"].where(is_known)), feature=feature)["segments"]
+    assert blank and searched(tmp_path / "f.csv", feature=feature)["segments"] == blank
+    told = " ".join(cli("build", "f.csv", "--feature", feature, "-o", "f.json").err.split())
+    assert "21 cells of “age” are not numbers, such as “unknown”" in told and "drop the case" not in told
+
+
+def test_another_version_of_the_model_is_not_searched_but_a_share_or_a_flag_is():
+    share = FRAME["score"] / 2
+    frame = FRAME.assign(old=share, v2=share, model_b=share, old_debt_share=share, new=FRAME.index % 2)
+    assert set(searched(frame, score="score")["search"]["columns"]) == {*COLUMNS, "old_debt_share", "new"}
 
 
 def test_nothing_is_searched_unasked_but_the_terminal_says_what_could_be(cli, tmp_path):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
@@ -12,8 +12,9 @@ from evalreport.inputs import names
 from evalreport.inputs.cells import as_numbers, as_texts, is_missing_number, is_opaque
 from evalreport.inputs.dataset.cases import Cases
 from evalreport.inputs.dataset.factors import merged
+from evalreport.inputs.dataset.leaks import gives_the_truth
 from evalreport.inputs.levels import Levels, levels_of, natural_order
-from evalreport.inputs.table import Table, plain_numbers
+from evalreport.inputs.table import Table
 from evalreport.predictions import MAX_FEATURES, MAX_LEVELS, Array, Feature, Flags, Floats, Note
 from evalreport.settings import Settings
 
@@ -34,6 +35,7 @@ class FeatureReader:
     kept: Flags | slice
     counts: Floats | None
     settings: Settings
+    _words: dict[str, Note] = field(default_factory=dict, init=False)  # of columns with words among their numbers
 
     def read(self) -> tuple[tuple[Feature, ...], tuple[Note, ...]]:
         """With what the terminal should say of them."""
@@ -56,6 +58,7 @@ class FeatureReader:
         if not features:
             raise InputError("input.no_features", file=self._tables[0].name)
         notes = [Note("features", {"count": len(features), "columns": [f.column for f in features]}, False)]
+        notes += [self._words[feature.column] for feature in features if feature.column in self._words]
         for reason in dict.fromkeys(filter(None, reasons.values())):
             columns = [column for column in reasons if reasons[column] == reason]
             notes.append(Note(f"left_out_{reason}", {"columns": columns}, False))
@@ -93,7 +96,7 @@ class FeatureReader:
                 elif column.casefold() in ids or names.is_id(column) or names.is_index(column) or not column.strip():
                     yield column, "ids"
                 else:
-                    yield column, "outcomes" if _looks_like_outcome(table, column) else ""
+                    yield column, "outcomes" if _looks_like_outcome(table, column, self.outcomes) else ""
             seen |= {column.casefold() for column in table.columns}
 
     def _named(self, column: str) -> Feature:
@@ -111,24 +114,13 @@ class FeatureReader:
             return "unreadable"
         if feature is None:
             return "text"
-        if feature.labels is None:
-            return "ids" if not feature.is_date and self._numbers_the_rows(feature.values) else feature
-        return "outcomes" if self._tells_the_truth(feature) else feature
+        if feature.labels is None and not feature.is_date and self._numbers_the_rows(feature.values):
+            return "ids"
+        return "leaks" if gives_the_truth(feature, self.truth, self.counts) else feature
 
     def _numbers_the_rows(self, values: Floats) -> bool:
         is_dense = self._size == len(values) >= _FEWEST_CASES and np.ptp(values) < 20 * len(values)
         return bool(is_dense and not (values % 1).any() and len(np.unique(values)) == len(values))
-
-    def _tells_the_truth(self, feature: Feature) -> bool:
-        """As the truth in other words does, or a column of TP, FP, TN and FN."""
-        levels = len(feature.labels or ()) + 1
-        truth_of = np.zeros(levels, self.truth.dtype)
-        truth_of[feature.values] = self.truth
-        return bool(
-            self._size >= 10 * levels
-            and (self.truth != self.truth[0]).any()
-            and (truth_of[feature.values] == self.truth).all()
-        )
 
     def _feature(self, column: str) -> Feature | None:
         """None for free text."""
@@ -152,8 +144,21 @@ class FeatureReader:
         return Feature(column, codes.astype(np.int16), tuple(labels))
 
     def _numbers(self, holders: Mapping[Table, str], *, is_date: bool) -> Floats:
-        values = self.cases.numbers(holders, _days if is_date else written_numbers)
+        values = self.cases.numbers(holders, _days if is_date else self._numbers_among_words)
         return np.array(values[self.kept], float)  # a copy, since a frame's memory is the caller's
+
+    def _numbers_among_words(self, table: Table, column: str) -> Floats:
+        """A word, such as `unknown`, is a missing value: the rest of the column may hold a fault."""
+        cells = table.fetch(column)
+        if cells.dtype.is_float():
+            return written_numbers(table, column)
+        numbers, is_doubtful = as_numbers(cells, table.decimal, table.is_decimal_given)
+        table.refuse("input.ambiguous_number", column, is_doubtful)
+        unread = cells.filter(numbers.is_null())
+        if len(words := unread.filter(~is_missing_number(unread))):
+            values = {"column": column, "count": len(words), "value": str(words[0])[:80]}
+            self._words[column] = Note("words_as_missing", values, False)
+        return numbers.to_numpy()
 
 
 def written_numbers(table: Table, column: str) -> Floats:
@@ -164,13 +169,15 @@ def written_numbers(table: Table, column: str) -> Floats:
     return cells.to_numpy() if cells.dtype == pl.Float64 else table.numbers(column)
 
 
-def _looks_like_outcome(table: Table, column: str) -> bool:
+def _looks_like_outcome(table: Table, column: str, outcomes: Collection[str]) -> bool:
     """Another model's output, or a column that was worked out from the truth."""
     if _SCORES_THE_ANSWER.fullmatch(" ".join(names.words(column))):
         return True
-    if names.is_model(column):
-        values = plain_numbers(table.head[column])
-        return values is not None and bool(((values >= 0) & (values <= 1)).all())
+    if names.is_model(column) or names.is_version(column) or any(names.is_rival(column, one) for one in outcomes):
+        values = table.peek(column)
+        if values is not None and ((values >= 0) & (values <= 1)).all():
+            is_flag = not (values % 1).any()  # `new` may mark new customers
+            return names.is_model(column) or names.is_output(column) or not is_flag
     return names.is_output(column) and not names.may_be_feature(column)
 
 
@@ -190,7 +197,7 @@ def _days(table: Table, column: str) -> Floats:
 
 
 def _are_numbers(table: Table, cells: pl.Series) -> bool:
-    """Two values are a flag, and `007` is a code. Many numbers with a few words among them are numbers with a fault."""
+    """Two values are a flag, and `007` is a code. Many numbers with a few words among them are still numbers."""
     if is_opaque(cells) or cells.dtype == pl.Boolean:
         return False
     if cells.dtype.is_numeric():
