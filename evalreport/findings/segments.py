@@ -59,27 +59,32 @@ def wording(model: ModelEvaluation, segment: Segment, settings: Settings) -> str
     assert model.search
     if segment.kind == "more_errors" and not model.search.has_scores:
         return "more_errors_labels"
+    if segment.kind == "off_elsewhere":
+        side = "more" if segment.rest.shift > 0 else "fewer"
+        return f"{side}_{'errors_' * model.search.counts_errors}elsewhere"
     return segment.kind + "_stated" * quotes_probabilities(segment, settings)
 
 
 def quotes_probabilities(segment: Segment, settings: Settings) -> bool:
-    """The model's own are easier to grasp than recalibrated ones, but mislead unless they hold outside the segment."""
-    if segment.kind not in ("underestimated", "overestimated") or segment.predicted is None or settings.prevalence:
+    """The model's own are easier to grasp than recalibrated ones, but mislead unless they hold on one side."""
+    if segment.kind == "off_elsewhere":
+        return True
+    if segment.kind == "uninformative" or settings.prevalence:
         return False
-    observed = segment.observed.value or 0
-    gap = observed - segment.expected
-    elsewhere = sum(part.share * ((part.observed.value or 0) - (part.predicted or 0)) for part in segment.neighbours)
-    return (observed - segment.predicted) / gap > 0.5 and abs(elsewhere) / (1 - segment.share) < abs(gap) / 4
+    return segment.rest.holds_unlike(segment) and (segment.shift < 0) == (segment.kind == "overestimated")
 
 
 def segment_values(segment: Segment, settings: Settings) -> dict[str, object]:
-    return {
+    values: dict[str, object] = {
         "segment": in_words(segment.conditions),
         "expected": segment.predicted if quotes_probabilities(segment, settings) else segment.expected,
         "observed": segment.observed.value,
         "auc": segment.auc.value,
-        "elsewhere": segment.auc_elsewhere,
+        "elsewhere": segment.rest.auc.value,
     }
+    if segment.kind == "off_elsewhere":
+        values |= {"rest_predicted": segment.rest.predicted, "rest_observed": segment.rest.observed.value}
+    return values
 
 
 def in_words(conditions: Sequence[Condition], joined: str = "both") -> Statement:

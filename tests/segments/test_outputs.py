@@ -37,7 +37,7 @@ def test_the_section_gives_the_segment_its_cost_and_its_neighbours(tmp_path):
 def test_probabilities_that_are_off_everywhere_are_not_quoted(tmp_path):
     text, (segment,) = page(MISSED.assign(score=expit(logit(MISSED["score"]) + 3)), tmp_path)
     assert segment["predicted"] > segment["observed"]["value"] > segment["expected"]
-    assert "too low a score" in text and "a risk of" not in text
+    assert "relative to the rest" in text and "a risk of" not in text
 
 
 def test_with_nothing_found_the_section_says_what_could_have_been_missed(tmp_path):

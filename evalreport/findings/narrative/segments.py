@@ -31,7 +31,7 @@ class Exhibit:
 
     figure: str  # "predicted", "expected", "errors" or "auc"
     lead: tuple[Statement, ...]
-    rows: tuple[Row, ...]  # the segment first
+    rows: tuple[Row, ...]  # the cases at fault first
 
 
 @dataclass(frozen=True)
@@ -60,15 +60,11 @@ def segment_section(
         return None
     weak = [model for model in models if model.segments]
     rival = next((model for model in models if model.regressions is not None), None)
-    others = [
-        weak_segment(model, segment, settings).statement
-        for model in weak
-        for segment in (model.segments[1:] if model is weak[0] else model.segments[:1])
-    ]
+    found = [weak_segment(model, segment, settings).statement for model in weak for segment in model.segments]
     return SegmentSection(
         _heading(focus, weak, rival, checks, settings),
         _exhibit(weak[0], settings) if weak else None,
-        tuple(others),
+        tuple(found[1:]),
         tuple(_scope(models, focus.search, settings)),
         _regressions(rival, models, settings) if rival else None,
     )
@@ -84,7 +80,8 @@ def _heading(
     if weak:
         segment = weak[0].segments[0]
         is_relative = segment.kind.endswith("estimated") and not quotes_probabilities(segment, settings)
-        key = f"segments.heading.{segment.kind}" + "_relative" * is_relative
+        kind = wording(weak[0], segment, settings) if segment.kind == "off_elsewhere" else segment.kind
+        key = f"segments.heading.{kind}" + "_relative" * is_relative
         return statement(key, model=weak[0].name, segment=in_words(segment.conditions))
     if rival and rival.regressions:
         segment_words = in_words(rival.regressions[0].conditions)
@@ -95,31 +92,33 @@ def _heading(
 
 def _exhibit(model: ModelEvaluation, settings: Settings) -> Exhibit:
     segment = model.segments[0]
-    usual = "predicted" if quotes_probabilities(segment, settings) else "expected"
-    figure = {"uninformative": "auc", "more_errors": "errors"}.get(segment.kind, usual)
-    rows = tuple(_row(part, figure) for part in (segment, *segment.neighbours))
-    values = {"model": model.name, "n": segment.n, "surplus": abs(rows[0].surplus), **segment_values(segment, settings)}
+    assert model.search
+    is_stated, is_right = quotes_probabilities(segment, settings), segment.kind == "off_elsewhere"
+    usual = "errors" if model.search.counts_errors else "predicted" if is_stated else "expected"
+    figure = "auc" if segment.kind == "uninformative" else usual
+    parts = (segment.rest, segment) if is_right else (segment, *segment.neighbours)
+    rows = tuple(_row(part, figure, is_stated=is_stated) for part in parts)
+    values = {"model": model.name, "n": rows[0].n, "surplus": abs(rows[0].surplus), **segment_values(segment, settings)}
     lead = [
         Statement(f"segments.lead.{wording(model, segment, settings)}", values),
-        statement("segments.share", share=segment.share),
+        statement("segments.share", share=parts[0].share),
     ]
     if isinstance(model, BinaryModel) and figure == "auc" and (extra := round(segment.extra_errors * segment.n)) > 0:
         lead.append(statement("segments.extra_errors", count=extra, threshold=model.operating_point.threshold))
     if _is_combination(segment, rows):
         lead.append(statement("segments.combination"))
-    if model.search and not model.search.has_scores:
+    if not model.search.has_scores:
         lead.append(statement("segments.harder"))
     if settings.prevalence:
         lead.append(statement("segments.sample_rates"))
     return Exhibit(figure, tuple(lead), rows)
 
 
-def _row(part: Part, figure: str) -> Row:
-    rate = (part.predicted or 0) if figure == "predicted" else part.expected
+def _row(part: Part, figure: str, *, is_stated: bool) -> Row:
+    rate = (part.predicted or 0) if is_stated else part.expected
     expected, observed = (part.expected_auc, part.auc) if figure == "auc" else (rate, part.observed)
-    return Row(
-        in_words(part.conditions, "listed"), part.n, expected, observed, part.n * ((part.observed.value or 0) - rate)
-    )
+    label = in_words(part.conditions, "listed") if part.conditions else statement("segments.rest")
+    return Row(label, part.n, expected, observed, part.n * ((part.observed.value or 0) - rate))
 
 
 def _is_combination(segment: Segment, rows: Sequence[Row]) -> bool:
@@ -143,7 +142,8 @@ def _scope(models: Sequence[ModelEvaluation], search: Search, settings: Settings
         yield statement("segments.some_pairs", count=search.paired_columns)
     if focus.segments:
         yield statement("segments.only_one" if len(focus.segments) == 1 else "segments.several")
-    if any(model.segments for model in models):
+    shown = next((model.segments[0] for model in models if model.segments), None)
+    if shown and shown.kind != "off_elsewhere":
         yield statement("segments.picked")
     if sound := [model.name for model in models if not model.segments]:
         yield statement("segments.none_for", models=sound) if len(models) > 1 else statement("segments.none")

@@ -1,6 +1,5 @@
 """A quick trial of every condition and pair, from sums over bins. It only shortlists; `surprise` tests."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +9,7 @@ import numpy as np
 
 from evalreport.measures.slices.segments.conditions import Binned
 from evalreport.measures.slices.segments.forecast import Forecast
-from evalreport.measures.slices.segments.segment import Condition
+from evalreport.measures.slices.segments.segment import SMALLEST_SHIFT, Condition
 from evalreport.measures.statistics.blocks import dot
 from evalreport.predictions import Array, Flags, Floats
 
@@ -18,7 +17,6 @@ from evalreport.predictions import Array, Flags, Floats
 Fault = Literal["more", "fewer", "flatter"]
 Terms = tuple[tuple[int, int], ...]  # each condition, as a column and a place among that column's conditions
 
-SMALLEST_SHIFT = math.log(1.4)  # in log odds: with enough cases, a trifle is significant
 _SMALLEST_FLATTENING = 0.3  # of the calibration slope
 _ALL_PAIRS = 190  # those of 20 columns
 _PAIRS_PER_COLUMN = 4  # beyond that
@@ -57,6 +55,16 @@ class Space:
 
     def meets(self, terms: Terms) -> Flags:
         return np.asarray(np.logical_and.reduce([self.columns[column].meets(at) for column, at in terms]))
+
+    def complement(self, terms: Terms) -> Terms | None:
+        """The condition that all the other cases meet, and only they, if there is one."""
+        if len(terms) > 1:
+            return None
+        index, others = terms[0][0], ~self.meets(terms)
+        column = self.columns[index]
+        return next(
+            (((index, at),) for at in range(len(column.conditions)) if (column.meets(at) == others).all()), None
+        )
 
 
 class Scan:

@@ -1,11 +1,14 @@
 """What the search finds."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
 from evalreport.measures.statistics.estimate import Estimate
 
-Kind = Literal["underestimated", "overestimated", "uninformative", "more_errors"]
+SMALLEST_SHIFT = math.log(1.4)  # in log odds: with enough cases, a trifle is significant
+
+Kind = Literal["underestimated", "overestimated", "uninformative", "more_errors", "off_elsewhere"]
 Op = Literal["=", "<=", ">", "missing", "!=", "present"]
 
 _OPPOSITES: dict[Op, Op] = {"=": "!=", "<=": ">", ">": "<=", "missing": "present"}
@@ -42,14 +45,33 @@ class Part:
     auc: Estimate
     expected_auc: float | None  # if the recalibrated scores held there
 
+    @property
+    def shift(self) -> float:
+        """From the stated rate to the observed one, in log odds. Half a case of each kind keeps it finite."""
+        stated, observed = (
+            math.log((rate * self.n + 0.5) / ((1 - rate) * self.n + 0.5))
+            for rate in (self.predicted or 0, self.observed.value or 0)
+        )
+        return observed - stated
+
+    def holds_unlike(self, other: "Part") -> bool:
+        """Whether the stated probabilities are off by no more than a trifle or chance here, and by far more there."""
+        if self.predicted is None:
+            return False
+        is_chance = (self.observed.low or 0) <= self.predicted <= (self.observed.high or 0)
+        return (is_chance or abs(self.shift) < SMALLEST_SHIFT) and 2 * abs(self.shift) < abs(other.shift)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Segment(Part):
-    """A part in which a model does worse than its own scores lead one to expect."""
+    """A part in which a model does worse than its own scores lead one to expect.
+
+    Of the kind `off_elsewhere`, it is where the model is right, and the fault lies in the rest.
+    """
 
     kind: Kind
     p: float  # adjusted for every segment, test and model
-    auc_elsewhere: float | None
+    rest: Part  # all the other cases, with no conditions
     extra_errors: float  # as a share of its cases: those at the model's threshold, less those expected
     neighbours: tuple[Part, ...]  # the other cases, by which of the conditions they meet
 

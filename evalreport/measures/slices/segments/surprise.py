@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from evalreport.measures.slices.segments.forecast import Forecast, expit
-from evalreport.measures.slices.segments.scan import SMALLEST_SHIFT, Fault
-from evalreport.measures.slices.segments.segment import Reach
+from evalreport.measures.slices.segments.scan import Fault
+from evalreport.measures.slices.segments.segment import SMALLEST_SHIFT, Reach
 from evalreport.measures.statistics.blocks import dot
 from evalreport.measures.statistics.significance import two_sided_p
 from evalreport.predictions import Array, Floats

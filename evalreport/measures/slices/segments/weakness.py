@@ -11,9 +11,9 @@ from evalreport.measures.binary.ranking import area
 from evalreport.measures.binary.tally import tally
 from evalreport.measures.multiclass.matrix import share_of
 from evalreport.measures.slices.segments.forecast import Forecast, Scale, expit, fitted, recalibrated, scale
-from evalreport.measures.slices.segments.scan import SMALLEST_SHIFT, Fault, Space, Terms
+from evalreport.measures.slices.segments.scan import Fault, Space, Terms
 from evalreport.measures.slices.segments.search import Hit, Trial
-from evalreport.measures.slices.segments.segment import Condition, Kind, Part, Reach, Segment
+from evalreport.measures.slices.segments.segment import SMALLEST_SHIFT, Condition, Kind, Part, Reach, Segment
 from evalreport.measures.slices.segments.surprise import reach
 from evalreport.measures.statistics.estimate import Estimate, undefined
 from evalreport.measures.statistics.variance import Sample, freedom
@@ -120,18 +120,34 @@ class Weakness:
         if sign * (observed - self._mean(self._chances, hit.rows)) <= 0:
             return 0
         stated = None if self.settings.prevalence else self._predicted(hit.rows)
-        return 1 + (stated is None or sign * (_log_odds(observed) - _log_odds(stated)) > SMALLEST_SHIFT)
+        is_off = stated is None or sign * (_log_odds(observed) - _log_odds(stated)) > SMALLEST_SHIFT
+        return 1 + (is_off or self._turned(hit) is not None)
+
+    def _is_right(self, hit: Hit) -> bool:
+        """Whether it stands out only because the stated probabilities hold there, and not in the rest."""
+        if hit.fault == "flatter" or self.settings.prevalence or not self._risk.is_probability:
+            return False
+        return self._part((), hit.rows).holds_unlike(self._part((), ~hit.rows))
+
+    def _turned(self, hit: Hit) -> Hit | None:
+        """The rest, where the fault is theirs and a condition names them. The test of the two sides is the same."""
+        terms = None if self.counts_errors else self.space.complement(hit.terms)
+        if terms is None or not self._is_right(hit):
+            return None
+        return Hit(terms, "fewer" if hit.fault == "more" else "more", ~hit.rows, hit.p)
 
     def _segment(self, hit: Hit) -> Segment:
+        hit = self._turned(hit) or hit
+        kind: Kind = "more_errors" if self.counts_errors else _KINDS[hit.fault]
         # A category reads best before a number; the two ends of a range keep their order.
         terms = tuple(sorted(hit.terms, key=lambda term: self.space.conditions((term,))[0].op in ("<=", ">")))
         own, *neighbours = self._parts(terms)
         surplus = self._events - self._chances
         return Segment(
             **vars(own),
-            kind="more_errors" if self.counts_errors else _KINDS[hit.fault],
+            kind="off_elsewhere" if self._is_right(hit) else kind,
             p=hit.p,
-            auc_elsewhere=self._auc(~hit.rows).value,
+            rest=self._part((), ~hit.rows),
             extra_errors=self._extra_errors(surplus, hit.rows),
             neighbours=tuple(neighbours),
         )
