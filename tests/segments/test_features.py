@@ -4,6 +4,8 @@ import pytest
 
 import evalreport
 from evalreport import InputError
+from evalreport.inputs.dataset.leaks import gives_the_truth
+from evalreport.predictions import Feature
 from tests.segments.customers import customers, filtered, searched
 
 FRAME = customers(missed=2)
@@ -62,6 +64,14 @@ def test_a_strong_input_or_a_persons_own_number_is_no_leak(intercept):
     visits = frame.loc[frame.index[:400].repeat(12)]
     for rows in (frame.assign(branch="b" + frame["branch"]), visits):
         assert set(searched(rows)["search"]["columns"]) == {*COLUMNS, "marker", "branch"}
+
+
+@pytest.mark.parametrize("rate", [0, 0.001, 0.3])
+def test_a_leak_is_told_from_an_input_in_a_large_file(rate):
+    rng = np.random.default_rng(0)
+    truth, noise = rng.random(50_000) < rate, rng.normal(size=50_000)
+    found = [gives_the_truth(Feature("x", noise + gap * truth), truth, None) for gap in (0, 3, 12)]
+    assert found == [False, False, rate > 0]
 
 
 @pytest.mark.parametrize("feature", ["all", "age"])

@@ -7,11 +7,20 @@ from evalreport.predictions import Array, Feature, Floats
 _ERRORS_LEFT = 0.05  # of those of always answering the commonest class
 _CASES_FOR_A_VALUE = 10  # with fewer, each value has one class by chance
 _FEW_NUMBERS = 20  # may be codes. More, each with one class, may only tell whose rows they are
+_SAMPLE = 2000  # rows of each class, which clear most columns of a large file
 
 
 def gives_the_truth(feature: Feature, truth: Array, counts: Floats | None) -> bool:
     """By its values, or by one cut in them. Being missing is a value too."""
-    counts = np.ones(len(truth)) if counts is None else counts
+    if counts is None and feature.labels is None and truth.dtype == bool and len(truth) > 10 * _SAMPLE:
+        sides = (np.flatnonzero(truth), np.flatnonzero(~truth))
+        some = np.concatenate([np.resize(rows[:: 1 + len(rows) // _SAMPLE], _SAMPLE) for rows in sides if len(rows)])
+        if not _leaves_under(0.5, feature.take(some), truth[some], np.ones(len(some))):
+            return False
+    return _leaves_under(_ERRORS_LEFT, feature, truth, np.ones(len(truth)) if counts is None else counts)
+
+
+def _leaves_under(share: float, feature: Feature, truth: Array, counts: Floats) -> bool:
     truth = truth.astype(np.intp)
     classes = np.bincount(truth, counts)
     cases, unaided = classes.sum(), classes.sum() - classes.max()
@@ -22,7 +31,7 @@ def gives_the_truth(feature: Feature, truth: Array, counts: Floats | None) -> bo
         right = _by_class(codes, truth, counts, len(classes)).max(axis=1).sum()
     elif feature.labels is None and len(classes) == 2 and unaided >= _CASES_FOR_A_VALUE:
         right = _right_at_best_cut(_by_class(codes, truth, counts, 2), np.isnan(values))
-    return bool(cases - right < _ERRORS_LEFT * unaided)
+    return bool(cases - right < share * unaided)
 
 
 def _by_class(codes: Array, truth: Array, counts: Floats, classes: int) -> Floats:
