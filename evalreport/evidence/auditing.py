@@ -34,7 +34,9 @@ def audit_report(report: OpenedReport, pdf: str, data: Sequence[str]) -> tuple[l
         if is_intact:
             raise
         return of_files, Audit([statement("verify.cannot_recompute", cause=cause)])
-    audit = audit_figures(report.results, found := to_dict(results), may_correct=may_correct)
+    shifts = [part.shift for model in results.measurements.models for part in (*model.periods, *model.splits)]
+    mended = (".psi",) if any(shift and shift.has_tied_bins for shift in shifts) else ()
+    audit = audit_figures(report.results, found := to_dict(results), may_correct=may_correct, mended=mended)
     audit.differences += missing_figures(report.results, found)
     causes = [note for note in results.predictions.origin.notes if note.is_correction]
     if audit.differences and may_correct and report.files and causes:

@@ -29,6 +29,7 @@ class Audit:
     remarks: list[Statement] = field(default_factory=list)
     compared: int = 0
     unknown: list[str] = field(default_factory=list)  # paths that this release does not compute
+    mended: tuple[str, ...] = ()  # the ends of the paths of figures that an earlier release got wrong on these data
 
 
 def is_from_earlier_release(stored: Mapping[str, Any]) -> bool:
@@ -36,9 +37,11 @@ def is_from_earlier_release(stored: Mapping[str, Any]) -> bool:
     return bool(then) and then < now
 
 
-def audit_figures(stored: Mapping[str, Any], found: Mapping[str, Any], *, may_correct: bool = False) -> Audit:
+def audit_figures(
+    stored: Mapping[str, Any], found: Mapping[str, Any], *, may_correct: bool = False, mended: tuple[str, ...] = ()
+) -> Audit:
     """A key or a finding that only one release has is no difference."""
-    audit = Audit()
+    audit = Audit(mended=mended)
     _compare(stored, found, "", audit)
     then = _findings(stored)
     # A finding that named no model then may name one now.
@@ -72,7 +75,7 @@ def _compare(stored: Any, found: Any, path: str, audit: Audit) -> None:
     else:
         audit.compared += 1
         if not _agree(stored, found):
-            kind = audit.corrections if _CORRECTABLE.search(path) else audit.differences
+            kind = audit.corrections if _CORRECTABLE.search(path) or path.endswith(audit.mended) else audit.differences
             kind.append(statement("verify.value", path=path, stored=_shown(stored), found=_shown(found)))
 
 
