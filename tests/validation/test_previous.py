@@ -150,3 +150,22 @@ def test_an_earlier_name_stays_text(tmp_path):
     now = evalreport.evaluate(truth, scores["m1"], previous=then)
     evalreport.report(now, sections="previous").save(tmp_path / "r.html")
     assert "was named “<script>x”" in html_text(tmp_path / "r.html")
+
+
+@pytest.mark.parametrize("now", [{"predicted": "never"}, {"score": "shrunk", "at": 0.1}])
+def test_a_model_that_now_flags_nobody_is_worse_though_more_accurate(now):
+    rng = np.random.default_rng(0)
+    risk = rng.beta(1, 9, 3000)
+    frame = pd.DataFrame({"y": (rng.random(3000) < risk) * 1, "risk": risk, "shrunk": risk / 10, "never": 0})
+    then = evalreport.evaluate(frame, score="risk", at=0.1)
+    found = evalreport.evaluate(frame, **now, previous=then, forbid="worse_than_previous")
+    assert status(found) == "found" and "balanced accuracy fell" in found.requirements[0].message
+    assert changes(found)["balanced_accuracy"]["now"] == 0.5
+
+
+def test_many_classes_with_one_that_dominates_are_not_judged_by_accuracy():
+    rng = np.random.default_rng(0)
+    truth = rng.choice(list("abc"), 3000, p=[0.9, 0.05, 0.05])
+    frame = pd.DataFrame({"y": truth, "fair": np.where(rng.random(3000) < 0.7, truth, "b"), "lazy": "a"})
+    then = evalreport.evaluate(frame, predicted="fair")
+    assert not evalreport.evaluate(frame, predicted="lazy", previous=then, forbid="worse_than_previous").passed

@@ -54,18 +54,29 @@ class Previous:
 
     @property
     def changes(self) -> tuple[Change, ...]:
-        """Of the figures that both evaluations have, and always of the one that a model is judged by."""
+        """Of the figures that both evaluations have, and always of those that a model is judged by."""
         found = (
-            (self.change(model.name, name, model.all_metrics[name]), name == model.main_metric)
+            (self.change(model.name, name, model.all_metrics[name]), name in self._criteria(model))
             for model in self.measured.in_order(self.matches)
-            for name in dict.fromkeys((model.main_metric, *_SHOWN[self.earlier.task], *_OF_PROBABILITIES))
+            for name in dict.fromkeys((*self._criteria(model), *_SHOWN[self.earlier.task], *_OF_PROBABILITIES))
             if name in model.all_metrics
         )
         return tuple(one for one, is_main in found if is_main or None not in (one.then, one.now))
 
     def main_change(self, name: str) -> Change:
         model = self.measured.model(name)
-        return self.change(name, model.main_metric, model.all_metrics[model.main_metric])
+        each = [self.change(name, figure, model.all_metrics[figure]) for figure in self._criteria(model)]
+        return next(filter(self._is_fall, each), each[0])
+
+    def _criteria(self, model: ModelEvaluation) -> tuple[str, ...]:
+        """Accuracy rewards ignoring a rare class, and the AUC cannot see that a threshold has stopped flagging."""
+        if model.main_metric == "accuracy":
+            return ("balanced_accuracy",) if self.measured.data.commonest_share >= 0.5 else ("accuracy",)
+        is_silent = isinstance(model, BinaryModel) and model.all_metrics["share_flagged"].value == 0
+        return ("auc", "balanced_accuracy") if is_silent else ("auc",)
+
+    def _is_fall(self, one: Change) -> bool:
+        return self.is_shown(one) and (one.change.value or 0) < -self.settings.margin
 
     def is_shown(self, one: Change) -> bool:
         return one.p is not None and one.p * len(self.matches) < _ALARM
@@ -73,14 +84,15 @@ class Previous:
     def checks(self) -> Iterator[Check]:
         for name in self.matches:
             main = self.main_change(name)
-            if self.is_shown(main) and (main.change.value or 0) < -self.settings.margin:
+            if self._is_fall(main):
                 figure = main.figure
                 found = finding(
                     "worse_than_previous", name, wording=figure, metric=figure, then=main.then, now=main.now
                 )
                 yield Check(found.code, "found", name, None, found)
             else:
-                is_clear = main.change.low is not None and main.change.low > -GAPS[main.figure]
+                gap = GAPS[self.measured.model(name).main_metric]
+                is_clear = main.change.low is not None and main.change.low > -gap
                 yield Check("worse_than_previous", "clear" if is_clear else "untested", name)
 
     @property
