@@ -62,6 +62,15 @@ class RepeatedIds:
 
 
 @dataclass(frozen=True)
+class LostSlice:
+    """A group, period or fold whose reported rows were all dropped."""
+
+    kind: str  # "groups", "periods" or "folds"
+    column: str
+    label: str
+
+
+@dataclass(frozen=True)
 class Origin:
     """What was read, so that the report can say it. Counts are of the test rows."""
 
@@ -76,6 +85,7 @@ class Origin:
     notes: tuple[Note, ...] = ()
     decimals: int | None = None  # to which the scores were rounded, so that a cluster could count the rows
     places: tuple[Callable[[Array], dict[str, list[object]]], ...] = ()  # for each model, some rows' lines and ids
+    lost_slices: tuple[LostSlice, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

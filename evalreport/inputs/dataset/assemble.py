@@ -14,7 +14,7 @@ from evalreport.inputs.columns.truth import ranked_candidates, search_truth, tru
 from evalreport.inputs.dataset.cases import Cases
 from evalreport.inputs.dataset.design import read_design
 from evalreport.inputs.dataset.entries import Entry, find_entries, parts_of
-from evalreport.inputs.dataset.factors import factor, read_levels
+from evalreport.inputs.dataset.factors import factor, lost_slices, read_levels
 from evalreport.inputs.dataset.features import FeatureReader
 from evalreport.inputs.dataset.groups import GroupReader, terms
 from evalreport.inputs.dataset.matching import Part, match_by_id, match_by_order
@@ -31,7 +31,7 @@ from evalreport.inputs.levels import Levels
 from evalreport.inputs.options import named_columns
 from evalreport.inputs.questions import Questions, asking
 from evalreport.inputs.table import Table
-from evalreport.predictions import Array, Design, Flags, Gap, Note, Origin, Predictions
+from evalreport.predictions import Array, Design, Factor, Flags, Gap, Note, Origin, Predictions
 from evalreport.settings import DATA, Settings
 
 
@@ -108,11 +108,20 @@ def _assemble(tables: Sequence[Table], labels: Table | None, settings: Settings,
             "input.no_complete_rows" if len(cases.parts) == 1 else "input.no_common_cases", file=tables[0].name
         )
     design_kept = design.take(is_kept)
-    groups = GroupReader(cases, kept, is_reported[kept], design_kept.counts).read(settings.group)
+
+    def slices(rows: Flags | slice) -> dict[str, tuple[Factor, ...]]:
+        counts = None if design.counts is None else design.counts[rows]
+        return {
+            "groups": GroupReader(cases, rows, is_reported[rows], counts).read(settings.group),
+            "periods": (factor(*levels(settings.period, "--period"), rows, chronological),) if settings.period else (),
+            "folds": (factor(*levels(settings.fold, "--fold"), rows),) if settings.fold else (),
+        }
+
+    sliced, seen = slices(kept), is_kept | is_dropped
+    groups, period, fold = sliced["groups"], next(iter(sliced["periods"]), None), next(iter(sliced["folds"]), None)
+    lost = lost_slices(slices(seen), is_reported[seen], is_dropped[seen]) if is_dropped.any() else ()
     outcomes = {*truth_columns.values(), *(column for entry in entries for column in entry.output.columns)}
     features, notes = FeatureReader(cases, outcomes, task.truth[kept], kept, design_kept.counts, settings).read()
-    period = factor(*levels(settings.period, "--period"), kept, chronological) if settings.period else None
-    fold = factor(*levels(settings.fold, "--fold"), kept) if settings.fold else None
     grade = factor(*levels(settings.grade, "--grade"), kept) if settings.grade else None
     if labels and (count := design.count(is_dropped & (truth.codes < 0))) and not settings.ignore:
         labels.note("no_truth", is_correction=False, file=labels.name, count=count)
@@ -127,6 +136,7 @@ def _assemble(tables: Sequence[Table], labels: Table | None, settings: Settings,
         repeated,
         _notes(taken) + notes,
         places=tuple(places(cases.parts[entry.part], kept, settings) for entry in entries),
+        lost_slices=tuple(lost),
     )
     models = tuple(model.of_cases(kept) for model in task.models)
     return Predictions(

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 import numpy as np
 import polars as pl
@@ -11,7 +11,7 @@ from evalreport.errors import InputError
 from evalreport.inputs.cells import MISSING
 from evalreport.inputs.levels import Levels, Spelling, levels_of, natural_order, untyped
 from evalreport.inputs.table import Table
-from evalreport.predictions import MAX_LEVELS, Factor, Flags
+from evalreport.predictions import MAX_LEVELS, Factor, Flags, LostSlice
 
 _AS_NUMBER = {"true": "1", "false": "0"}
 
@@ -38,6 +38,14 @@ def factor(
     codes = Levels(levels.shown, codes).recoded([keys[label] for label in labels]).astype(np.int16)
     codes[codes < 0] = len(labels)
     return Factor(column, (*labels, "") if is_seen[-1] else tuple(labels), codes)
+
+
+def lost_slices(factors: Mapping[str, Iterable[Factor]], is_reported: Flags, is_dropped: Flags) -> Iterator[LostSlice]:
+    """Rows that lack the label as well, such as blank ones, name no slice."""
+    for kind, each in factors.items():
+        for one in each:
+            lost = np.setdiff1d(one.codes[is_dropped], one.codes[is_reported])
+            yield from (LostSlice(kind, one.column, one.labels[code]) for code in lost if one.labels[code])
 
 
 def spelling(text: str) -> Spelling:
