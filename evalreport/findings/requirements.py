@@ -8,7 +8,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from evalreport.errors import InputError, nearest
 from evalreport.findings.statement import Check, Statement, statement
 from evalreport.findings.validation.forbidden import check_prohibition
-from evalreport.findings.validation.outcome import FailedSlice, Outcome
+from evalreport.findings.validation.outcome import FailedSlice, Outcome, unmeasured
 from evalreport.findings.validation.previous import Previous
 from evalreport.measures.binary.model import NEED_THRESHOLD, BinaryModel, ScoredModel, ScoredSlice
 from evalreport.measures.binary.ranking import gini
@@ -17,6 +17,7 @@ from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.slices.slice import Slice
 from evalreport.measures.statistics.estimate import Estimate
 from evalreport.measures.task import Measurements
+from evalreport.predictions import LostSlice
 from evalreport.settings import Settings
 from evalreport.settings.requirements import SLICES, Requirement
 
@@ -43,7 +44,8 @@ def check_requirements(
         gate, exempt = _Gate(required, measured, previous, settings), required.is_change and settings.baseline
         outcomes += [gate.outcome(model) for model in models(required.model, "--require") if model.name != exempt]
     for forbidden in dict.fromkeys(settings.forbid):
-        outcomes += check_prohibition(forbidden, models(forbidden.model, "--forbid"), checks, settings)
+        lost = measured.data.origin.lost_slices
+        outcomes += check_prohibition(forbidden, models(forbidden.model, "--forbid"), checks, lost, settings)
     return tuple(outcomes)
 
 
@@ -70,7 +72,7 @@ class _Reading:
 
     value: float | None
     reason: str | None
-    part: Slice | None
+    part: Slice | LostSlice | None
 
 
 @dataclass(frozen=True)
@@ -83,22 +85,17 @@ class _Gate:
     settings: Settings
 
     def outcome(self, model: ModelEvaluation) -> Outcome:
-        required = self.required
-        parts: Sequence[Slice] = getattr(model, required.slices) if required.slices else ()
-        # Rows without a group are a group; rows without a date are no period.
-        parts = [part for part in parts if part.label or required.slices == "groups"] or parts
-        readings = [self._read(model, part) for part in parts] or [self._read(model, None)]
+        required, readings = self.required, self._readings(model)
         self._refuse_a_foregone_result(model)
-        readings.sort(key=self._slack)
-        failed, worst = [reading.part for reading in readings if not self._passes(reading)], readings[0]
-        threshold = None
-        if isinstance(model, BinaryModel) and required.figure in NEED_THRESHOLD:
-            threshold = model.operating_point.threshold
-        details = [] if threshold is None else [statement("requirements.at", threshold=threshold)]
-        if worst.part:
+        failed = [reading.part for reading in readings if not self._passes(reading)]
+        worst = min(readings, key=self._slack)
+        threshold = _threshold(model) if required.figure in NEED_THRESHOLD else None
+        details = self._thresholds(model.name, threshold) if required.figure in NEED_THRESHOLD else []
+        if part := worst.part:
             wording = "nearest" if not failed else "fails" if len(failed) == 1 else "fails_most"
-            values = {"column": worst.part.column, "label": worst.part.label, "count": len(failed), "total": len(parts)}
+            values = {"column": part.column, "label": part.label, "count": len(failed), "total": len(readings)}
             details.append(Statement(f"requirements.slice.{wording}", values))
+        lost = [part for part in failed if isinstance(part, LostSlice)]
         return Outcome(
             required.text,
             model.name,
@@ -106,12 +103,35 @@ class _Gate:
             self._demand(),
             None if worst.value is None else _rounded(worst.value, required.bound),
             worst.reason,
-            tuple(details),
+            (*details, *(unmeasured(lost) if len(failed) > 1 else ())),
             threshold,
-            tuple(FailedSlice(part.column, part.label) for part in parts if any(part is one for one in failed))
-            if parts
-            else None,
+            tuple(FailedSlice(part.column, part.label) for part in failed if part) if worst.part else None,
         )
+
+    def _readings(self, model: ModelEvaluation) -> list[_Reading]:
+        kind = self.required.slices
+        parts: Sequence[Slice] = getattr(model, kind) if kind else ()
+        # Rows without a group are a group; rows without a date are no period.
+        parts = [part for part in parts if part.label or kind == "groups"] or parts
+        readings = [self._read(model, part) for part in parts] or [self._read(model, None)]
+        if self.required.figure == "psi" and not any(part.role == "train" for part in model.splits):
+            # The first period is what the others are held against.
+            readings = readings[1:] or [_Reading(None, "one_period", readings[0].part)]
+        lost = self.measured.data.origin.lost_slices
+        return readings + [_Reading(None, "all_dropped", part) for part in lost if part.kind == kind]
+
+    def _thresholds(self, name: str, now: float | None) -> list[Statement]:
+        """A change is between two thresholds, and both are said where they differ."""
+        said, baseline = [] if now is None else [statement("requirements.at", threshold=now)], self.settings.baseline
+        then = None
+        if self.required.is_change and baseline:
+            then = _threshold(self.measured.model(baseline))
+        elif self.required.is_change and self.previous and name in self.previous.matches:
+            then = self.previous.matches[name].threshold
+        if then not in (None, now):
+            key = "requirements.other_threshold." + ("baseline" if baseline else "previous")
+            said.append(statement(key, threshold=then, baseline=baseline))
+        return said
 
     def _passes(self, reading: _Reading) -> bool:
         return reading.value is not None and _side(reading.value, self.required.bound) in _SIDES[self.required.sign]
@@ -187,6 +207,10 @@ class _Gate:
             on_these_rows = choice.tuned_on == "test" or (rule == "top" and choice.tuned_on is None)
             if on_these_rows and required.figure in _TUNED.get(rule, (rule,)):
                 raise InputError("requirement.tuned", value=required.text, figure=required.figure, rule=rule)
+
+
+def _threshold(model: ModelEvaluation) -> float | None:
+    return model.operating_point.threshold if isinstance(model, BinaryModel) else None
 
 
 def _of_slice(part: Slice) -> Mapping[str, Estimate]:

@@ -112,3 +112,41 @@ def test_markdown_carries_the_notes_without_their_html_or_images(cli, tmp_path):
     cli("build", "p.csv", "--notes", "n.md", "-o", "r.md", files={"p.csv": EIGHT, "n.md": notes})
     expected = "#### Why\n\n**Retrained** \\<img src=x> !\\[plot](http://example.org/p.png)\n\n```\n# a <b>\n```\n"
     assert (tmp_path / "r.md").read_text().endswith(expected)
+
+
+@pytest.mark.parametrize("blank", ["y", "m1"])
+@pytest.mark.parametrize(
+    ("option", "column", "label"),
+    [("group", "region", "south"), ("period", "quarter", "2026-Q2"), ("fold", "quarter", "2026-Q3")],
+)
+def test_a_slice_whose_rows_were_all_dropped_fails(frame, blank, option, column, label):
+    rows = frame.assign(**{blank: frame[blank].astype(float).where(frame[column] != label)})
+    (found,), (message,) = gate(rows, score="m1", require=f"auc@{option}s>=0.5", **{option: column})
+    assert (found["passed"], found["failed"]) == (False, [{"column": column, "label": label}]) and label in message
+
+
+def test_a_dropped_band_fails_and_a_slice_that_keeps_rows_does_not(frame):
+    rows = frame.assign(age=frame.index, m1=frame["m1"].where(frame.index <= 2500))
+    found, _ = gate(rows, group=["age:2500", "quarter"], require="m1:auc@groups>=0.5")
+    assert found[0]["failed"] == [{"column": "age", "label": "> 2500"}]
+
+
+def test_drift_is_not_ruled_out_in_a_period_that_was_dropped(frame):
+    rows, options = frame.assign(m1=frame["m1"].where(frame.index < 2000)), {"period": "quarter", "forbid": "m1:drift"}
+    (whole,), _ = gate(frame, **options)
+    (found,), (message,) = gate(rows, **options)
+    assert whole["passed"] and not found["passed"] and "2026-Q3" in message
+
+
+def test_one_period_has_a_psi_only_against_training_rows(frame):
+    rows, options = frame.assign(quarter="2026-Q1"), {"period": "quarter", "require": "m1:psi<=0.25"}
+    (found,), (message,) = gate(rows, **options)
+    assert (found["passed"], found["measured"]) == (False, None) and "only one period" in message
+    assert gate(rows.assign(part=["train", "test"] * 1500), split="part", **options)[0][0]["passed"]
+
+
+def test_a_change_names_both_thresholds_where_they_differ(frame):
+    then, wanted = evalreport.evaluate(frame, score=["m0", "m1"], at=0.45), "m1:recall.change>=-0.05"
+    (moved,), (same,) = (gate(frame, at=at, previous=then, require=wanted)[1] for at in (0.25, 0.45))
+    (paired,) = gate(frame, at=["m0=0.45", "m1=0.25"], baseline="m0", require=wanted)[1]
+    assert all("of 0.25" in message and "0.45" in message for message in (moved, paired)) and same.count("0.45") == 1

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from evalreport.errors import InputError, nearest
 from evalreport.findings.checks import CODES
 from evalreport.findings.statement import Check, statement
-from evalreport.findings.validation.outcome import Outcome
+from evalreport.findings.validation.outcome import Outcome, unmeasured
 from evalreport.measures.binary.model import BinaryModel
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.statistics.gaps import worst
+from evalreport.predictions import LostSlice
 from evalreport.settings import Settings
 from evalreport.settings.declaration import flag
 from evalreport.settings.requirements import Prohibition
@@ -29,6 +30,7 @@ ALWAYS_CHECKED = frozenset(
     }
 )
 _AT_THRESHOLD = ("no_positive_predictions", "accuracy_misleads", "threshold_tuned_on_test")
+_OF_SLICES = {"group_gap": "groups", "group_miscalibrated": "groups", "drift": "periods", "performance_drift": "periods"}
 _NEEDS = {  # one option of each list
     "overfit": [["split"]],
     "ids_in_two_splits": [["split"], ["id"]],
@@ -44,15 +46,21 @@ _NEEDS = {  # one option of each list
 
 
 def check_prohibition(
-    forbidden: Prohibition, models: Sequence[ModelEvaluation], checks: Sequence[Check], settings: Settings
+    forbidden: Prohibition,
+    models: Sequence[ModelEvaluation],
+    checks: Sequence[Check],
+    lost: Sequence[LostSlice],
+    settings: Settings,
 ) -> Iterator[Outcome]:
     code = forbidden.code
     _refuse_what_is_not_looked_for(code, checks, settings)
     demand = statement("requirements.demand.forbidden", fault=statement(f"check.{code}"))
+    unseen = unmeasured([part for part in lost if part.kind == _OF_SLICES.get(code)])
     for model in models:
         own = [check for check in checks if check.code == code and check.model in (None, model.name)]
         status = worst(check.status for check in own) if own else "clear" if code in ALWAYS_CHECKED else "unchecked"
-        details = [check.finding.statement for check in own if check.finding]
+        status = "untested" if unseen and status == "clear" else status
+        details = [check.finding.statement for check in own if check.finding] + unseen
         threshold = None
         if code in (*_AT_THRESHOLD, "group_gap") and isinstance(model, BinaryModel) and not model.is_labels:
             threshold = model.operating_point.threshold

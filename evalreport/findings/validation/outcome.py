@@ -1,9 +1,11 @@
 """What came of one requirement, for one model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 
 from evalreport.findings.statement import Statement, statement
+from evalreport.predictions import LostSlice
 
 
 @dataclass(frozen=True)
@@ -37,3 +39,11 @@ class Outcome:
             reason=statement(f"reason.{self.reason}"),
         )
         return reduce(lambda a, b: statement("requirements.joined", first=a, second=b), self.details, outcome)
+
+
+def unmeasured(lost: Sequence[LostSlice]) -> list[Statement]:
+    """A sentence for each column."""
+    return [
+        statement("requirements.slice.lost", column=column, labels=[one.label for one in lost if one.column == column])
+        for column in dict.fromkeys(one.column for one in lost)
+    ]
