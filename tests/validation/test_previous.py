@@ -169,3 +169,11 @@ def test_many_classes_with_one_that_dominates_are_not_judged_by_accuracy():
     frame = pd.DataFrame({"y": truth, "fair": np.where(rng.random(3000) < 0.7, truth, "b"), "lazy": "a"})
     then = evalreport.evaluate(frame, predicted="fair")
     assert not evalreport.evaluate(frame, predicted="lazy", previous=then, forbid="worse_than_previous").passed
+
+
+def test_a_renamed_positive_class_is_refused_where_its_share_is_that_of_the_negatives():
+    truth, scores = simulated(0, 1500, (1.5,))
+    then, renamed = evalreport.evaluate(truth, scores), np.where(truth, "bad", "good")
+    assert "positive_class" in differences(evalreport.evaluate(renamed, scores, positive="bad", previous=then))
+    with pytest.raises(evalreport.InputError, match="opposite"):
+        evalreport.evaluate(renamed, 1 - scores["m0"], positive="good", previous=then)

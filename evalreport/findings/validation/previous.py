@@ -1,5 +1,6 @@
 """What changed since an earlier report."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -169,6 +170,10 @@ def compare_with(earlier: Earlier, measured: Measured, settings: Settings) -> Pr
         raise InputError("previous.other_task", file=file)
     if isinstance(data, BinaryData) and earlier.classes == (data.negative_label,):
         raise InputError("previous.reversed", file=file, then=earlier.classes[0], now=data.positive_label)
+    if isinstance(data, BinaryData) and earlier.classes != (data.positive_label,) and _is_mirrored(earlier, data):
+        labels = {"then": earlier.classes[0], "now": data.positive_label}
+        shares = {"then_share": (earlier.positives or 0) / earlier.n, "now_share": data.positives / data.n}
+        raise InputError("previous.mirrored", file=file, **labels, **shares)
     if not isinstance(data, BinaryData) and len(set(earlier.classes) & set(data.classes)) < 2:
         raise InputError("previous.other_classes", file=file, then=earlier.classes, now=data.classes)
     known, names = {model.name: model for model in earlier.models}, [model.name for model in measured.models]
@@ -178,6 +183,13 @@ def compare_with(earlier: Earlier, measured: Measured, settings: Settings) -> Pr
     if not matches:
         raise InputError("previous.other_models", file=file, then=list(known), now=names)
     return Previous(earlier, measured, settings, matches)
+
+
+def _is_mirrored(earlier: Earlier, data: BinaryData) -> bool:
+    """Whether the share of positives moved beyond chance, to about that of the earlier negatives."""
+    then, now = (earlier.positives or 0) / earlier.n, data.positives / data.n
+    error = 0.5 * math.sqrt(1 / earlier.n + 1 / data.n)
+    return abs(now - then) > max(3 * error, 2 * abs(now - (1 - then)))
 
 
 def turnover(previous: Previous, checks: Sequence[Check], always_checked: frozenset[str]) -> tuple[Turnover, ...]:
