@@ -9,6 +9,12 @@ from evalreport.measures.metrics import METRICS
 from evalreport.measures.statistics.estimate import Estimate
 
 _SETTINGS = ("level", "prevalence", "cost_fp", "cost_fn", "beta")
+_FIRST_CHECKS = {  # the results of release 0.1.0 list no checks: it made these, given each option
+    "level": "one_class few_cases worse_than_chance no_better_than_chance near_perfect accuracy_misleads",
+    "group": "group_gap",
+    "period": "drift",
+    "split": "overfit drift ids_in_two_splits",
+}
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,7 @@ class Earlier:
     digests: frozenset[str]
     models: tuple[EarlierModel, ...]
     findings: tuple[tuple[str, str | None], ...]  # each code, and its model
+    checks: tuple[tuple[str, str | None], ...]  # the same, of all that it looked for
 
     @classmethod
     def read(cls, results: Mapping[str, Any], slices: Collection[str]) -> Self:
@@ -56,7 +63,7 @@ class Earlier:
             tuple(data.get("classes") or [data["positive_label"]]),
             frozenset(file["sha256"] for file in data["files"]),
             tuple(_model(model, kinds) for model in record["models"]),
-            tuple((found["code"], found.get("model")) for found in record["findings"]),
+            *(tuple((one["code"], one.get("model")) for one in record[key]) for key in ("findings", "checks")),
         )
 
 
@@ -79,7 +86,18 @@ def _record(results: Mapping[str, Any], kinds: Collection[str]) -> dict[str, Any
         | {"files": [_texts(file, "sha256") for file in data["files"]]},
         "models": [_model_record(model, kinds, bool(settings.get("prevalence"))) for model in results["models"]],
         "findings": [_texts(found, "code", "model") for found in results["findings"]],
+        "checks": [_texts(check, "code", "model") for check in _checks(results)],
     }
+
+
+def _checks(results: Mapping[str, Any]) -> Sequence[Mapping[str, Any]]:
+    if "checks" in results:
+        return list(results["checks"])
+    given = (codes for option, codes in _FIRST_CHECKS.items() if results["settings"].get(option))
+    calibrated = (model["name"] for model in results["models"] if model.get("calibration"))
+    return [{"code": code} for codes in given for code in codes.split()] + [
+        {"code": "miscalibrated", "model": name} for name in calibrated
+    ]
 
 
 def _model_record(model: Mapping[str, Any], kinds: Collection[str], is_restated: bool) -> dict[str, Any]:

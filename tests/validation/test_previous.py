@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -177,3 +178,41 @@ def test_a_renamed_positive_class_is_refused_where_its_share_is_that_of_the_nega
     assert "positive_class" in differences(evalreport.evaluate(renamed, scores, positive="bad", previous=then))
     with pytest.raises(evalreport.InputError, match="opposite"):
         evalreport.evaluate(renamed, 1 - scores["m0"], positive="good", previous=then)
+
+
+def statuses(evaluation):
+    return {one["code"]: one["status"] for one in evaluation.to_dict()["previous"]["findings"]}
+
+
+@pytest.mark.parametrize("lists_checks", [True, False])
+def test_a_caution_is_new_only_where_it_was_looked_for(lists_checks):
+    truth, scores = simulated(0, 3000, (1.5,))
+    sound = pd.DataFrame({"y": truth, "score": scores["m0"], "region": ["a", "b"] * 1500})
+    uneven = sound.assign(score=np.where(sound["region"] == "a", sound["score"], sound["score"] / 4))
+
+    def found(**options):
+        then = evalreport.evaluate(sound, **options).to_dict()
+        then = {key: then[key] for key in then if lists_checks or key != "checks"}
+        return statuses(evalreport.evaluate(uneven, group="region", previous=then))
+
+    without, grouped = found(), found(group="region")
+    assert (without["group_gap"], grouped["group_gap"], without["miscalibrated"]) == ("first_checked", "new", "new")
+
+
+def test_cautions_about_a_threshold_do_not_apply_to_a_risk_model():
+    rng = np.random.default_rng(0)
+    risk = rng.beta(1, 19, 1000)
+    truth = rng.random(1000) < risk
+    then = evalreport.evaluate(truth, risk, at=0.9)
+    about_it = {"accuracy_misleads", "no_positive_predictions"}
+    assert about_it <= set(codes(then))
+    assert not about_it & statuses(evalreport.evaluate(truth, risk, at="none", previous=then)).keys()
+
+
+def test_each_new_caution_opens_with_a_capital(tmp_path):
+    truth, scores = simulated(0, 3000, (1.5,))
+    then = evalreport.evaluate(truth, scores)
+    now = evalreport.evaluate(truth, 1 - scores["m0"], previous=then)
+    evalreport.report(now, lang="es", sections="previous").save(tmp_path / "r.html")
+    openings = re.findall(r"Nueva\W+(\w+)", html_text(tmp_path / "r.html"))
+    assert "El" in openings and all(word[0].isupper() for word in openings)

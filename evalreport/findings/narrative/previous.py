@@ -75,10 +75,12 @@ def _threshold(previous: Previous, name: str) -> Statement | None:
 
 
 def _findings(turnover: Sequence[Turnover], checks: Sequence[Check], are_several: bool) -> list[Statement]:
-    new = {(one.code, one.model) for one in turnover if one.status == "new"}
-    found = [check.finding for check in checks if check.finding and (check.code, check.model) in new]
-    lines = [statement("previous.findings.new", finding=line) for line in condensed(found)]
-    for code, status in dict.fromkeys((one.code, one.status) for one in turnover if one.status != "new"):
+    made_now, lines = ("new", "first_checked"), []
+    for status in made_now:
+        own = {(one.code, one.model) for one in turnover if one.status == status}
+        found = [check.finding for check in checks if check.finding and (check.code, check.model) in own]
+        lines += [statement(f"previous.findings.{status}", finding=line) for line in condensed(found)]
+    for code, status in dict.fromkeys((one.code, one.status) for one in turnover if one.status not in made_now):
         models = [one.model for one in turnover if (one.code, one.status) == (code, status) and one.model]
         key = f"previous.findings.{status}" + "_for" * bool(models and are_several)
         lines.append(statement(key, fault=statement(f"check.{code}") if code in CODES else code, models=models))

@@ -30,6 +30,7 @@ ALWAYS_CHECKED = frozenset(
     }
 )
 _AT_THRESHOLD = ("no_positive_predictions", "accuracy_misleads", "threshold_tuned_on_test")
+NOT_OF_RISK_MODELS = (*_AT_THRESHOLD, "curves_cross")
 _OF_SLICES = {"group_gap": "groups", "group_miscalibrated": "groups", "drift": "periods", "performance_drift": "periods"}
 _NEEDS = {  # one option of each list
     "overfit": [["split"]],
@@ -74,7 +75,7 @@ def _refuse_what_is_not_looked_for(code: str, checks: Sequence[Check], settings:
     if code not in CODES:
         match = nearest(code, CODES)
         raise InputError("forbid.misspelt" if match else "forbid.unknown", code=code, nearest=match, choices=CODES)
-    if not settings.has_threshold and code in (*_AT_THRESHOLD, "curves_cross"):
+    if not settings.has_threshold and code in NOT_OF_RISK_MODELS:
         raise InputError("risk.needs_threshold", flag=f"--forbid {code}")
     for options in () if any(check.code == code for check in checks) else _NEEDS.get(code, ()):
         if not any(getattr(settings, name) for name in options):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from evalreport.errors import InputError
 from evalreport.findings.statement import Check, Statement, finding
 from evalreport.findings.tested import GAPS
+from evalreport.findings.validation.forbidden import NOT_OF_RISK_MODELS
 from evalreport.measures.binary.model import BinaryModel
 from evalreport.measures.changes import Change, change
 from evalreport.measures.data import BinaryData
@@ -160,7 +161,9 @@ class Turnover:
 
     code: str
     model: str | None
-    status: str  # `new`; `gone` where it is now ruled out; `unchecked` where it is neither found nor ruled out
+    # `new`; `first_checked` where the earlier report did not look for it; `gone` where it is now ruled out;
+    # `unchecked` where it is neither found nor ruled out
+    status: str
 
 
 def compare_with(earlier: Earlier, measured: Measured, settings: Settings) -> Previous:
@@ -195,16 +198,22 @@ def _is_mirrored(earlier: Earlier, data: BinaryData) -> bool:
 def turnover(previous: Previous, checks: Sequence[Check], always_checked: frozenset[str]) -> tuple[Turnover, ...]:
     """By code and model, among the models that both reports have."""
     names: dict[str | None, str | None] = {None: None} | {old.name: name for name, old in previous.matches.items()}
-    then = [(code, names[model]) for code, model in previous.earlier.findings if model in names]
+    then, looked_for = (
+        [(code, names[model]) for code, model in listed if model in names]
+        for listed in (previous.earlier.findings, previous.earlier.checks)
+    )
+    looked_for += [(code, None) for code in always_checked]
     statuses: dict[tuple[str, str | None], set[str]] = {}
     for check in checks:
         statuses.setdefault((check.code, check.model), set()).add(check.status)
     now = [key for key, seen in statuses.items() if "found" in seen and key[1] in names.values()]
-    found = [Turnover(*key, "new") for key in now if not _is_among(key, then)]
+    added = (key for key in now if not _is_among(key, then))
+    found = [Turnover(*key, "new" if _is_among(key, looked_for) else "first_checked") for key in added]
     for code, model in dict.fromkeys(key for key in then if not _is_among(key, now)):
         is_gone = statuses.get((code, model), {"clear"} if code in always_checked else None) == {"clear"}
         found.append(Turnover(code, model, "gone" if is_gone else "unchecked"))
-    return tuple(one for one in found if one.code != "worse_than_previous")
+    left_out = ("worse_than_previous", *(() if previous.settings.has_threshold else NOT_OF_RISK_MODELS))
+    return tuple(one for one in found if one.code not in left_out)
 
 
 def _is_among(key: tuple[str, str | None], others: Sequence[tuple[str, str | None]]) -> bool:
