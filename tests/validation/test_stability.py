@@ -4,6 +4,7 @@ import pytest
 
 import evalreport
 from evalreport.evidence.figure_differences import audit_figures
+from tests.cases import html_text, simulated
 
 GRADES = [0.003, 0.01, 0.03, 0.08, 0.2]
 
@@ -56,3 +57,11 @@ def test_an_earlier_psi_is_a_correction_only_where_the_bins_were_mended(mended, 
     stored, found = ({"periods": [{"psi": value}], "findings": []} for value in (0.0, 1.9))
     audit = audit_figures(stored, found, may_correct=True, mended=mended)
     assert (len(audit.differences), len(audit.corrections)) == counts
+
+
+def test_the_heading_says_when_it_covers_the_test_rows_alone(tmp_path):
+    truth, scores = simulated(0, 60_000, (1.5,))
+    parts = {"q": np.repeat(["2026-Q1", "2026-Q2", "2026-Q3"], 20_000), "part": np.repeat(["train", "test"], [20_000, 40_000])}
+    found = evalreport.evaluate(pd.DataFrame({"y": truth, "score": scores["m0"], **parts}), period="q", split="part")
+    evalreport.report(found, sections="stability").save(tmp_path / "r.html")
+    assert "The periods of the test rows show no large change" in html_text(tmp_path / "r.html")

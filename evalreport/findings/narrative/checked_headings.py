@@ -54,6 +54,8 @@ def _heading(section: str, ranked: Sequence[ModelEvaluation], checks: Sequence[C
             return _naming("calibration.heading.good", good)
         return statement("calibration.heading.unsure")
     is_clear = {check.status for check in checks if check.model} == {"clear"}
+    if section == "stability" and is_clear and len(ranked[0].splits) > 1:
+        return statement("stability.heading.clear_in_test")
     return statement(f"{section}.heading.{'clear' if is_clear else 'untested'}")
 
 
