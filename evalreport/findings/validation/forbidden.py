@@ -31,7 +31,12 @@ ALWAYS_CHECKED = frozenset(
 )
 _AT_THRESHOLD = ("no_positive_predictions", "accuracy_misleads", "threshold_tuned_on_test")
 NOT_OF_RISK_MODELS = (*_AT_THRESHOLD, "curves_cross")
-_OF_SLICES = {"group_gap": "groups", "group_miscalibrated": "groups", "drift": "periods", "performance_drift": "periods"}
+_OF_SLICES = {
+    "group_gap": "groups",
+    "group_miscalibrated": "groups",
+    "drift": "periods",
+    "performance_drift": "periods",
+}
 _NEEDS = {  # one option of each list
     "overfit": [["split"]],
     "ids_in_two_splits": [["split"], ["id"]],
