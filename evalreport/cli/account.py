@@ -1,5 +1,7 @@
 """What `build` tells the person at the terminal: what was read, a short table, and the verdict."""
 
+from textwrap import fill
+
 from evalreport.cli.reading import inferences
 from evalreport.cli.terminal import Terminal
 from evalreport.documents.content.overview import overview
@@ -8,6 +10,8 @@ from evalreport.findings.standings import standings
 from evalreport.language.translator import Translator
 from evalreport.measures.data import BinaryData
 from evalreport.results.run import Results
+
+_PEERS_WIDTH = 15  # characters, which leaves about half of a screen of 80 for the names
 
 
 def give_account(results: Results, terminal: Terminal) -> None:
@@ -63,9 +67,18 @@ def _table(results: Results, translator: Translator, terminal: Terminal) -> None
         [name, write(figure, "fine"), write(figure, "fine_interval"), *map(write, values, forms)]
         for name, figure, *values in source.values
     ]
-    if places := standings(results.measurements, results.verdict, results.settings.level):
-        header.append(translator.translate("standings.peers"))
-        rows = [[f"{s.place}. {row[0]}", *row[1:], s.peer_ranges] for s, row in zip(places, rows, strict=True)]
-    terminal.table(header, rows)
-    if places:
+    places = standings(results.measurements, results.verdict, results.settings.level)
+    if not places:
+        terminal.table(header, rows)
+        return
+    header.append(translator.translate("standings.peers"))
+    rows = [[f"{s.place}. {row[0]}", *row[1:], s.peer_ranges] for s, row in zip(places, rows, strict=True)]
+    if not terminal.fits(header, rows):  # then the ranking stands alone, and the other figures follow by place
+        terminal.table([*header[:3], header[-1]], [[*row[:3], fill(row[-1], _PEERS_WIDTH)] for row in rows])
         terminal.show(translator.translate("standings.reading"))
+        terminal.show()
+        by_place = [[str(standing.place), *row[3:-1]] for standing, row in zip(places, rows, strict=True)]
+        terminal.table([translator.translate("standings.place"), *header[3:-1]], by_place)
+        return
+    terminal.table(header, rows)
+    terminal.show(translator.translate("standings.reading"))

@@ -28,6 +28,14 @@ def _room_for(widths: Sequence[int]) -> int:
     return _NAME_ROOM + sum(width + _GAP for width in widths)
 
 
+def _narrowest(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[int]:
+    """The width of each column, with its heading wrapped between words."""
+    from rich.cells import cell_len
+
+    columns = zip(header, *rows, strict=True)
+    return [max(map(cell_len, [*title.split(" "), *"\n".join(cells).split("\n")])) for title, *cells in columns]
+
+
 class Terminal:
     def __init__(self, arguments: Sequence[str]) -> None:
         words = [word for argument in arguments for word in argument.split("=", 1)]
@@ -58,6 +66,12 @@ class Terminal:
 
         self.say("terminal.error", message=explain(error, self.wording))
 
+    def fits(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+        """Whether a table would keep each row on a line, if its headings wrapped."""
+        from rich.console import Console
+
+        return sum(width + _GAP for width in _narrowest(header, rows)) - _GAP <= Console(stderr=True).width
+
     def table(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         """The first column is text, which wraps. The others are numbers, which stay whole however narrow the screen."""
         from rich.cells import cell_len
@@ -66,10 +80,10 @@ class Terminal:
         from rich.text import Text
 
         console = Console(stderr=True)
-        _, *numbers = zip(header, *rows, strict=True)
-        widths = [max(map(cell_len, column)) for column in numbers]
-        if _room_for(widths) > console.width:  # then headings wrap too, between words
-            widths = [max(map(cell_len, [*title.split(" "), *cells])) for title, *cells in numbers]
+        names, *narrow = _narrowest(header, rows)
+        widths = [max(width, cell_len(title)) for width, title in zip(narrow, header[1:], strict=True)]
+        if _room_for(widths) + max(0, names - _NAME_ROOM) > console.width:  # then headings wrap too, between words
+            widths = narrow
         console.width = max(console.width, _room_for(widths))
         table = Table(Column(Text(header[0]), overflow="fold"), box=None, pad_edge=False)
         for title, width in zip(header[1:], widths, strict=True):

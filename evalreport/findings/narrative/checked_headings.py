@@ -25,7 +25,14 @@ def section_findings(ranked: Sequence[ModelEvaluation], checks: Sequence[Check])
 
 
 def untested(checks: Sequence[Check]) -> list[Statement]:
-    return [statement(f"check.{code}") for code in dict.fromkeys(c.code for c in checks if c.status == "untested")]
+    """Each names its models, unless it holds for all that were checked."""
+    said = []
+    for code in dict.fromkeys(check.code for check in checks if check.status == "untested"):
+        own = [check for check in checks if check.code == code and check.model]
+        models = list(dict.fromkeys(check.model for check in own if check.status == "untested"))
+        fault, is_of_some = statement(f"check.{code}"), 0 < len(models) < len({check.model for check in own})
+        said.append(statement("data.untested_in", check=fault, models=models) if is_of_some else fault)
+    return said
 
 
 def _own(section: str, model: ModelEvaluation, checks: Sequence[Check]) -> list[Check]:
