@@ -44,7 +44,8 @@ class Course:
 
     @cached_property
     def students(self) -> tuple[str, ...]:
-        return read_roster(self.results.settings.roster) if self.results.settings.roster else ()
+        settings = self.results.settings
+        return read_roster(settings.roster, settings.encoding) if settings.roster else ()
 
     @cached_property
     def pool(self) -> Pool:

@@ -8,6 +8,7 @@ from evalreport.measures.binary.model import BinaryModel
 from evalreport.measures.binary.task import BinaryMeasurements
 from evalreport.settings import Settings
 from evalreport.teaching.lesson.averages import Averages
+from evalreport.teaching.lesson.counting import Purpose
 from evalreport.teaching.lesson.invented import Contest
 from evalreport.teaching.lesson.matrix import Matrix
 from evalreport.teaching.lesson.plan import Lesson
@@ -29,6 +30,7 @@ class Explanations:
     changes: tuple[Statement, ...]
     beta: Statement
     saying_no: Statement
+    purpose: Statement
     curves: Statement
     story: tuple[Statement, ...]  # the worse error, the metric, and the threshold
 
@@ -51,6 +53,7 @@ def explain(lesson: Lesson) -> Explanations:
         tuple(_change(metric, before, after) for metric in ("recall", "precision", "accuracy")),
         statement(f"handout.f.higher_{higher}", above=max(lesson.betas), below=min(lesson.betas)),
         statement(f"handout.no.{standing}", accuracy=before.working("accuracy").value),
+        _right_thresholds(lesson.counting.purpose),
         _better_curve(lesson.contest),
         tuple(statement(f"handout.story.{lesson.story.error}_{part}") for part in ("error", "metric", "threshold")),
     )
@@ -113,6 +116,12 @@ def _area(lesson: Lesson) -> tuple[Statement, ...]:
         share=lesson.auc,
     )
     return (counted, statement("handout.roc.reversed")) if lesson.auc < 0.5 else (counted,)
+
+
+def _right_thresholds(purpose: Purpose) -> Statement:
+    low, high = purpose.gap.printed
+    key = "handout.purpose." + ("from_low" if purpose.gap.holds_low else "above_low")
+    return statement(key, low=low, high=high, count=purpose.matrix.fp)
 
 
 def _better_curve(contest: Contest) -> Statement:

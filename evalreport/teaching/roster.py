@@ -3,9 +3,9 @@
 import csv
 import re
 from collections import Counter
-from pathlib import Path
 
 from evalreport.errors import InputError
+from evalreport.inputs.formats.source import reading, source_of
 from evalreport.settings.options import MAX_VARIANTS
 
 _NAME_HEADER = re.compile(
@@ -17,9 +17,9 @@ _LONGEST_NAME = 100
 _SEVERAL_COLUMNS = re.compile(r"[\t;@]|,.*,|,\S")
 
 
-def read_roster(file: str) -> tuple[str, ...]:
+def read_roster(file: str, encoding: str | None = None) -> tuple[str, ...]:
     """In the file's order, which is that of the versions."""
-    lines = [line for line in _read(file).splitlines() if line.strip(' \t,;"')]
+    lines = [line for line in _read(file, encoding).splitlines() if line.strip(' \t,;"')]
     names = tuple(" ".join(name.split()) for name in _names(lines, file)) if lines else ()
     if not 1 <= len(names) <= MAX_VARIANTS:
         raise InputError("roster.size", file=file, count=len(names), limit=MAX_VARIANTS)
@@ -51,12 +51,13 @@ def _is_about_names(title: str) -> bool:
     return bool(_NAME_HEADER.fullmatch(re.sub(r"\(s\)|/a$", "", title.strip().casefold()).replace("_", " ")))
 
 
-def _read(file: str) -> str:
-    try:
-        with Path(file).open(encoding="utf-8-sig") as stream:
+def _read(file: str, encoding: str | None) -> str:
+    with reading(file):
+        source = source_of(file)
+        with source.text(encoding) as stream:
             text = stream.read(_MOST_CHARACTERS + 1)
-    except (OSError, UnicodeDecodeError):
-        raise InputError("roster.unreadable", file=file) from None
-    if "\0" in text or len(text) > _MOST_CHARACTERS or max(map(len, text.split("\n"))) > csv.field_size_limit():
+    if "\0" in text:
+        raise source.not_text(encoding)
+    if len(text) > _MOST_CHARACTERS or max(map(len, text.split("\n"))) > csv.field_size_limit():
         raise InputError("roster.unreadable", file=file)
     return text

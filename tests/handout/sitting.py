@@ -118,9 +118,9 @@ def count(title, words, truth, scores):
     right = grid[np.array(alarms) == min(alarms)]
 
     def accepts(value, tolerance):
-        """The range is the true one, to a hundredth of the axis, and wide enough to hit by eye."""
+        """The range is the true one, as finely as the drawing gives it, and wide enough to hit by eye."""
         span = np.ptp(scores)
         ends = np.array([value - tolerance - right.min(), right.max() - value - tolerance]) / span
-        return (ends > -0.002).all() and (ends < 0.02).all() and 2 * tolerance >= 0.0499 * span
+        return (np.abs(ends) < 0.002).all() and 2 * tolerance >= 0.0499 * span
 
     return [accepts, min(alarms)]

@@ -24,21 +24,25 @@ def three(truth, flagged):
     return [two(scorer(truth, flagged)) for scorer in scorers]
 
 
-def solve(copy, truth, scores, flags=np.greater):
-    """By exercise, its answers in the order of the marking table. `flags` sets scores against a threshold."""
+def solve(copy, truth, scores, flags=np.greater, dots=None):
+    """By exercise, its answers in the order of the marking table. `flags` sets scores against a threshold.
+
+    `dots` are the truth and the scores of the two exercises that count, where those use a sample.
+    """
+    drawn, places = dots or (truth, scores)
 
     def at(number):
         return flags(scores, threshold(exercise(copy, number)))
 
-    (tn, fp), (fn, tp) = metrics.confusion_matrix(truth, at(2))
+    (tn, fp), (fn, tp) = metrics.confusion_matrix(drawn, flags(places, threshold(exercise(copy, 2))))
     plotted = [float(t.replace("−", "-")) for t in re.findall(r"(\S+) [\d,]+ [\d,]+ \? \?", exercise(copy, 4))]
     wanted = int(re.search(r"at least (\d+)", exercise(copy, 6))[1])
-    every_way = [flags(scores, t) for score in scores for t in (score - 1e-9, score + 1e-9)]
+    every_way = [flags(places, t) for score in places for t in (score - 1e-9, score + 1e-9)]
     return {
         1: three(truth, at(1)),
         2: [str(count) for count in (tp, fn, fp, tn)],
         3: three(truth, at(3)) + [two(metrics.fbeta_score(truth, at(3), beta=beta)) for beta in (1, 2, 0.5)],
         4: [two(flags(scores, t)[truth == label].mean()) for t in plotted for label in (0, 1)],
         5: [two(metrics.accuracy_score(truth, 0 * truth))],
-        6: (wanted, min(int(way[truth == 0].sum()) for way in every_way if way[truth == 1].sum() >= wanted)),
+        6: (wanted, min(int(way[drawn == 0].sum()) for way in every_way if way[drawn == 1].sum() >= wanted)),
     }

@@ -122,8 +122,8 @@ def test_the_marking_table_has_every_answer_of_the_file(cli, tmp_path):
         rows = [row for row in answers_file(tmp_path / "e-answers.csv") if row["version"] == str(version)]
         for cells, row in zip(printed, rows, strict=True):
             assert cells[0].split()[0] == row["item"].partition(".")[0]
-            if " to " in cells[version]:
-                assert np.mean([*map(float, cells[version].split(" to "))]) == pytest.approx(float(row["value"]))
+            if ends := re.fullmatch(r"≥ (\S+) < (\S+)", cells[version]):
+                assert np.mean([*map(float, ends.groups())]) == pytest.approx(float(row["value"]), abs=1e-6)
             else:
                 assert cells[version] == row["value"] or cells[version] == two(float(row["value"]))
 
@@ -219,6 +219,19 @@ def test_a_roster_as_people_save_it(tmp_path, saved):
     assert read_roster(str(tmp_path / "r.csv")) == ("Ana García", "Luis O'Neil")
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_roster_is_read_in_the_encoding_of_the_predictions(cli, tmp_path, encoding):
+    files = {"p.csv": LECTURE.read_text().encode(encoding), "r.csv": "Nombre;Grupo\r\nJosé Muñoz;A".encode(encoding)}
+    flags = ("--roster", "r.csv", "--encoding", encoding, "--exercises", "no", "-o", "e.html")
+    assert cli("build", "p.csv", *EXAM, *flags, files=files).status == 0
+    assert "José Muñoz" in html_text(tmp_path / "e-01.html")
+
+
+def test_a_missing_roster_is_called_missing(cli):
+    outcome = cli("build", LECTURE, *EXAM, "--roster", "r.csv", "-o", "e.html")
+    assert outcome.status == 2 and "r.csv does not exist" in outcome.err
+
+
 @pytest.mark.parametrize(
     "roster, flags, words",
     [
@@ -228,7 +241,9 @@ def test_a_roster_as_people_save_it(tmp_path, saved):
         ("1,Ana\n2,Luis\n", (), "more than a name"),
         ("id,name\n1,García, Ana\n", (), "more cells than the header"),
         ("id,name\n1,\n", (), "has no name"),
-        ("José".encode("cp1252"), (), "UTF-8"),
+        ("José".encode("cp1252"), (), "is not text in UTF-8. Name its encoding, as in --encoding cp1252"),
+        ("Ana".encode("utf-16-le"), (), "is not text in UTF-8"),
+        ("Ana\n" * 250_001, (), "too long"),
         ("Ana\nLuis\n", ("--variants", 3), "Leave out --variants"),
         ("Ana\n", ("--kind", "review"), "--roster applies only to a handout or an exam"),
         ("Ana\n", ("--kind", "handout", "--exercises", "f"), "applies only to an exam"),

@@ -10,6 +10,7 @@ from sklearn import metrics
 import evalreport
 from evalreport.resources import SAMPLES
 from tests.cases import CHURN, HOSTILE, LECTURE, html_text, pdf_pages, pdf_text, simulated
+from tests.handout.sitting import dots, parse
 from tests.handout.solving import exercise, solve, threshold, two
 
 HANDOUT = ("--kind", "handout")
@@ -55,7 +56,9 @@ def test_the_key_agrees_with_a_student_who_works_from_the_data(cli, tmp_path, re
     files = {"p.csv": cases.assign(score=scores).to_csv(index=False)}
     result = cli("build", "p.csv", *HANDOUT, *options, "--answers", "-o", "c.html", "--json", files=files).json
     copy, key = html_text(tmp_path / "c.html"), html_text(tmp_path / "c-answers.html")
-    answers = solve(copy, truth, scores, flags)
+    charts = parse((tmp_path / "c.html").read_text("utf-8")).iterfind(".//*[@class='exercises']//{*}svg")
+    drawn, places = dots(next(charts))
+    answers = solve(copy, truth, scores, flags, (drawn, places.round(3 if np.ptp(scores) < 10 else 0)))
     for number in (1, 3, 5):
         assert re.findall(r"\d = (\d\.\d\d)", exercise(key, number))[: len(answers[number])] == answers[number]
     assert re.search(r"{} TP {} FN .* {} FP {} TN".format(*answers[2]), exercise(key, 2))
@@ -79,6 +82,26 @@ def test_the_lesson_defines_its_terms_first_and_leaves_the_exercises_their_answe
     in_table = {float(written) for written in re.findall(r"(\S+) (?:[\d,]+ ){4}\? \? \?", lesson)}
     assert len(in_table | {threshold(exercise(copy, number)) for number in (1, 3)}) == 4
     assert "Which error is worse" in exercise(copy, 8) and " is worse: " in key and " is worse: " not in copy
+
+
+@pytest.mark.parametrize(
+    "lang, move, corner",
+    [("en", r"moves from 0\.50 to (\S+),", "In which corner"), ("es", r"umbral de 0,50 a (\S+),", "En qué esquina")],
+)
+def test_the_questions_say_which_way_the_threshold_moves_and_ask_for_a_corner(cli, tmp_path, lang, move, corner):
+    cli("build", LECTURE, *HANDOUT, "--lang", lang, "--sections", "exercises", "-o", "c.html")
+    copy = html_text(tmp_path / "c.html")
+    moved = re.search(move, copy)[1]
+    assert float(moved.replace(",", ".")) >= 0.6 and corner in copy
+    assert re.search(rf"(Raise the threshold to|Subir el umbral a) {moved} ", copy)
+
+
+def test_no_recall_of_the_lesson_is_asked_for_twice(cli, tmp_path):
+    cli("build", LECTURE, *HANDOUT, "--answers", "-o", "c.html")
+    values = pd.read_csv(tmp_path / "c-answers.csv").set_index("item").value
+    in_table = {*values.filter(regex=r"^T\.recall").astype(float)}
+    asked = {*values.filter(regex=r"^[134]a\.recall").astype(float)}
+    assert len(asked) == 4 and not asked & {1, *in_table}
 
 
 def test_counted_rows_give_the_lesson_of_the_expanded_file(cli, tmp_path):

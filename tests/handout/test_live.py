@@ -71,6 +71,8 @@ def test_it_follows_the_keyboard_the_mouse_and_a_finger_on_a_phone(lesson):
     page.keyboard.press("ArrowLeft")
     assert slider.get_attribute("aria-valuetext") == "0.49"
     box = slider.bounding_box()
+    outline = "e => ['outlineOffset', 'outlineWidth'].map(name => parseFloat(getComputedStyle(e)[name]))"
+    assert box["y"] + box["height"] + sum(slider.evaluate(outline)) < page.locator(".live .legend").bounding_box()["y"]
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 10)
     page.mouse.down()
     page.mouse.move(box["x"] + 0.3 * box["width"], box["y"] + 200)

@@ -9,6 +9,7 @@ from sklearn import metrics
 
 import evalreport
 from evalreport.teaching.course import course
+from evalreport.teaching.exam.papers import printed_paper
 from evalreport.teaching.lesson.axis import CLEAR, DOT, roundest
 from evalreport.teaching.lesson.invented import contest
 from evalreport.teaching.lesson.matrix import matrix_at
@@ -70,6 +71,37 @@ def test_an_exam_accepts_a_wide_range_of_thresholds_that_no_other_exercise_shows
             assert reached.tp >= purpose.wanted and reached.fp == purpose.matrix.fp
         shown = [*lesson.matrices, *lesson.fresh, lesson.counting.matrix]
         assert not [matrix for matrix in shown if purpose.low <= matrix.threshold <= purpose.high]
+
+
+def assert_accepts_the_right_thresholds_alone(taught, variant, flags):
+    """Tried on each dot, just beside it, and across the axis, with the spreadsheet's rule."""
+    counting = (variant.lesson if variant else taught.lesson).counting
+    item = printed_paper(taught, variant).marks["6.threshold"].item
+    rows = (counting.dots.positives, counting.dots.negatives)
+    positives, negatives = (np.array([dot.score for dot in row]) for row in rows)
+    span, scores = counting.axis.span, np.concatenate([positives, negatives])
+    tried = np.concatenate([scores - span / 1e5, scores + span / 1e5, np.linspace(scores.min(), scores.max(), 97)[1:]])
+    tried = tried[np.abs(tried[:, None] - scores).min(axis=1) > span / 2e5]
+    if len(set(scores.round(2)) - set(scores)) == 0:  # only a short score can be typed exactly
+        tried = np.concatenate([tried, scores])
+    found, alarms = (flags(row, tried[:, None]).sum(axis=1) for row in (positives, negatives))
+    is_enough = found >= counting.purpose.wanted
+    is_accepted = (np.abs(tried - float(item.written)) - item.tolerance).round(9) <= 0
+    assert (is_accepted == (is_enough & (alarms == alarms[is_enough].min()))).all()
+    assert 2 * item.tolerance >= 0.05 * span
+
+
+@pytest.mark.parametrize("flags", [np.greater, np.greater_equal, np.less, np.less_equal])
+@pytest.mark.parametrize("kind, count", [("handout", None), ("handout", 4), ("exam", 4)])
+def test_the_answers_accept_every_right_threshold_and_no_other(kind, count, flags):
+    options = {"inclusive": bool(flags(0, 0)), "lower_is_positive": bool(flags(0, 1))}
+    truth, lecture = np.loadtxt(LECTURE, delimiter=",", skiprows=1, unpack=True)
+    others, scores = simulated(4, 400, skills=(1.5,))
+    for y, p in ((truth.astype(int), lecture), (others, scores["m0"])):
+        p = (1 - p).round(10) if options["lower_is_positive"] else p
+        made = taught(y, p, kind=kind, variants=count, **options)
+        for variant in made.variants or [None]:
+            assert_accepts_the_right_thresholds_alone(made, variant, flags)
 
 
 def test_the_smallest_file_gives_a_large_class_different_variants():

@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -34,3 +35,25 @@ def test_a_class_of_files_is_ranked_with_those_that_cannot_be_told_apart(cli, tm
     in_review = [(text(row[0]), text(row[1]), text(row[3])) for row in table.iterfind("tbody/tr")]
     for rows in (in_terminal, in_review):
         assert [(int(place), name, places(peers)) for place, name, peers in rows] == expected
+
+
+@pytest.mark.parametrize("lang, doubt", [("en", "miscalibration (in Student"), ("es", "mala calibración (en Student")])
+def test_moodles_folders_are_ranked_a_line_each_on_a_screen_of_80(cli, tmp_path, monkeypatch, lang, doubt):
+    rng = np.random.default_rng(1)
+    chances = rng.uniform(0.02, 0.98, 150)
+    pd.DataFrame({"id": range(150), "y": rng.binomial(1, chances)}).to_csv("truth.csv", index=False)
+    names = [f"Student {n}_{4400 + n}_assignsubmission_file" for n in range(1, 13)]
+    for n, name in enumerate(names):
+        (tmp_path / name).mkdir()
+        scores = (chances + rng.normal(0, 0.02 * n, 150)).clip(0.02, 0.98) ** (4 if n % 4 == 3 else 1)
+        pd.DataFrame({"id": range(150), "score": scores}).to_csv(f"{name}/pred.csv", index=False)
+    monkeypatch.setenv("COLUMNS", "80")
+    flags = ("--labels", "truth.csv", "--id", "id", "--lang", lang, "--sections", "data", "--json", "-o", "r.html")
+    outcome = cli("build", *(f"{name}/pred.csv" for name in names), *flags)
+    ranked = sorted(outcome.json["models"], key=lambda model: -model["auc"]["value"])
+    assert re.findall(r"^\d+\. (.*?)  ", outcome.err, re.M) == [model["name"] for model in ranked]
+    assert max(len(line) for line in outcome.err.splitlines() if "  " in line) <= 80
+    assert re.findall(r"^(\d+)   +0[.,]50 ", outcome.err, re.M) == [str(place) for place in range(1, 13)]
+    page = parse((tmp_path / "r.html").read_text("utf-8"))
+    assert doubt in outcome.err and doubt in text(page)
+    assert text(page.find(".//*[@class='running-source']")) == "pred.csv · truth.csv"

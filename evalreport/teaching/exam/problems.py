@@ -19,6 +19,7 @@ _THREE = ("accuracy", "precision", "recall")
 _CELLS = ("tp", "fn", "fp", "tn")
 _ROUNDING = 0.01  # two decimals, whether rounded or cut short
 _GRID_READING = 0.04  # under half a square of the grid
+_GAP_DIGITS = 4  # a tolerance includes both its ends, so it stops a millionth of the axis short of the wrong one
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,17 +131,17 @@ def _no(given: Material, random: np.random.Generator) -> Problem:
 
 def _purpose(given: Material, random: np.random.Generator) -> Problem:
     purpose = given.lesson.counting.purpose
-    low, high = Decimal(str(purpose.low)), Decimal(str(purpose.high))
+    low, high = purpose.gap.steps(_GAP_DIGITS)
+    middle, reach = float((low + high) / 2), float((high - low) / 2)
     items = (
-        Number("threshold", statement("column.threshold"), float((low + high) / 2), float((high - low) / 2), "range"),
+        Number("threshold", statement("column.threshold"), middle, reach, "range", gap=purpose.gap),
         Number("fp", statement("exam.purpose.alarms"), purpose.matrix.fp),
     )
     question = statement("exam.purpose.ask", wanted=purpose.wanted, positives=purpose.matrix.positives)
-    reason = statement("handout.purpose.answer", low=purpose.low, high=purpose.high, count=purpose.matrix.fp)
     return Problem(
         statement("handout.purpose.title"),
         _dots_setting(given),
-        (Part("", question, items, (reason,)),),
+        (Part("", question, items, (given.key.purpose,)),),
         figure=_dots(given, statement("handout.alt.no_line"), None),
     )
 

@@ -6,6 +6,7 @@ from string import ascii_uppercase
 
 from evalreport.findings.statement import Statement
 from evalreport.teaching.lesson.averages import ClassShare
+from evalreport.teaching.lesson.counting import Gap
 from evalreport.teaching.lesson.matrix import Matrix, Working
 
 _POINT_DIGITS = 4
@@ -19,22 +20,15 @@ class Number:
     label: Statement
     value: float
     tolerance: float = 0
-    form: str = "count"  # how it prints; "range" prints the ends of what is accepted
+    form: str = "count"  # how it prints; "range" prints the ends of the gap
     working: Working | None = None
+    gap: Gap | None = None
     options: tuple[()] = ()
 
     @property
     def written(self) -> str:
         """For a program. Metrics are all as long, since Moodle sizes a blank by its answer."""
         return f"{self.value:.6f}" if self.form == "figure" else f"{self.value:.12g}"
-
-    @property
-    def low(self) -> float:
-        return float(f"{self.value - self.tolerance:.12g}")
-
-    @property
-    def high(self) -> float:
-        return float(f"{self.value + self.tolerance:.12g}")
 
 
 @dataclass(frozen=True)

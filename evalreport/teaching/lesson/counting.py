@@ -1,8 +1,9 @@
 """The two exercises that are solved by counting dots."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from decimal import Decimal
 
 import numpy as np
 
@@ -18,11 +19,39 @@ _PLAIN_RANGE = 0.05  # of the axis: 7 mm on paper, and more than two of its smal
 
 
 @dataclass(frozen=True)
+class Gap:
+    """All the thresholds between two dots. A line on one of the dots is right, and on the other wrong."""
+
+    ends: tuple[Decimal, Decimal]
+    holds_low: bool
+    unit: Decimal  # about a hundredth of the axis
+
+    @property
+    def printed(self) -> tuple[float, float]:
+        """Two digits finer than the axis can be read."""
+        low, high = (float(round(end / self.unit, 2) * self.unit) for end in self.ends)
+        return low, high
+
+    @property
+    def signs(self) -> tuple[str, str]:
+        return ("≥", "<") if self.holds_low else (">", "≤")
+
+    def steps(self, digits: int) -> tuple[Decimal, Decimal]:
+        """The first and the last right threshold that can be written with so many more digits than the unit."""
+        step = self.unit.scaleb(-digits)
+        low, high = (end / step for end in self.ends)
+        if self.holds_low:
+            return math.ceil(low) * step, (math.ceil(high) - 1) * step
+        return (math.floor(low) + 1) * step, math.floor(high) * step
+
+
+@dataclass(frozen=True)
 class Purpose:
-    """Find `wanted` positives with the fewest false alarms: any threshold from `low` to `high` does."""
+    """Find `wanted` positives with the fewest false alarms: any threshold in the `gap` does."""
 
     wanted: int
-    low: float
+    gap: Gap
+    low: float  # the first and the last round threshold in it
     high: float
     matrix: Matrix  # at one of those thresholds
     is_fresh: bool  # no threshold that the lesson shows would do as well
@@ -74,19 +103,17 @@ def _purpose(cases: Tally, axis: Axis, known: Sequence[Matrix], settings: Settin
         gaps = [abs(scores[other] - scores[place]) / axis.span for other in negatives if other != place]
         if not len(later) or min(gaps) < DOT / 2 or abs(scores[later[0]] - scores[place]) < DOT * axis.span:
             continue
-        low, high = _accepted(scores[place], scores[later[0]], axis, settings.inclusive)
+        gap = _gap(scores[place], scores[later[0]], axis, settings.inclusive)
+        low, high = map(float, gap.steps(0))
         if (threshold := roundest(0.7 * low + 0.3 * high, 0.3 * low + 0.7 * high)) is not None:
             matrix = matrix_at(cases, threshold, settings.inclusive)
             is_fresh = not any(other.fp == matrix.fp and other.tp >= wanted for other in known)
             is_plain = high - low >= _PLAIN_RANGE * axis.span and min(gaps) >= DOT
-            found.append(Purpose(wanted, low, high, matrix, is_fresh, is_plain))
+            found.append(Purpose(wanted, gap, low, high, matrix, is_fresh, is_plain))
     return max(found, key=lambda purpose: (purpose.is_fresh, purpose.is_plain), default=None)
 
 
-def _accepted(positive: float, negative: float, axis: Axis, inclusive: bool) -> tuple[float, float]:
-    """The first and last threshold, in about hundredths of the axis, that flag the positive and not the negative."""
-    unit = Decimal(1).scaleb(Decimal(axis.span / 90).adjusted())
-    ends = sorted(Decimal(str(score)) / unit for score in (positive, negative))
-    low, high = ends[0].to_integral_value(ROUND_CEILING), ends[1].to_integral_value(ROUND_FLOOR)
-    barred = Decimal(str(negative if inclusive else positive)) / unit  # a line on this dot puts it on the wrong side
-    return float((low + (low == barred)) * unit), float((high - (high == barred)) * unit)
+def _gap(positive: float, negative: float, axis: Axis, inclusive: bool) -> Gap:
+    """The thresholds that flag the positive and not the negative."""
+    low, high = sorted(Decimal(str(score)) for score in (positive, negative))
+    return Gap((low, high), (negative < positive) != inclusive, Decimal(1).scaleb(Decimal(axis.span / 90).adjusted()))

@@ -18,6 +18,7 @@ from evalreport.teaching.lesson.thresholds import contrasting, options
 _PLAIN_AUC = 0.7
 _VISIBLE = 0.01  # a smaller change may round to the same two decimals
 _FUSSY_ATTEMPTS = 80  # after these, a sample need only be sound and different
+_NARROW_ATTEMPTS = 140  # after these, the scores are taken to be too crowded for a wide range of right thresholds
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,8 @@ def variants(whole: Tally, choice: Choice, listed: Sequence[float], count: int, 
             if not candidate or candidate.counting.dots in samples:
                 continue
             if settings.kind == "exam" and not _can_be_marked(candidate):
+                continue
+            if attempt < _NARROW_ATTEMPTS and not candidate.counting.purpose.is_plain:
                 continue
             if attempt >= _FUSSY_ATTEMPTS or (candidate.first_exercise not in answers and _is_rich(candidate)):
                 break
