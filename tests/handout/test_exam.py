@@ -122,7 +122,7 @@ def test_the_marking_table_has_every_answer_of_the_file(cli, tmp_path):
         rows = [row for row in answers_file(tmp_path / "e-answers.csv") if row["version"] == str(version)]
         for cells, row in zip(printed, rows, strict=True):
             assert cells[0].split()[0] == row["item"].partition(".")[0]
-            if ends := re.fullmatch(r"≥ (\S+) < (\S+)", cells[version]):
+            if ends := re.fullmatch(r"≥(\S+) <(\S+)", cells[version]):
                 assert np.mean([*map(float, ends.groups())]) == pytest.approx(float(row["value"]), abs=1e-6)
             else:
                 assert cells[version] == row["value"] or cells[version] == two(float(row["value"]))

@@ -27,17 +27,17 @@ def test_the_teaching_example_prints_its_table_and_keeps_the_answers_for_the_key
     assert 4 <= len(pdf_pages("clase.pdf")) == len(pdf_pages("clase-respuestas.pdf")) <= 6
     tags = subprocess.run(["pdfinfo", "-struct-text", "clase.pdf"], capture_output=True, text=True, check=True).stdout
     reader = PdfReader("clase.pdf")
-    assert "0,69" in tags and not re.search("0,42|0,87|0,64|0,63", copy + tags + str(reader.outline))
+    assert "0,69" in tags and not re.search(r"0,(42|87|64|63)\b", copy + tags + str(reader.outline))
     assert not reader.attachments
 
 
 def test_no_answer_is_in_the_source_of_the_students_copy(cli, tmp_path):
     cli("build", *TEACHING, "--lang", "es", "-o", "c.html")
     copy, key = ((tmp_path / name).read_text("utf-8") for name in ("c.html", "c-respuestas.html"))
-    answers = ["0,42", "0,87", "0,64", "0,63", "0,79", "11/26", 'class="answer"', "Es peor"]
-    assert [answer for answer in answers if answer in key] == answers
-    assert [answer for answer in answers if answer in copy] == []
-    assert (copy.count(">0,13</text>"), key.count(">0,13</text>")) == (0, 2)  # its point on the ROC charts
+    answers = ["0,42", "0,87", "0,64", "0,63", "0,91", "11/26", 'class="answer"', "Es peor"]
+    assert [answer for answer in answers if re.search(rf"{answer}(?!\d)", key)] == answers
+    assert [answer for answer in answers if re.search(rf"{answer}(?!\d)", copy)] == []
+    assert (copy.count(">0,13</text>"), key.count(">0,13</text>")) == (0, 1)  # its point on the ROC chart
 
 
 @pytest.mark.parametrize(

@@ -35,9 +35,9 @@ def test_the_marking_table_agrees_with_each_students_exported_cases(cli, tmp_pat
         to_complete = re.findall(r"(\S+) (?:\d+ ){4}\? \? \?", copy)
         assert marked["T"] == [figure for t in to_complete for figure in three(truth, scores > float(t))]
         assert len(marked["7"]) == 3
-        (low, high), alarms = map(float, re.fullmatch(r"≥ (\S+) < (\S+)", marked["6"][0]).groups()), int(marked["6"][1])
+        (low, high), alarms = map(float, re.fullmatch(r"≥(\S+) <(\S+)", marked["6"][0]).groups()), int(marked["6"][1])
         wanted, fewest = answers[6]
-        for threshold in np.linspace(low + 1e-4, high - 1e-4, 5):
+        for threshold in np.linspace(low + 1e-3, high - 1e-3, 5):
             flagged = truth[scores > threshold]
             assert flagged.sum() >= wanted and (flagged == 0).sum() == fewest == alarms
         worked = key.rpartition(f"Version {number} ")[2]

@@ -28,8 +28,8 @@ class Gap:
 
     @property
     def printed(self) -> tuple[float, float]:
-        """Two digits finer than the axis can be read."""
-        low, high = (float(round(end / self.unit, 2) * self.unit) for end in self.ends)
+        """A digit finer than the axis can be read."""
+        low, high = (float(round(end / self.unit, 1) * self.unit) for end in self.ends)
         return low, high
 
     @property
