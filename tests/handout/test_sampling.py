@@ -88,7 +88,8 @@ def assert_accepts_the_right_thresholds_alone(taught, variant, flags):
     is_enough = found >= counting.purpose.wanted
     is_accepted = (np.abs(tried - float(item.written)) - item.tolerance).round(9) <= 0
     assert (is_accepted == (is_enough & (alarms == alarms[is_enough].min()))).all()
-    assert 2 * item.tolerance >= 0.05 * span
+    low, high = item.gap.printed
+    assert 2 * item.tolerance >= 0.05 * span and low <= tried[is_accepted].min() and tried[is_accepted].max() <= high
 
 
 @pytest.mark.parametrize("flags", [np.greater, np.greater_equal, np.less, np.less_equal])

@@ -28,9 +28,9 @@ class Gap:
 
     @property
     def printed(self) -> tuple[float, float]:
-        """A digit finer than the axis can be read."""
-        low, high = (float(round(end / self.unit, 1) * self.unit) for end in self.ends)
-        return low, high
+        """A digit finer than the axis can be read, and rounded outwards so that no right threshold is left out."""
+        step, (low, high) = self.unit / 10, self.ends
+        return float(math.floor(low / step) * step), float(math.ceil(high / step) * step)
 
     @property
     def signs(self) -> tuple[str, str]:
