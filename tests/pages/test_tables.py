@@ -84,6 +84,11 @@ class Reader:
                     assert_shows(printed, segment(self.document, self.model, label)[heading])
                 continue
             subject = self.subject(cells)
+            if self.document == "handout" and frozenset(subject) not in self.facts:  # at an exercise's own threshold
+                truth, score = scores(self.document, self.model)
+                flagged = truth[score > float(cells["Threshold"])]
+                assert row[1:] == [str(flagged.sum()), str((~flagged).sum()), "?", "?"]
+                continue
             for heading, printed in cells.items():
                 if heading == "Measured":
                     name, *end = re.match(r"(\w+)(?:.*(low))?", cells["Requirement"]).groups()
