@@ -62,6 +62,7 @@ class Cell:
     fill: str = ""
     span: int = 1  # columns
     is_model: bool = False
+    indent: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,7 @@ INDENT = 8.0  # of an item or a caution
 _SIZES = (22.0, 20.0, 18.0, 16.0, SMALLEST)
 _SCALES = {"big": 3.0, "body": 0.92, "item": 0.92, "caption": 0.75, "note": 0.85, "code": 0.8}
 _GAP, _GUTTER = 5.0, 10.0
+_REDRAWN = (0.9, 0.8, 0.7, 1.05, 1.2, 1.4)  # widths to try for a chart that is too tall, as shares of its room
 _LOW = 35.0  # the height, on paper, under which a wide chart is only a strip
 
 
@@ -80,41 +81,61 @@ class Layout:
         self._body, self._plot, self._is_own_font = body, cache(plot), is_own_font
 
     def slides(self, choices: Sequence[Sequence[Block]]) -> list[list[Placed]]:
-        for place, blocks in enumerate(choices):
-            for size in _SIZES if place >= len(choices) - 2 else _SIZES[:-1]:  # fewer words before the smallest type
-                if self._fits(blocks, size):
-                    return [self._arranged(blocks, size)]
-        pages = self._pages(choices[-1])
-        size = next((size for size in _SIZES[2:] if all(self._fits(page, size) for page in pages)), SMALLEST)
-        return [self._arranged(page, size) for page in pages]
+        """The first choice that takes the fewest."""
+        for blocks in choices:
+            if self._fits(blocks, SMALLEST):
+                return [self._arranged(blocks, self._largest([blocks], _SIZES))]
+        pages = min(map(self._pages, choices), key=len)
+        prose, exhibits = ([page for page in pages if all(map(_is_prose, page)) == kind] for kind in (True, False))
+        sizes = self._largest(prose, _SIZES), self._largest(exhibits, _SIZES[2:])
+        return [self._arranged(page, sizes[page in exhibits]) for page in pages]
+
+    def _largest(self, pages: Sequence[Sequence[Block]], sizes: Sequence[float]) -> float:
+        return next((size for size in sizes if all(self._fits(page, size) for page in pages)), SMALLEST)
 
     def _arranged(self, blocks: Sequence[Block], size: float) -> list[Placed]:
         """A little above the middle of the room that is left, unless it is prose alone."""
-        items = self._stack(blocks, self._body, size)
+        items = self._filled(blocks, size)
         spare = self._body.height - _height(items, self._body.top)
         return items if len(items) == 1 and isinstance(items[0].content, Prose) else _moved(items, max(0, spare) / 4)
 
     def _fits(self, blocks: Sequence[Block], size: float) -> bool:
-        items = self._stack(blocks, self._body, size)
+        items = self._filled(blocks, size)
         return _height(items, self._body.top) <= self._body.height + 0.01 and not any(i.is_cramped for i in items)
+
+    def _filled(self, blocks: Sequence[Block], size: float) -> list[Placed]:
+        """In the smallest type, a chart gives up height. Its labels shrink only for its own caption."""
+        items = self._stack(blocks, self._body, size)
+        excess = _height(items, self._body.top) - self._body.height
+        room = max((item.box.height for item in items if isinstance(item.content, Chart)), default=0) - excess
+        if size > SMALLEST or excess <= 0 or room < self._body.height / 2:
+            return items
+        shorter = self._stack(blocks, replace(self._body, height=room), size)
+        return shorter if len(_units(blocks)) == 1 or _chart_scale(shorter) >= 0.97 * _chart_scale(items) else items
 
     def _pages(self, blocks: Sequence[Block]) -> list[list[Block]]:
         pages: list[list[Block]] = [[]]
-        for block in (part for whole in blocks for part in self._parts(whole)):
-            if pages[-1] and not self._fits([*pages[-1], block], SMALLEST):
-                label = [pages[-1].pop()] if len(pages[-1]) > 1 and has_role(pages[-1][-1], "h4") else []
-                pages.append(label if self._fits([*label, block], SMALLEST) else [])
-                pages[-2] += label * (not pages[-1])
-            pages[-1].append(block)
+        for part in (part for unit in _units(blocks) for part in self._parts(unit)):
+            if pages[-1] and not self._fits([*pages[-1], *part], SMALLEST):
+                pages.append([])
+            pages[-1] += part
         return pages
 
-    def _parts(self, block: Block) -> list[Block]:
-        """A block that is too large for a slide, in parts that are not."""
-        if self._fits([block], SMALLEST):
-            return [block]
-        is_cramped = any(item.is_cramped for item in self._stack([block], self._body, SMALLEST))
-        halves = _halves(block, across=is_cramped)
-        return [part for half in halves for part in self._parts(half)] if halves else [block]
+    def _parts(self, unit: list[Block]) -> list[list[Block]]:
+        """What is too large for a slide, in parts that are not. Each part of a table has its label and its caption."""
+        if self._fits(unit, SMALLEST):
+            return [unit]
+        items = self._stack(unit, self._body, SMALLEST)
+        at = next((at for at, block in enumerate(unit) if isinstance(block, Table)), 0)
+        words = sum(item.box.height for item in items if isinstance(item.content, Prose))
+        halves = _halves(unit[at], across=any(item.is_cramped for item in items))
+        if len(unit) == 1 and isinstance(unit[0], Columns):
+            parts = _units(halves)
+        elif len(unit) == 1 or (halves and isinstance(unit[at], Table) and words < self._body.height / 2):
+            parts = [[*unit[:at], half, *unit[at + 1 :]] for half in halves]
+        else:
+            parts = [[block] for block in unit]
+        return [smaller for part in parts for smaller in self._parts(part)] or [unit]
 
     def _stack(self, blocks: Sequence[Block], box: Box, size: float) -> list[Placed]:
         items: list[Placed] = []
@@ -170,26 +191,32 @@ class Layout:
         padding = (0.6 if size > SMALLEST else 0.42) * size * POINT
 
         def height(row: tuple[Cell, ...]) -> float:
-            rooms = ((cell, sum(widths[at : at + cell.span]) - ruler.padding + 0.01) for at, cell in placed(row))
+            rooms = (
+                (cell, sum(widths[at : at + cell.span]) - ruler.padding_of(cell) + 0.01) for at, cell in placed(row)
+            )
             stacked = 0.13 * size * any(has_fraction(cell.text) for cell in row)
             return max(ruler.height(cell.text, max(room, 1)) for cell, room in rooms) + padding + stacked
 
         heights = tuple(map(height, table.rows))
-        is_cramped = sum(ruler.least_widths(table)) > box.width + 0.01
+        is_cramped = sum(ruler.least_widths(table, breaks_long_words=size == SMALLEST)) > box.width + 0.01
         return Placed(
             Grid(table, ruler, tuple(widths), heights), replace(box, width=sum(widths), height=sum(heights)), is_cramped
         )
 
     def _chart(self, request: ChartRequest, box: Box, size: float = SMALLEST) -> Placed:
-        """Drawn narrower where that makes it short enough, and shrunk where it does not."""
-        tallest = box.height / CHART_SCALE
-        plot = self._plot(request, round(min(box.width / CHART_SCALE, request.width), 1))
+        """Drawn at another width where that makes it short enough, and shrunk where none does."""
+
+        def label_scale(plot: Plot) -> float:
+            return round(min(box.width / plot.width, box.height / plot.height, CHART_SCALE), 2)
+
+        width = min(box.width / CHART_SCALE, request.width)
+        plot = self._plot(request, round(width, 1))
         if plot.height < _LOW and size == _SIZES[0] and request.width > TEXT_WIDTH / 1.5:  # it can afford larger type
             plot = self._plot(request, round(0.75 * plot.width, 1))
             return Placed(Chart(plot, request.alt), replace(box, height=plot.height * box.width / plot.width))
-        if plot.height > tallest:
-            narrower = self._plot(request, round(max(0.7, tallest / plot.height - 0.01) * plot.width, 1))
-            plot = narrower if narrower.height < plot.height else plot
+        for share in _REDRAWN:
+            if label_scale(plot) < CHART_SCALE:
+                plot = max(plot, self._plot(request, round(min(share * width, request.width), 1)), key=label_scale)
         scale = min(box.width / plot.width, box.height / plot.height, CHART_SCALE * 1.1)
         scale = min(scale, CHART_SCALE) if request.width > TEXT_WIDTH / 1.5 else scale
         return Placed(Chart(plot, request.alt), replace(box, width=scale * plot.width, height=scale * plot.height))
@@ -227,6 +254,22 @@ class Layout:
 
 def _is_prose(block: Block) -> bool:
     return isinstance(block, Paragraph) and not (block.role == "formula" and has_fraction(block.text))
+
+
+def _units(blocks: Sequence[Block]) -> list[list[Block]]:
+    """What stays on one slide: a block, with its label and its captions."""
+    units: list[list[Block]] = []
+    for block in blocks:
+        if units and (has_role(block, "caption") or has_role(units[-1][-1], "h4")):
+            units[-1].append(block)
+        else:
+            units.append([block])
+    return units
+
+
+def _chart_scale(items: Sequence[Placed]) -> float:
+    scales = (item.box.width / item.content.plot.width for item in items if isinstance(item.content, Chart))
+    return min([CHART_SCALE, *scales])
 
 
 def _height(items: Sequence[Placed], top: float) -> float:

@@ -115,7 +115,7 @@ class Shapes:
         margin, rim = emu(ruler.padding / 2 - 0.3), emu(0.6)
         return (
             f'<a:txBody><a:bodyPr/><a:p><a:pPr algn="{_ALIGNMENTS[cell.align]}"/>{runs}{ending}</a:p></a:txBody>'
-            f'<a:tcPr marL="{margin}" marR="{margin}" marT="{rim}" marB="{rim}" anchor="{anchor}">'
+            f'<a:tcPr marL="{margin + emu(cell.indent)}" marR="{margin}" marT="{rim}" marB="{rim}" anchor="{anchor}">'
             f"{lines}{fill(cell.fill) if cell.fill else '<a:noFill/>'}</a:tcPr>"
         )
 

@@ -1,4 +1,8 @@
-"""Which of an outline's blocks a room sees, under which title. The speaker's notes hold all of them."""
+"""Which of an outline's blocks a room sees, under which title. The speaker's notes hold all of them.
+
+Any sentence may qualify the one before, and any paragraph its neighbour. So an exhibit comes with all the text that
+leads to it and with its whole caption, and what does not fit goes on to another slide.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -26,7 +30,6 @@ from evalreport.documents.writers.office.outline import (
     trimmed,
 )
 
-_GLOSS = 200  # characters of explanation that may stand beside an exhibit
 _NAME = 42.0  # millimetres for a shortened name, at the size of a chart's labels on paper
 _SENTENCE_END = re.compile(r"(?<=[^\s.]{2}[.?!])(?: |$)")
 _ON_THE_COVER, _FOR_PAPER = {"masthead", "cover"}, {"contents", "sign-off"}
@@ -34,11 +37,11 @@ _ON_THE_COVER, _FOR_PAPER = {"masthead", "cover"}, {"contents", "sign-off"}
 
 @dataclass(frozen=True)
 class Message:
-    """It takes one slide, and goes on to more only if its last choice of blocks does not fit on one."""
+    """It takes one slide, and goes on to more only if none of its choices of blocks fits on one."""
 
     topic: str
     title: str
-    choices: tuple[tuple[Block, ...], ...]  # from the fullest to the barest
+    choices: tuple[tuple[Block, ...], ...]  # ways to arrange the same text, the best first
     notes: str
 
 
@@ -144,19 +147,23 @@ def _messages(passage: _Passage, kind: str) -> Iterator[Message]:
     )
 
     def message(*choices: Sequence[Block]) -> Message:
-        return Message(passage.topic, passage.title, tuple(map(tuple, choices)), notes(passage.blocks))
+        shown = dict.fromkeys(tuple(map(_unnumbered, choice)) for choice in choices)
+        return Message(passage.topic, passage.title, tuple(shown), notes(passage.blocks))
 
     if not blocks:  # a heading over other headings
         yield Message("", passage.title, ((Paragraph((Run(passage.topic),), "lead"),),), "")
     elif is_method:
-        yield message(_as_points([shown for block in blocks[:1] for shown in _gloss(block, 2 * _GLOSS)]))
+        yield message(_as_points(blocks[:1]))
     elif is_whole or not exhibits:
         yield message(blocks if is_whole or len(blocks) > 2 or has_role(blocks[0], "item") else _as_points(blocks))
     elif is_report and "summary" not in passage.names:
         yield message(*_section(blocks, exhibits))
     else:
-        for before, place in zip([-1, *exhibits], exhibits, strict=False):
-            yield message(*_glossed([blocks[place]], blocks[before + 1 : place], _after(blocks, place, exhibits)))
+        start = 0
+        for place in exhibits:
+            end = len(blocks) if place == exhibits[-1] else place + 1 + len(_captions(blocks, place))
+            yield message(*_arrangements(blocks[start:place], blocks[place], blocks[place + 1 : end]))
+            start = end
 
 
 def _as_points(blocks: Sequence[Block]) -> list[Block]:
@@ -172,18 +179,17 @@ def _as_points(blocks: Sequence[Block]) -> list[Block]:
     ]
 
 
-def _after(blocks: Sequence[Block], place: int, exhibits: Sequence[int]) -> list[Block]:
-    """The text that belongs to an exhibit: its caption, and after the last one, whatever is left."""
-    following = blocks[place + 1 :]
-    return list(following if place == exhibits[-1] else takewhile(lambda block: has_role(block, "caption"), following))
+def _captions(blocks: Sequence[Block], place: int) -> list[Block]:
+    return list(takewhile(lambda block: has_role(block, "caption"), blocks[place + 1 :]))
 
 
 def _section(blocks: Sequence[Block], exhibits: Sequence[int]) -> list[list[Block]]:
     """Its first chart, or else its first table. A chart of half the width has the models' main figure beside it."""
     charted = [place for place in exhibits if any(isinstance(leaf, ChartRequest) for leaf in leaves([blocks[place]]))]
     place = (charted or exhibits)[0]
-    exhibit, before = blocks[place], [block for block in blocks[:place] if has_role(block, "body", "h4", "item")]
-    caption = list(takewhile(lambda block: has_role(block, "caption"), blocks[place + 1 :]))
+    exhibit, captions = blocks[place], _captions(blocks, place)
+    before = [block for block in blocks[:place] if not _is_exhibit(block) and not has_role(block, "caption", "h4")]
+    closing = [block for block in blocks[exhibits[-1] + 1 :] if not has_role(block, "caption")]
     first, table = next(leaves([exhibit])), next((block for block in blocks if isinstance(block, Table)), None)
     if (
         isinstance(exhibit, Columns)
@@ -191,10 +197,15 @@ def _section(blocks: Sequence[Block], exhibits: Sequence[int]) -> list[list[Bloc
         and isinstance(table, Table)
         and _is_by_model(table)
     ):
-        key = replace(table, rows=tuple(row[:2] for row in table.rows))
-        gloss = [shown for block in before[:1] for shown in _gloss(block, _GLOSS)]
-        return [[Columns(((first,), beside))] for beside in ((key, *gloss), (key,), (_compact(key),))]
-    choices = _glossed([exhibit], before, caption)
+        key, prose = replace(table, rows=tuple(row[:2] for row in table.rows)), [*before, *closing]
+        arrangements: list[list[Block]] = []
+        for shown in (key, _compact(key)):
+            arrangements += [[Columns(((first,), (shown, *prose)))], [*prose, Columns(((first,), (shown,)))]]
+        return arrangements
+    if place and has_role(blocks[place - 1], "h4"):  # one of a series, which may have one caption after its last
+        before.append(blocks[place - 1])
+        captions += [] if any(map(_label_length, captions)) else list(filter(_label_length, blocks[place + 1 :]))[:1]
+    choices = _arrangements(before, exhibit, [*captions, *closing])
     return [*choices, [_compact(block) if isinstance(block, Table) else block for block in choices[-1]]]
 
 
@@ -212,52 +223,34 @@ def _compact(table: Table) -> Table:
     return replace(table, rows=tuple(tuple(map(compact, row)) for row in table.rows))
 
 
-def _glossed(exhibits: list[Block], before: Sequence[Block], after: Sequence[Block]) -> list[list[Block]]:
-    """An exhibit with as much as fits of the text before it and after it. A label such as a model's name stays."""
-    labels = [block for block in before if has_role(block, "h4")][-1:]
-    prose = [block for block in before if has_role(block, "body", "item")]
-
-    def choice(above: int, below: int) -> list[Block]:
-        opening = [shown for block in prose[:1] for shown in _gloss(block, above)]
-        return [*opening, *labels, *exhibits, *(shown for block in after[:1] for shown in _gloss(block, below))]
-
-    if isinstance(exhibits[0], Paragraph):  # a formula says nothing without its words
-        return [[*prose, *exhibits]]
-    if isinstance(exhibits[0], Columns) and any(isinstance(leaf, Paragraph) for leaf in leaves(exhibits)):
-        columns = exhibits[0].columns
-        return [
-            [Columns(tuple(tuple(shown for block in column for shown in _gloss(block, limit)) for column in columns))]
-            for limit in (5 * _GLOSS // 2, 3 * _GLOSS // 2, _GLOSS)
-        ]
-    if isinstance(exhibits[0], ChartRequest) and exhibits[0].width < TEXT_WIDTH / 1.5:
-        words = [block for block in choice(_GLOSS, _GLOSS) if block is not exhibits[0]]
-        return [[Columns((tuple(exhibits), tuple(words)))] if words else exhibits]
-    return [choice(*limits) for limits in ((_GLOSS, _GLOSS), (0, _GLOSS), (_GLOSS, 0), (0, _GLOSS // 2), (0, 0))]
+def _arrangements(before: Sequence[Block], exhibit: Block, after: Sequence[Block]) -> list[list[Block]]:
+    """A chart of half the width has its words beside it, if they fit there."""
+    stacked, words = [*before, exhibit, *after], tuple(map(_unnumbered, (*before, *after)))
+    if words and isinstance(exhibit, ChartRequest) and exhibit.width < TEXT_WIDTH / 1.5:
+        return [[Columns(((exhibit,), words))], stacked]
+    return [stacked]
 
 
-def _gloss(block: Block, limit: int) -> list[Block]:
-    """A paragraph's first sentences."""
-    if not isinstance(block, Paragraph):
-        return [block]
-    kept: Text = ()
-    for sentence in sentences(block.text):
-        if len(plain(kept + sentence)) > limit:
-            break
-        kept += sentence
-    return [replace(block, text=kept)] if kept else []
+def _label_length(block: Block) -> int:
+    """How many of a caption's pieces its label takes, such as "Table 3."; 0 for any other block."""
+    pieces = enumerate(block.text if isinstance(block, Paragraph) else ())
+    return next((at + 2 for at, piece in pieces if isinstance(piece, Run) and piece.role.endswith("-number")), 0)
+
+
+def _unnumbered(block: Block) -> Block:
+    length = _label_length(block)
+    return replace(block, text=trimmed(block.text[length:])) if length and isinstance(block, Paragraph) else block
 
 
 def _for_a_room(block: Block) -> list[Block]:
-    """Without lines to write on or a caption's number, and in two columns at most."""
+    """Without lines to write on, and in two columns at most."""
     if isinstance(block, Paragraph):
-        numbers = [
-            at for at, piece in enumerate(block.text) if isinstance(piece, Run) and piece.role.endswith("-number")
-        ]
-        text = trimmed(block.text[numbers[0] + 2 :]) if numbers else block.text
-        return [replace(block, text=text)] if text else []
+        return [block] if block.text else []
     if not isinstance(block, Columns):
         return [block]
-    columns = [tuple(shown for leaf in leaves(column) for shown in _for_a_room(leaf)) for column in block.columns]
+    columns = [
+        tuple(_unnumbered(shown) for leaf in leaves(column) for shown in _for_a_room(leaf)) for column in block.columns
+    ]
     tables = [table for column in columns[1:] for table in column if isinstance(table, Table) and not table.header_rows]
     if len(tables) == len(columns) - 1 == sum(map(len, columns[1:])) and len({table.columns for table in tables}) == 1:
         columns[1:] = [(replace(tables[0], rows=tuple(row for table in tables for row in table.rows)),)]

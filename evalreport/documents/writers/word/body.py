@@ -43,7 +43,9 @@ class Body:
         self, part: Any, text: TextWriter, draw: Callable[[ChartRequest, float], Picture], *, is_own_font: bool
     ) -> None:
         self._part, self._text, self._styles, self._draw = part, text, text.styles, draw
-        self._ruler = Ruler(TABLE_SIZE, is_own_font, fraction_size=EQUATION_SIZE, padding=2.6)
+        self._ruler = Ruler(
+            self._styles.size("cell"), is_own_font, fraction_size=EQUATION_SIZE, padding=2.6, is_wary=True
+        )
         self._lists, self._ids = Lists(part), count(1000)  # above those in a reference's header
         self._bookmarks: dict[str, str] = {}
         self._starts_page = False

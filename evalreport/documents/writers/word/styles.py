@@ -108,6 +108,11 @@ class Styles:
     def __getitem__(self, role: str) -> str:
         return self._ids[role]
 
+    def size(self, role: str) -> float:
+        """In points. A reference may have changed it."""
+        sizes = self._element.get_by_id(self[role]).xpath("w:rPr/w:sz")
+        return float(sizes[0].val.pt) if sizes else size_of(role)
+
     def tab_stops(self, role: str) -> list[int]:
         return [tab.pos.twips for tab in self._element.get_by_id(self[role]).xpath("w:pPr/w:tabs/w:tab")]
 

@@ -1,13 +1,15 @@
 """Tables as WordprocessingML."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from evalreport.documents.writers.office.measuring import Ruler, placed
-from evalreport.documents.writers.office.outline import TABLE_SIZE, Cell, Table
+from evalreport.documents.writers.office.outline import Cell, Run, Table
 from evalreport.documents.writers.word.styles import twips
 from evalreport.documents.writers.word.text import TextWriter
 
 _MOST_ROWS_TOGETHER = 14
+_SMALLEST = 6.0  # points
 
 
 def table_of(style: str, widths: Sequence[float], rows: str, borders: str = "", *, has_header: bool = False) -> str:
@@ -27,6 +29,9 @@ def cell_of(width: float, properties: str, content: str) -> str:
 def data_table(table: Table, room: float, ruler: Ruler, text: TextWriter, *, keeps_next: bool) -> str:
     """A short table stays on one page. A long one repeats its header, and takes its last rows to its caption."""
     table, styles = ruler.fitted(table, room), text.styles
+    usual = ruler.size
+    while sum(ruler.least_widths(table)) > room and ruler.size > _SMALLEST:  # rather than break a number or a word
+        ruler = replace(ruler, size=ruler.size - 0.5)
     widths, count = ruler.column_widths(table, room), len(table.rows)
 
     def cell(source: Cell, column: int, row: int) -> str:
@@ -38,8 +43,11 @@ def data_table(table: Table, room: float, ruler: Ruler, text: TextWriter, *, kee
             + f'<w:shd w:val="clear" w:color="auto" w:fill="{shade}"/>' * bool(source.fill)
             + f'<w:vAlign w:val="{"bottom" if row < table.header_rows else "center"}"/>'
         )
-        layout = f'<w:pPr><w:pStyle w:val="{styles["cell"]}"/>{keep}<w:jc w:val="{source.align}"/></w:pPr>'
-        content = f"<w:p>{layout}{text.write(source.text, TABLE_SIZE)}</w:p>"
+        indent = f'<w:ind w:left="{twips(source.indent)}"/>' * bool(source.indent)
+        layout = f'<w:pPr><w:pStyle w:val="{styles["cell"]}"/>{keep}{indent}<w:jc w:val="{source.align}"/></w:pPr>'
+        scale = ruler.size / usual
+        words = tuple(replace(run, scale=run.scale * scale) if isinstance(run, Run) else run for run in source.text)
+        content = f"<w:p>{layout}{text.write(words, usual)}</w:p>"
         return cell_of(sum(widths[column : column + source.span]), properties, content)
 
     height = f'<w:trHeight w:val="{twips(table.row_height)}"/>' * bool(table.row_height)
