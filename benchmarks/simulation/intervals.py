@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from evalreport.measures.binary.calibration.summary import calibrate
+from evalreport.measures.binary.model import measure_scores
 from evalreport.measures.binary.paired import Contender, paired_tests
-from evalreport.measures.binary.ranking import area, average_precision
 from evalreport.measures.binary.tally import flagged, tally
 from evalreport.measures.binary.thresholds.point import confusion_at, point_at
 from evalreport.measures.metrics import RESTATED
@@ -68,22 +67,19 @@ def simulate_intervals(study: Study, auc: float, repeats: int, rng: np.random.Ge
 
 def _measure(drawn: Draw, auc: float) -> tuple[dict[str, Estimate], dict[str, float | None]]:
     """One model's figures, its differences from a weaker model, and its tests against an equal one."""
-    sample, threshold, level = Sample(drawn.truth, drawn.design), drawn.prevalence, _SETTINGS.level
+    sample, threshold = Sample(drawn.truth, drawn.design), drawn.prevalence
     models = [drawn.model(index, value) for index, value in enumerate((auc, auc - _WEAKER_BY, auc))]
     tallies = [tally(model, drawn.truth, drawn.design) for model in models]
     own, weaker, equal = (
-        Contender(area(tallied, sample, level), flagged(model, threshold, False))
+        Contender(measure_scores(tallied, sample, None, _SETTINGS), flagged(model, threshold, False))
         for model, tallied in zip(models, tallies, strict=True)
     )
     differences, tests = (paired_tests(own, rival, sample, _SETTINGS) for rival in (weaker, equal))
     estimates = {
+        **own.scores.evaluation.all_metrics,
         **point_at(threshold, tallies[0], sample, _SETTINGS).metrics,
-        "auc": own.area.auc,
-        "average_precision": average_precision(tallies[0], sample, own.area, level),
     }
     estimates |= {f"{name}_difference": test.difference for name, test in differences.items()}
-    if calibration := calibrate(tallies[0], sample, _SETTINGS):
-        estimates |= calibration.metrics
     if drawn.design.weights is None and sample.has_both_classes:  # otherwise `--prevalence` is refused
         matrix = confusion_at(threshold, tallies[0], sample, _RESTATING)
         estimates["restated_precision"] = matrix.estimate(RESTATED["precision"], _RESTATING)

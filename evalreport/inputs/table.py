@@ -13,7 +13,7 @@ from evalreport.inputs.cells import as_numbers, is_missing_number, is_opaque
 from evalreport.predictions import Array, Flags, InputFile, Note
 
 HEAD_ROWS = 1000
-_LARGEST = 1e150  # its square is still a float
+_LARGEST = 1e300  # the span of an axis, with its margins, must still be a float
 
 
 @dataclass(frozen=True, eq=False)

@@ -80,7 +80,7 @@ def test_a_loop_of_links_is_refused(cli, tmp_path, arguments):
     assert outcome.status == 2 and "loop.json" in outcome.err
 
 
-@pytest.mark.parametrize("score, weight, status", [("1e308", "1", 2), ("0.9", "1e-200", 2), ("1e150", "1e-50", 0)])
+@pytest.mark.parametrize("score, weight, status", [("1e308", "1", 2), ("0.9", "1e-200", 2), ("1e300", "1e-50", 0)])
 def test_extreme_magnitudes_are_measured_or_refused(cli, score, weight, status):
     rows = [f"{line},{weight}" for line in EIGHT.replace("0.9", score).splitlines()[1:]]
     outcome = cli(

@@ -9,7 +9,7 @@ from tests.cases import LECTURE, pdf_text
 
 def test_greek_and_cyrillic_print_in_text_and_in_charts(cli):
     cli("build", LECTURE, "--kind", "summary", "--name", "Δέντρο Лес", "-o", "r.pdf")
-    assert re.search(r"Δέντρο Лес finds.*Δέντρο Лес 0\.\d", pdf_text("r.pdf"))
+    assert re.search(r"Δέντρο Лес catches.*Δέντρο Лес 0\.\d", pdf_text("r.pdf"))
 
 
 def test_arabic_in_a_chart_is_drawn_as_a_joined_word(cli, tmp_path):

@@ -85,7 +85,7 @@ def segment(document, model, label):
     return {
         "Cases": len(rows),
         "Predicted": rows[model].mean(),
-        "Observed": {"value": rows["y"].mean(), "low": low, "high": high},
+        "Observed rate": {"value": rows["y"].mean(), "low": low, "high": high},
         "Positives beyond those expected": (rows["y"] - rows[model]).sum(),
         "Adjusted p": evaluated(document)[1].models[model].regressions[0].p,
     } | {f"Errors, {name}": ((rows[name] > 0.5) != rows["y"]).mean() for name in evaluated(document)[1].models}

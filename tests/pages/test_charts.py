@@ -12,7 +12,7 @@ from matplotlib.colors import to_hex
 
 from evalreport import charts
 from evalreport.charts.drawing import palette, svg
-from evalreport.charts.drawing.canvas import Canvas
+from evalreport.charts.drawing.canvas import SEMIBOLD, Canvas
 from evalreport.teaching import charts as lesson_charts
 from tests.pages.documents import DOCUMENTS, composed, evaluated, results
 from tests.pages.facts import PER, curves, facts, keys_of, scores, segment
@@ -106,7 +106,7 @@ class Chart:
         names = {
             to_hex(text.get_color()): keys_of(text.get_text())
             for text in self.canvas.figure.texts
-            if text.get_weight() == 600
+            if text.get_weight() == SEMIBOLD
         }
         assert sorted(key for (key,) in names.values()) == ["f1", "precision", "recall"]
         for colour, (key,) in names.items():
@@ -193,7 +193,9 @@ class Chart:
 
     def segments(self):
         (axes,) = self.panels
-        marks = list(self.lines(axes, {palette.INK: "Predicted", palette.MUTED: "Observed", "#c8590a": "Observed"}))
+        marks = list(
+            self.lines(axes, {palette.INK: "Predicted", palette.MUTED: "Observed rate", "#c8590a": "Observed rate"})
+        )
         assert len(marks) == 12
         for name, points, is_dot in marks:
             figure = segment(self.document, self.leader, self.label_beside(axes, round(points[0, 1])))[name]

@@ -86,8 +86,12 @@ def standard_error(influence: Floats, design: Design) -> float | None:
     ) + 1 < FEW_CLUSTERS:  # a few may agree by luck, and make the cases seem better than independent
         weighted = influence if design.weights is None else influence * design.weights
         variance = max(variance, dot(weighted, weighted if design.counts is None else weighted * design.counts))
-    # A float sum's last digits follow the order of the rows; without them, results do not.
-    return float(f"{math.sqrt(variance):.10g}")
+    return settled(math.sqrt(variance))
+
+
+def settled(error: float) -> float:
+    """A float sum's last digits follow the order of the rows; without them, results do not."""
+    return float(f"{error:.10g}")
 
 
 def standard_error_of_mean(deviations: Floats, design: Design) -> float | None:

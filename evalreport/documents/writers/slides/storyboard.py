@@ -1,7 +1,7 @@
 """Which of an outline's blocks a room sees, under which title. The speaker's notes hold all of them.
 
-Any sentence may qualify the one before, and any paragraph its neighbour. So an exhibit comes with all the text that
-leads to it and with its whole caption, and what does not fit goes on to another slide.
+Any sentence may qualify the one before, so a slide has a section's prose whole or leaves all of it to the notes.
+An exhibit keeps its whole caption.
 """
 
 import re
@@ -41,7 +41,7 @@ class Message:
 
     topic: str
     title: str
-    choices: tuple[tuple[Block, ...], ...]  # ways to arrange the same text, the best first
+    choices: tuple[tuple[Block, ...], ...]  # the best first
     notes: str
 
 
@@ -198,14 +198,11 @@ def _section(blocks: Sequence[Block], exhibits: Sequence[int]) -> list[list[Bloc
         and _is_by_model(table)
     ):
         key, prose = replace(table, rows=tuple(row[:2] for row in table.rows)), [*before, *closing]
-        arrangements: list[list[Block]] = []
-        for shown in (key, _compact(key)):
-            arrangements += [[Columns(((first,), (shown, *prose)))], [*prose, Columns(((first,), (shown,)))]]
-        return arrangements
-    if place and has_role(blocks[place - 1], "h4"):  # one of a series, which may have one caption after its last
-        before.append(blocks[place - 1])
+        return [[Columns(((first,), beside))] for beside in ((key, *prose), (key,), (_compact(key),))]
+    label = [block for block in blocks[:place][-1:] if has_role(block, "h4")]
+    if label:  # one of a series, which may have one caption after its last
         captions += [] if any(map(_label_length, captions)) else list(filter(_label_length, blocks[place + 1 :]))[:1]
-    choices = _arrangements(before, exhibit, [*captions, *closing])
+    choices = _arrangements([*before, *label], exhibit, [*captions, *closing]) + _arrangements(label, exhibit, captions)
     return [*choices, [_compact(block) if isinstance(block, Table) else block for block in choices[-1]]]
 
 

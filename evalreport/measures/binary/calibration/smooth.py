@@ -12,7 +12,7 @@ import numpy as np
 from evalreport.measures.binary.calibration.recalibration import Fit, newton
 from evalreport.measures.binary.tally import Tally
 from evalreport.measures.statistics.estimate import Estimate, critical, undefined
-from evalreport.measures.statistics.variance import Sample
+from evalreport.measures.statistics.variance import Sample, settled
 from evalreport.predictions import Array, Floats
 from evalreport.settings import Settings
 
@@ -85,7 +85,7 @@ def smooth(tally: Tally, logits: Floats, sample: Sample, settings: Settings) -> 
         return curve, Estimate(ici, reason="too_few_cases")
     slopes = basis * (bands.cases * fitted * (1 - fitted))[:, None]
     error = _curve_error(slopes, spread, settings.level) * z / critical(settings.level)
-    error = math.hypot(error, z * math.sqrt(max(0, covariance[-1, -1])))
+    error = settled(math.hypot(error, z * math.sqrt(max(0, covariance[-1, -1]))))
     return curve, Estimate(ici, max(0.0, ici - error), min(1.0, ici + error))
 
 
