@@ -1,6 +1,7 @@
 """Times evalreport and its alternatives as whole processes, on the same simulated files. Prints Markdown."""
 
 import argparse
+import compileall
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -10,9 +11,9 @@ from pathlib import Path
 from markdown_table import print_table
 from segments import report_search_speed
 from stopwatch import Usage, measure
-from workspace import HERE, add_folder_option, data_file, environment
+from workspace import HERE, add_folder_option, data_file, environment, released_source
 
-CONTENDERS = ("review", "summary", "word", "slides", "script", "evidently", "floor")
+CONTENDERS = ("review", "release", "summary", "word", "slides", "script", "evidently", "floor")
 MOST_ROWS = {"summary": 10_000, "word": 10_000, "slides": 10_000, "evidently": 1_000_000}
 _SUFFIXES = {"word": "docx", "slides": "pptx", "evidently": "html"}
 _LONG = 20  # seconds; a run this long varies little, and is not repeated
@@ -56,6 +57,11 @@ class Bench:
             pages = output.with_suffix(".html")
             subprocess.run([sys.executable, scripts / "floor_pages.py", data, pages], check=True)
             return [sys.executable, scripts / "floor.py", data, pages, output]
+        if contender == "release":
+            source = released_source(self.folder)
+            compileall.compile_dir(source, quiet=1)
+            return ["env", "-C", source, *_EVALREPORT, data, "-o", output]
+        compileall.compile_dir(HERE.parent / "evalreport", quiet=1)  # as installing does
         return [*_EVALREPORT, data, "--kind", "summary" if contender == "summary" else "review", "-o", output]
 
 

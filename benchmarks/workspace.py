@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+_RELEASE = "37fc2d8"
 _REQUIREMENTS = {
     "evidently": ["evidently==0.7.23", "pandas<3", "pyarrow"],
     "spark": ["pyspark==4.3.0"],
@@ -50,6 +51,16 @@ def environment(folder: Path, name: str) -> Path:
         subprocess.run([python, "-m", "pip", "install", "--quiet", *_REQUIREMENTS[name]], check=True, stdout=sys.stderr)
         installed.touch()
     return python
+
+
+def released_source(folder: Path) -> Path:
+    """Version 0.1.0 from the repository's history, to run on the same libraries as this one."""
+    home = folder / "release"
+    if not home.exists():
+        archive = subprocess.check_output(["git", "archive", _RELEASE, "evalreport", "templates"], cwd=HERE.parent)
+        home.mkdir(parents=True)
+        subprocess.run(["tar", "-x"], input=archive, cwd=home, check=True)
+    return home
 
 
 def borrow_packages(python: Path) -> None:

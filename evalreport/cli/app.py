@@ -4,6 +4,7 @@ import glob
 import inspect
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,9 @@ from evalreport.cli.terminal import Terminal
 from evalreport.settings import OPTIONS, Option
 from evalreport.settings.declaration import flag
 from evalreport.version import __version__
+from evalreport.workers import cores, spare_worker
+
+_DRAWN = (".pdf", ".html")  # Word needs each chart's height before it goes on
 
 
 def application(terminal: Terminal) -> typer.Typer:
@@ -41,13 +45,11 @@ def application(terminal: Terminal) -> typer.Typer:
         config: str | None = typer.Option(None, "--config", metavar="file"),
         **options: Any,
     ) -> int:
-        from evalreport.cli.build import build
+        with _drawing_elsewhere(output or ([] if json else [".pdf"])):
+            from evalreport.cli.build import build
 
-        return build(
-            _expanded(files or []),
-            {"output": output, "json": json, "export": export, "config": config, **options},
-            terminal,
-        )
+            flags = {"output": output, "json": json, "export": export, "config": config, **options}
+            return build(_expanded(files or []), flags, terminal)
 
     @command
     def demo(folder: str = typer.Argument("demo"), lang: str | None = _language()) -> int:
@@ -68,6 +70,15 @@ def application(terminal: Terminal) -> typer.Typer:
         return copy_templates(folder, terminal)
 
     return app
+
+
+def _drawing_elsewhere(outputs: list[str]) -> AbstractContextManager[None]:
+    """A second core loads matplotlib while this one loads the rest, reads and measures; then it draws the charts."""
+    if cores() < 2 or "matplotlib" in sys.modules or not any(name.lower().endswith(_DRAWN) for name in outputs):
+        return nullcontext()
+    return spare_worker(
+        "evalreport.charts.drawing.svg", "evalreport.charts.roc", "evalreport.documents.templating.plotter"
+    )
 
 
 def _expanded(files: list[str]) -> list[str]:

@@ -1,11 +1,11 @@
 """`evalreport build`."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from evalreport.cli.account import give_account
-from evalreport.cli.preloading import preloading
 from evalreport.cli.terminal import Terminal
 from evalreport.documents.saving import write_to_standard_output
 from evalreport.documents.writers.rendition import FORMATS
@@ -29,7 +29,9 @@ def build(files: Sequence[str], flags: Mapping[str, Any], terminal: Terminal) ->
     paths = [Path(output) for output in outputs or ([] if as_json else [DEFAULT_OUTPUT])]
     sources = [Path(path) for path in (*files, flags["config"]) if path]
     check_destinations(paths, [*sources, *settings.paths])
-    with terminal.progress("terminal.measuring"), preloading({path.suffix.lower() for path in paths}):
+    with terminal.progress("terminal.measuring"), ThreadPoolExecutor(1) as meanwhile:
+        if any(path.suffix.lower() == ".pdf" for path in paths):
+            meanwhile.submit(_load_pdf_writer)
         results = results_for(read(files, settings), settings)
     give_account(results, terminal)
     folder, sources = Path(str(export)) if export else None, [*sources, *results.predictions.origin.paths]
@@ -44,3 +46,10 @@ def build(files: Sequence[str], flags: Mapping[str, Any], terminal: Terminal) ->
     if as_json:
         write_to_standard_output(to_json(results).encode())
     return 0 if results.passed else 1
+
+
+def _load_pdf_writer() -> None:
+    """polars and numpy leave the interpreter free while they work. A failure is met again, and explained, later."""
+    from evalreport.documents.writers.pdf import load_weasyprint
+
+    load_weasyprint()

@@ -46,7 +46,7 @@ def test_the_marking_table_agrees_with_each_students_exported_cases(cli, tmp_pat
 
 
 def test_one_file_holds_every_version_with_its_number_on_each_page(tmp_path, monkeypatch):
-    monkeypatch.setattr(parallel_pdf.os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(parallel_pdf, "cores", lambda: 2)
     results = evalreport.report(evalreport.evaluate(LECTURE), kind="handout", variants=5, answers=True)._results
     steps = []
     written = write_outputs(results, [tmp_path / "c.pdf"], None, [], lambda *step: steps.append(step))
@@ -70,7 +70,7 @@ def test_one_file_holds_every_version_with_its_number_on_each_page(tmp_path, mon
 
 
 def test_the_work_of_a_worker_that_dies_is_done_without_it(monkeypatch):
-    monkeypatch.setattr(parallel_pdf.os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(parallel_pdf, "cores", lambda: 2)
     monkeypatch.setattr(sys, "executable", "false")
     results = evalreport.report(evalreport.evaluate(LECTURE), kind="handout")._results
     pages = [f"<html lang='en'><head></head><body><p>copy {number}</p></body></html>" for number in range(6)]

@@ -268,7 +268,7 @@ def test_every_chart_plots_what_its_axes_and_labels_name(document, monkeypatch):
     monkeypatch.setattr(svg, "Canvas", RecordingCanvas)
     composition = composed(document)
     for request in composition.requests:
-        composition.draw(request, request.width, "")
+        composition.plotter.draw(request, request.width, "")
         chart = Chart(document, request, RecordingCanvas.last)
         getattr(chart, request.kind, chart.any_curves)()
 

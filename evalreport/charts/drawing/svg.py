@@ -6,7 +6,6 @@ import threading
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -36,13 +35,6 @@ _FONT = re.compile(r"(<text [^>]*?)font: (italic )?(\d00 )?([\d.]+px) ")  # matp
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings belong to the whole process
 
 
-@dataclass(frozen=True)
-class Drawing:
-    svg: str
-    width: float  # millimetres
-    height: float
-
-
 class Plot:
     """A chart that is laid out, and so has its height, but has no format yet."""
 
@@ -62,11 +54,11 @@ class Plot:
             outline_right_to_left(canvas.figure)
         self._figure, self.width, self.height = canvas.figure, canvas.width, canvas.height
 
-    def drawing(self, salt: str) -> Drawing:
+    def svg(self, salt: str) -> str:
         """`salt` keeps this chart's ids apart from those of other charts in the same page."""
         with _own_settings(salt):
             self._figure.savefig(text := io.StringIO(), format="svg", metadata=_NO_METADATA, transparent=True)
-        return Drawing(_tidy(text.getvalue()), self.width, self.height)
+        return _tidy(text.getvalue())
 
     def png(self, dpi: float) -> tuple[bytes, list[str]]:
         """With the characters for which the machine has no font."""
@@ -92,6 +84,7 @@ def _tidy(svg: str) -> str:
     svg = re.sub(r"<defs>\s*<style.*?</defs>", "", svg, count=1, flags=re.S)
     svg = re.sub(r'<g id="[^"]*"', "<g", svg).replace(f"'{FONT}'", f"'{FONT}', sans-serif")
     svg = re.sub(r'<path d="[^"]*"', lambda path: _SPARE_DIGITS.sub("", path[0]), svg)
+    svg = re.sub(r'(<text [^>]*) transform="rotate\(-0 [^"]*"', r"\1", svg)
     return _NOT_XML.sub("", _without_bare_groups(_FONT.sub(_longhand, svg)))
 
 

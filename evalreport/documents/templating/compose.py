@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from markupsafe import escape
 
@@ -15,41 +15,43 @@ from evalreport.documents.content.sections import section_context
 from evalreport.documents.tables import Table
 from evalreport.documents.templating.environment import environment
 from evalreport.documents.templating.page import CHART_MARK, ChartRequest, Page
+from evalreport.documents.templating.plotter import Drawing, Plotter
 from evalreport.documents.templating.template_errors import check_self_contained, located_errors
 from evalreport.documents.theme.look import look
 from evalreport.results.run import Results
-
-if TYPE_CHECKING:
-    from evalreport.charts.drawing.svg import Drawing, Plot
+from evalreport.workers import soon
 
 
 @dataclass(frozen=True, eq=False)
 class Composition:
-    """A document before it takes a format. Its charts are drawn when they are first needed."""
+    """A document before it takes a format."""
 
     markup: str  # HTML, with a mark in the place of each chart
     requests: tuple[ChartRequest, ...]
     tables: tuple[Table, ...]
-    plot: Callable[[ChartRequest, float], "Plot"]  # at a width
-
-    def draw(self, request: ChartRequest, width: float, salt: str) -> "Drawing":
-        return self.plot(request, width).drawing(salt)
+    plotter: Plotter
+    drawings: tuple[Callable[[], Drawing], ...]  # each waits for a spare worker's drawing, or else makes it
 
     @cached_property
-    def charts(self) -> tuple[tuple[ChartRequest, "Drawing"], ...]:
-        return tuple((request, self.draw(request, request.width, str(at))) for at, request in enumerate(self.requests))
+    def charts(self) -> tuple[tuple[ChartRequest, Drawing], ...]:
+        return tuple((request, drawn()) for request, drawn in zip(self.requests, self.drawings, strict=True))
 
-    def filled(self, show: Callable[[ChartRequest, "Drawing"], str]) -> str:
+    def filled(self, show: Callable[[ChartRequest, Drawing], str]) -> str:
         return CHART_MARK.sub(lambda mark: show(*self.charts[int(mark[1])]), self.markup)
 
-    def with_images(self) -> str:
-        """For paper: as an image, a chart is tagged as one figure with its alternative text."""
+    def with_images(self, address: Callable[[int], str] | None = None) -> str:
+        """For paper: as an image, a chart is tagged as one figure with its alternative text.
 
-        def image(request: ChartRequest, drawing: "Drawing") -> str:
-            source = base64.b64encode(drawing.svg.encode()).decode()
-            return f'<img class="chart" alt="{escape(request.alt)}" src="data:image/svg+xml;base64,{source}">'
+        Without an `address` for each chart's number, the markup holds the charts.
+        """
 
-        return self.filled(image)
+        def embedded(at: int) -> str:
+            return "data:image/svg+xml;base64," + base64.b64encode(self.charts[at][1].svg.encode()).decode()
+
+        def image(at: int) -> str:
+            return f'<img class="chart" alt="{escape(self.requests[at].alt)}" src="{(address or embedded)(at)}">'
+
+        return CHART_MARK.sub(lambda mark: image(int(mark[1])), self.markup)
 
 
 def compose(results: Results, *, for_screen: bool = False) -> Composition:
@@ -68,15 +70,12 @@ def compose_template(template: str, own: Mapping[str, Any], results: Results) ->
     def section(name: str) -> str:
         return jinja.select_template([f"{folder}/{name}.html" for folder in folders]).render()
 
-    def plot(request: ChartRequest, width: float) -> "Plot":
-        from evalreport.charts.drawing.svg import Plot
+    def start_drawing(request: ChartRequest) -> None:
+        drawings.append(soon(plotter.draw, request, request.width, str(len(drawings))))
 
-        with located_errors(settings.templates, clue=f'"{request.kind}"'):
-            if not request.kind.isidentifier():  # it names a module, which must be one of the charts
-                raise LookupError(request.kind)
-            return Plot(request.kind, request.arguments, translator, values["pens"], width)
-
-    page = Page(translator, section, settings.sections)
+    plotter = Plotter(translator, values["pens"], settings.templates)
+    drawings: list[Callable[[], Drawing]] = []
+    page = Page(translator, section, settings.sections, start_drawing)
     jinja.globals.update(values, page=page)
     with located_errors(settings.templates):
         markup = jinja.get_template(template).render()
@@ -86,7 +85,8 @@ def compose_template(template: str, own: Mapping[str, Any], results: Results) ->
         markup,
         tuple(replace(request, name=_file_name(request.name)) for request in page.charts),
         tuple(replace(table, name=_file_name(table.name)) for table in page.tables),
-        plot,
+        plotter,
+        tuple(drawings),
     )
 
 

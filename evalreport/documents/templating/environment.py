@@ -30,6 +30,7 @@ def environment(translator: Translator, templates: str | None = None) -> Environ
         loader=FunctionLoader(partial(_source, templates)),
         bytecode_cache=_COMPILED,
         autoescape=True,
+        optimized=False,  # folding constants takes longer than it saves
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -42,8 +42,15 @@ class Heading:
 
 
 class Page:
-    def __init__(self, translator: Translator, render_section: Callable[[str], str], wanted: Sequence[str]) -> None:
+    def __init__(
+        self,
+        translator: Translator,
+        render_section: Callable[[str], str],
+        wanted: Sequence[str],
+        on_chart: Callable[[ChartRequest], None],
+    ) -> None:
         self._wanted = wanted
+        self._on_chart = on_chart
         self._translator = translator
         self._render_section = render_section
         self.charts: list[ChartRequest] = []
@@ -74,8 +81,9 @@ class Page:
         return self.headings[-1]
 
     def chart(self, kind: str, /, *, alt: str, name: str = "", width: float = TEXT_WIDTH, **arguments: Any) -> Markup:
-        """A place for `charts/KIND.py`, which is drawn later, with all the others."""
+        """A place for `charts/KIND.py`."""
         self.charts.append(ChartRequest(kind, name or kind, escape(alt).striptags(), width, arguments))
+        self._on_chart(self.charts[-1])
         return Markup(f"<chart-{len(self.charts) - 1}>")
 
     def table(self, name: str, rows: Iterable[Any], columns: Sequence[Column]) -> PrintedTable:

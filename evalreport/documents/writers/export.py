@@ -18,7 +18,7 @@ def export(results: Results, composition: Composition) -> Iterator[tuple[str, by
     """File names and their contents."""
     for request, drawing in composition.charts:
         yield f"{request.name}.svg", drawing.svg.encode()
-        yield f"{request.name}.png", png(composition.plot(request, request.width), results.translator())
+        yield f"{request.name}.png", png(composition.plotter.plot(request, request.width), results.translator())
     for name, (header, rows) in exported_tables(results, composition).items():
         yield f"{name}.csv", to_csv(header, rows)
 

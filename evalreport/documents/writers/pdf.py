@@ -1,6 +1,7 @@
 """HTML to PDF."""
 
 import contextlib
+import ctypes.util
 import errno
 import io
 import re
@@ -17,6 +18,8 @@ from evalreport.library_internals import remove_font_folder
 from evalreport.results.run import Results
 
 Finisher = Callable[[Any, Results], None]  # is given pydyf's objects
+Charts = Callable[[int], str]  # each one's SVG, which is asked for only once the markup and its styles are parsed
+CHART = "chart:{}"
 _BASE = "file:///evalreport/"
 _LONGEST_ADDRESS = 120
 # When only its closing space overflows a paragraph's last line, WeasyPrint breaks that line after its first word.
@@ -28,10 +31,10 @@ _INSTALL = {
 }
 
 
-def to_pdf(html: str, results: Results, finish: Finisher | None = None) -> bytes:
+def to_pdf(html: str, results: Results, finish: Finisher | None = None, chart: Charts | None = None) -> bytes:
     fonts = load_weasyprint().text.fonts.FontConfiguration()
     try:
-        return write(lay_out(html, fonts), results, finish)
+        return write(lay_out(html, fonts, chart), results, finish)
     except OSError as error:  # it writes nothing but its fonts
         if error.errno not in (*NO_ROOM, errno.ENOENT):
             raise
@@ -40,10 +43,10 @@ def to_pdf(html: str, results: Results, finish: Finisher | None = None) -> bytes
         remove_font_folder(fonts)
 
 
-def lay_out(html: str, fonts: Any = None) -> Any:
+def lay_out(html: str, fonts: Any = None, chart: Charts | None = None) -> Any:
     """A WeasyPrint document."""
     weasyprint = load_weasyprint()
-    fetcher, html = _fetcher(weasyprint), _CLOSING_SPACE.sub("", html)
+    fetcher, html = _fetcher(weasyprint, chart), _CLOSING_SPACE.sub("", html)
     # Without a base, a relative address would be passed over in silence; with one, it is refused like any other.
     source = weasyprint.HTML(string=with_fonts(html, "font:{}".format), url_fetcher=fetcher, base_url=_BASE)
     with _refusals(fetcher):
@@ -74,7 +77,8 @@ def _leave_smoothing_to_the_viewer(pdf: Any) -> None:
 
 def load_weasyprint() -> ModuleType:
     try:
-        with contextlib.redirect_stdout(io.StringIO()):  # without Pango, it prints advice of its own
+        # Without Pango, it prints advice of its own.
+        with contextlib.redirect_stdout(io.StringIO()), _libraries_by_exact_name():
             import weasyprint
     except OSError:
         raise MachineError("no_pango", command=_INSTALL.get(sys.platform, _INSTALL["linux"])) from None
@@ -82,19 +86,34 @@ def load_weasyprint() -> ModuleType:
     return module
 
 
-def _fetcher(weasyprint: Any) -> Any:
-    """It serves our fonts and `data:` addresses, so that a page can reach no file and no network."""
+@contextlib.contextmanager
+def _libraries_by_exact_name() -> Iterator[None]:
+    """WeasyPrint tries Windows' names first, and on Linux Python would run the compiler and the linker for each."""
+    search = ctypes.util.find_library
+    if sys.platform == "linux" and "weasyprint" not in sys.modules:
+        ctypes.util.find_library = lambda name: None
+    try:
+        yield
+    finally:
+        ctypes.util.find_library = search
+
+
+def _fetcher(weasyprint: Any, chart: Charts | None) -> Any:
+    """It serves our fonts, the charts and `data:` addresses, so that a page can reach no file and no network."""
+    response = weasyprint.urls.URLFetcherResponse
 
     class Fetcher(weasyprint.URLFetcher):  # type: ignore[misc]
-        refused: str | None = None
+        failure: Exception | None = None
 
         def fetch(self, url: str, headers: Any = None) -> Any:
+            scheme, _, name = url.partition(":")
             try:
-                if url.startswith("font:"):
-                    return weasyprint.urls.URLFetcherResponse(url, font_bytes(url.removeprefix("font:")))
-                return super().fetch(url, headers)
-            except Exception:
-                self.refused = self.refused or url
+                if scheme == "chart" and chart:
+                    return response(url, chart(int(name)).encode(), {"Content-Type": "image/svg+xml"})
+                return response(url, font_bytes(name)) if scheme == "font" else super().fetch(url, headers)
+            except Exception as error:
+                refusal = InputError("refused_address", address=url.removeprefix(_BASE)[:_LONGEST_ADDRESS])
+                self.failure = self.failure or (error if scheme == "chart" else refusal)
                 raise
 
     return Fetcher(allowed_protocols={"data"}, fail_on_errors=True)
@@ -105,5 +124,5 @@ def _refusals(fetcher: Any) -> Iterator[None]:
     """The fetcher is asked afterwards, since WeasyPrint swallows the error when an SVG image names the address."""
     with contextlib.suppress(load_weasyprint().urls.FatalURLFetchingError):
         yield
-    if fetcher.refused:
-        raise InputError("refused_address", address=fetcher.refused.removeprefix(_BASE)[:_LONGEST_ADDRESS])
+    if fetcher.failure:
+        raise fetcher.failure

@@ -38,9 +38,10 @@ class Rendition:
         return self._compose(False)
 
     def pdf(self) -> bytes:
-        from evalreport.documents.writers.pdf import to_pdf
+        from evalreport.documents.writers.pdf import CHART, to_pdf
 
-        return to_pdf(self.composition.with_images(), self._results, self._finish)
+        pages = self.composition
+        return to_pdf(pages.with_images(CHART.format), self._results, self._finish, lambda at: pages.charts[at][1].svg)
 
     def html(self) -> bytes:
         from evalreport.documents.writers.html import to_html

@@ -9,9 +9,9 @@ import re
 from collections.abc import Callable, Sequence
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from evalreport.charts.drawing.svg import Drawing
 from evalreport.documents.templating.compose import compose_template
 from evalreport.documents.templating.page import CHART_MARK, ChartRequest
+from evalreport.documents.templating.plotter import Drawing
 from evalreport.language.translator import Translator
 from evalreport.results.run import Results
 from evalreport.teaching.exam.questions import Choice, Exercise, Item, Paper

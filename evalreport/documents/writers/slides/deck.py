@@ -52,7 +52,7 @@ def to_slides(composition: Composition, results: Results, questions: Composition
         told = storyboard.answered_messages(read_outline(questions).blocks, outline.blocks, settings.kind, label)
     else:
         told = storyboard.messages(outline.blocks, settings.kind)
-    layout = Layout(deck.master.body, composition.plot, is_own_font=not path)
+    layout = Layout(deck.master.body, composition.plotter.plot, is_own_font=not path)
     for message in told:
         pages = layout.slides(message.choices)
         for number, items in enumerate(pages, 1):

@@ -43,7 +43,7 @@ def to_word(composition: Composition, results: Results) -> bytes:
         _add_running_text(section, outline, styles, room)
 
     def draw(request: ChartRequest, width: float) -> Picture:
-        plot = composition.plot(request, width)
+        plot = composition.plotter.plot(request, width)
         return Picture(png(plot, translator), NOT_XML.sub("", request.alt), plot.width, plot.height)
 
     link_id = partial(document.part.relate_to, reltype=RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
