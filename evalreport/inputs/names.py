@@ -46,12 +46,15 @@ _MODEL_COLUMN = re.compile(
     r"(nombre (del )?)?(model|modelo|algorithm|algoritmo|classifier|clasificador|learner|estimator|config|wflow)"
     r"( (name|id|type|version))?"
 )
+_MACHINE = re.compile(r"judge|juez|grader|llm|gpt|ai|ia|auto|model|modelo")
+_PERSON = re.compile(r"humans?|human[oa]s?|annotator|anotador|expert|experto|reviewer|revisor")
+_ABOUT_SPLIT = re.compile(r"set|data|sample|muestra|is|conjunto|datos|de|es")
 _SPLITS = {
-    "train": re.compile(r"train(ing)?|entrenamiento|entrenar|entreno"),
+    "train": re.compile(r"train(ing)?|trn|entrenamiento|entrenar|entreno"),
     "validation": re.compile(r"val|valid|validate|validation|validacion|dev"),
-    "test": re.compile(r"test|testing|prueba|pruebas|testeo"),
-    "holdout": re.compile(r"hold ?out|held ?out|evaluacion|eval|evaluation"),
-    "development": re.compile(r"development|desarrollo"),
+    "test": re.compile(r"test|testing|tst|prueba|pruebas|testeo"),
+    "holdout": re.compile(r"hold ?out|held ?out|evaluacion|eval|evaluation|out of sample|oos"),
+    "development": re.compile(r"development|desarrollo|in ?sample|in ?time"),
     "external": re.compile(r"oot|out of time|fuera (del )?tiempo|external|extern[oa]"),
 }
 
@@ -63,6 +66,8 @@ def words(name: str) -> list[str]:
 
 @lru_cache(2**16)
 def _words(name: str) -> list[str]:
+    # SPSS Modeler's `$R-churn` is a prediction, and `$RC-churn` the confidence in it.
+    name = re.sub(r"^\$([A-Z]|XF)(C?)-", lambda mark: "confidence " if mark[2] else "predicted ", name)
     bare = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
     return re.findall(r"\d+|[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare).casefold())
 
@@ -83,7 +88,12 @@ def may_be_truth(name: str) -> bool:
     """As in `target_dropout` and `churn_real`."""
     parts = words(name)
     says_so = bool(parts) and (parts[0] == "y" or any(_TRUTH_WORD.fullmatch(parts[end]) for end in (0, -1)))
-    return says_so and not any(_has(kind, name) for kind in (_ABOUT_TRUTH, _ABOUT_OUTPUT, _OUTPUT))
+    return says_so and not any(_has(kind, name) for kind in (_ABOUT_TRUTH, _ABOUT_OUTPUT, _OUTPUT, _MACHINE))
+
+
+def trust(name: str) -> int:
+    """1 for a person's judgement, and −1 for a machine's, as in `human` and `judge_label`."""
+    return _has(_PERSON, name) - _has(_MACHINE, name)
 
 
 def is_surely_truth(name: str) -> bool:
@@ -222,9 +232,7 @@ def is_out_of_time(label: str) -> bool:
 
 
 def split_role(label: str) -> str | None:
-    bare = " ".join(
-        word
-        for word in words(label)
-        if word not in ("set", "data", "sample", "muestra", "is", "conjunto", "datos", "de", "es")
-    )
-    return next((role for role, pattern in _SPLITS.items() if pattern.fullmatch(bare)), None)
+    """A year or a number beside the name, as in `train_2023` and `1_Training`, changes nothing."""
+    said = [word for word in words(label) if not word.isdigit()]
+    forms = " ".join(said), " ".join(word for word in said if not _ABOUT_SPLIT.fullmatch(word))
+    return next((role for role, pattern in _SPLITS.items() if any(map(pattern.fullmatch, forms))), None)

@@ -48,6 +48,20 @@ ASKED = {
     ),
     "out of time": (csv({"sample": "Development", **LEAKY}, {"sample": "OOT", **OURS}), {}),
     "dev and OOT": (csv({"part": "dev", **LEAKY}, {"part": "OOT", **OURS}), {}),
+    "splits with years": (csv({"part": "train_2023", **LEAKY}, {"part": "test_2024", **OURS}), {}),
+    "in and out of sample": (csv({"part": "In-sample", **LEAKY}, {"part": "Out-of-sample", **OURS}), {}),
+    "SAS's partitions": (csv({"_PartInd_": 1, **LEAKY}, {"_PartInd_": 0, **OURS}), {}),
+    "a stack with no id": (csv({"setup": "x", **OURS}, {"setup": "z", "y": Y, "score": NOISE}), {}),
+    "unlabelled rows beside predicted labels": (
+        csv({**OURS, "pred": FLAG}, {"y": -1, "score": NOISE[:9], "pred": (NOISE[:9] > 0.5).astype(int)}),
+        {},
+    ),
+    "a feature called class": (csv({"class": COIN, "survived": Y, "prob_survived": P}), {"--truth": "survived"}),
+    "flags beside an unnamed score": (
+        csv({"y": Y, "male": COIN, "smoker": COIN[::-1], "risk": P}),
+        {"--score": "risk"},
+    ),
+    "a judge and a human": (csv({"judge_label": COIN, "human": Y, "score": P}), {"--truth": "human"}),
     "a training flag": (csv({"is_train": True, **LEAKY}, {"is_train": False, **OURS}), {}),
     "unlabelled rows": (csv(OURS, {"y": -100, "score": NOISE[:9]}), {}),
     "a few halves": (csv(OURS, {"y": 0.5, "score": NOISE[:3]}), {}),
@@ -156,3 +170,22 @@ def test_an_unexpected_exception_is_no_failed_requirement(cli, monkeypatch, faul
 
     monkeypatch.setattr(evalreport.cli, "application", fail)
     assert cli("build", "p.csv").status == 4
+
+
+def test_a_low_confidence_does_not_turn_its_label_round():
+    stated = pd.DataFrame({"y": Y, "answer": FLAG, "sure": np.resize([0.9, 0.5, 0.3], 60)})
+    (model,) = evalreport.evaluate(stated, predicted="answer", confidence="sure").models.values()
+    assert model.accuracy.value == pytest.approx(np.mean(Y == FLAG))
+    own_threshold = pd.DataFrame({"y": Y, "answer": (P > 0.2).astype(int), "sure": np.where(P > 0.2, P, 1 - P)})
+    (model,) = evalreport.evaluate(own_threshold, predicted="answer", confidence="sure").models.values()
+    assert model.auc.value == pytest.approx(AUC)
+
+
+def test_spss_modelers_confidence_is_no_score():
+    (model,) = evalreport.evaluate(pd.DataFrame({"churn": Y, "$R-churn": FLAG, "$RC-churn": SURE})).models.values()
+    assert model.auc.value == pytest.approx(AUC, abs=1e-3)
+
+
+def test_indexes_that_mostly_overlap_are_not_paired_by_position():
+    with pytest.raises(evalreport.InputError, match="index"):
+        evalreport.evaluate(pd.Series(Y, IDS + 1), pd.Series(P, IDS + 2))

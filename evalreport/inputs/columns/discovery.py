@@ -205,6 +205,9 @@ def _bounded(table: Table, columns: Sequence[str], *, has_answers: bool) -> list
         return varied
     if has_answers or any(table.head[c].n_unique() > 1 or table.fetch(c).n_unique() > 1 for c in others):
         return []
+    flags = [column for column in varied if table.fetch(column).n_unique() <= 2 and not names.is_truth(column)]
+    if 1 < len(flags) < len(varied) and not any(map(names.is_model, flags)):  # features, as likely as rivals
+        raise _which_scores(table, sorted(varied, key=flags.__contains__))
     # A copy of the truth is no model.
     return [column for column in varied if not names.is_truth(column) or (table.numbers(column) % 1 > 0).any()]
 

@@ -63,6 +63,8 @@ def search_truth(table: Table, settings: Settings, taken: Collection[str]) -> Tr
             search.candidates, search.reason = supported, rule.__name__
         if search.column:
             break
+    if search.column and search.reason == usual_name.__name__:
+        search.candidates[:0] = _rivals_of_a_vague_name(TruthSearch(table, settings, free), search.column)
     if search.column and search.reason not in _FIRST_RELEASE_RULES:
         two_valued = list(islice((column for column in free if len(few_labels(table, column, 2)) == 2), 2))
         if search.reason == beside_a_predicted_label.__name__ or (
@@ -212,6 +214,7 @@ def ranked_candidates(search: TruthSearch, taken: Collection[str]) -> list[str]:
         is_doubted = search.reason == beside_a_predicted_label.__name__ and column.casefold() == "label"
         is_named = names.is_truth(column) or names.may_be_truth(column) or names.is_expected(column)
         fame = 2 * names.is_surely_truth(column) + is_named - names.is_answer(column) * (column.casefold() != "label")
+        fame += 2 * names.trust(column)
         labels = (not search.has_two_classes(column), len(search.labels(column, 4)) != 2)
         return column not in search.candidates, is_doubted, -fame, *labels, distance
 
@@ -231,6 +234,15 @@ def truth_questions(search: TruthSearch, candidates: list[str]) -> list[InputErr
         if strays := stray_labels(search.labels(column)):
             questions.append(InputError("input.maybe_stray", column=column, command=command("--ignore", strays)))
     return questions
+
+
+def _rivals_of_a_vague_name(search: TruthSearch, column: str) -> list[str]:
+    """A `class` or a `target` may be a feature, where the scores are named for a column that is no copy of it."""
+    if names.words(column) not in (["class"], ["clase"], ["target"]):
+        return []
+    head, named = search.table.head, scores_are_named_for_it(search)
+    others = [] if column in named else named
+    return [other for other in others if head.select(column, other).n_unique() > head[column].n_unique()]
 
 
 def _is_something_else(column: str) -> bool:

@@ -20,7 +20,7 @@ from evalreport.inputs.dataset.groups import GroupReader, terms
 from evalreport.inputs.dataset.matching import Part, match_by_id, match_by_order
 from evalreport.inputs.dataset.periods import chronological, read_periods
 from evalreport.inputs.dataset.places import places
-from evalreport.inputs.dataset.pooling import pooling_questions, repeated_ids
+from evalreport.inputs.dataset.pooling import pooling_questions, refuse_repeated_truths, repeated_ids
 from evalreport.inputs.dataset.scoring import is_unscored
 from evalreport.inputs.dataset.splits import find_roles, split
 from evalreport.inputs.dataset.submission import as_submission
@@ -33,6 +33,8 @@ from evalreport.inputs.questions import Questions, asking
 from evalreport.inputs.table import Table
 from evalreport.predictions import Array, Design, Factor, Flags, Gap, Note, Origin, Predictions
 from evalreport.settings import DATA, Settings
+
+_SINGLE = ("periods", "folds", "grades")  # the kinds of slice that have one column at most
 
 
 def assemble(tables: Sequence[Table], labels: Table | None, settings: Settings) -> Predictions:
@@ -97,6 +99,8 @@ def _assemble(tables: Sequence[Table], labels: Table | None, settings: Settings,
         firsts = {part.table: part for part in reversed(cases.parts)}
         found = (repeated_ids(firsts[t], is_reported, truth.codes, design.clusters, taken[t]) for t in everything)
         repeated = None if questions.has("input.pooled_models") else next(filter(None, found), None)
+        if not (questions.open or repeated or settings.id or settings.model_column or settings.cluster):
+            refuse_repeated_truths(tables[0], truth.codes, taken[tables[0]] | tables[0].passive)
     with questions.deferred():
         if entries:
             task = build_task(truth, truth_column, entries, cases.parts, settings)
@@ -115,14 +119,14 @@ def _assemble(tables: Sequence[Table], labels: Table | None, settings: Settings,
             "groups": GroupReader(cases, rows, is_reported[rows], counts).read(settings.group),
             "periods": (factor(*levels(settings.period, "--period"), rows, chronological),) if settings.period else (),
             "folds": (factor(*levels(settings.fold, "--fold"), rows),) if settings.fold else (),
+            "grades": (factor(*levels(settings.grade, "--grade"), rows),) if settings.grade else (),
         }
 
     sliced, seen = slices(kept), is_kept | is_dropped
-    groups, period, fold = sliced["groups"], next(iter(sliced["periods"]), None), next(iter(sliced["folds"]), None)
+    groups, (period, fold, grade) = sliced["groups"], (next(iter(sliced[kind]), None) for kind in _SINGLE)
     lost = lost_slices(slices(seen), is_reported[seen], is_dropped[seen]) if is_dropped.any() else ()
     outcomes = {*truth_columns.values(), *(column for entry in entries for column in entry.output.columns)}
     features, notes = FeatureReader(cases, outcomes, task.truth[kept], kept, design_kept.counts, settings).read()
-    grade = factor(*levels(settings.grade, "--grade"), kept) if settings.grade else None
     if labels and (count := design.count(is_dropped & (truth.codes < 0))) and not settings.ignore:
         labels.note("no_truth", is_correction=False, file=labels.name, count=count)
     origin = Origin(

@@ -81,4 +81,12 @@ def chronological(labels: Iterable[str]) -> list[str]:
         return sorted(numbers, key=lambda n: n < 1000) if any(1900 <= n < 2200 for n in numbers) else []
 
     ordered = natural_order(labels)
-    return sorted(ordered, key=key) if all(map(key, ordered)) else ordered
+    if not all(map(key, ordered)):
+        return ordered
+    ordered.sort(key=key)
+    months = [numbers[0] for numbers in map(key, ordered) if len(numbers) == 1 and numbers[0] <= 12]
+    if len(months) < len(ordered):
+        return ordered
+    # With no year, they start after the longest break: November, December, January.
+    start = max(range(len(months)), key=lambda at: (months[at] - months[at - 1]) % 12, default=0)
+    return ordered[start:] + ordered[:start]

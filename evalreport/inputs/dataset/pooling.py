@@ -22,6 +22,7 @@ from evalreport.settings import Settings
 _FEW_IDS = 20  # a column with no more values, and many rows for each, numbers regions or folds
 _FEWEST_UNNAMED = 8  # fewer values may repeat with their truths by chance
 _FIRST_COLUMNS = 50  # in which an id without a usual name is looked for
+_SAS_PARTITION = "_PartInd_"  # 1 for training, 0 for validation and 2 for test
 
 
 def pooling_questions(table: Table, taken: Collection[str], settings: Settings) -> Iterator[InputError]:
@@ -31,7 +32,9 @@ def pooling_questions(table: Table, taken: Collection[str], settings: Settings) 
         if not cells.dtype.is_numeric() and plain_numbers(cells) is None:
             first = as_texts(cells).drop_nulls().unique(maintain_order=True).head(20).to_list()
         may_be_models = not settings.model_column and (names.is_model_column(column) or any(map(names.is_model, first)))
-        may_be_splits = not settings.split and any(map(names.split_role, [column, *first]))
+        may_be_splits = not settings.split and (
+            column == _SAS_PARTITION or any(map(names.split_role, [column, *first]))
+        )
         levels = few_levels(table.fetch(column)) if may_be_models or may_be_splits else None
         if levels is None or not 1 < len(levels.shown) <= 2 * MAX_MODELS:
             continue
@@ -73,8 +76,35 @@ def repeated_ids(
     return max(found, key=lambda repeated: repeated.ids, default=None)
 
 
+def refuse_repeated_truths(table: Table, truth: Array, taken: Collection[str]) -> None:
+    """Without an id, a stack still shows: for each value of some column, the truths come in the same order."""
+    for copies in (count for count in range(2, MAX_MODELS + 1) if len(truth) % count == 0):
+        for shape, axes in (((copies, -1), (0, 1)), ((-1, copies), (1, 0))):  # end to end, or case by case
+            blocks = truth.reshape(shape).transpose(axes)
+            if not (
+                (blocks[:, :64] == blocks[0, :64]).all() and _is_irregular(blocks[0]) and (blocks == blocks[0]).all()
+            ):
+                continue
+            for column in (
+                c for c in table.columns[:_FIRST_COLUMNS] if c not in taken and not is_opaque(table.head[c])
+            ):
+                if (levels := few_levels(table.fetch(column))) and len(levels.shown) == copies:
+                    codes = levels.codes.reshape(shape).transpose(axes)
+                    if (codes == codes[:, :1]).all():
+                        about = {"file": table.name, "column": column, "labels": natural_order(levels.shown.values())}
+                        raise InputError("input.repeated_truths", **about, command=command("--model-column", [column]))
+
+
+def _is_irregular(truth: Array) -> bool:
+    """Sorted classes, or classes that take turns, repeat by design."""
+    first = truth[:5000]
+    return all(np.count_nonzero(first[step:] != first[:-step]) > _FEWEST_UNNAMED for step in range(1, 13))
+
+
 def _split_flags(column: str, levels: Levels) -> str | None:
     flags, labels = command("--split", [column]), [*levels.shown.values()]
+    if column == _SAS_PARTITION and "1" in labels:
+        return f"{flags} --train 1 --test " + ("2 --validation 0" if len(labels) > 2 else "2" if "2" in labels else "0")
     if len(labels) == 2 and (names.split_role(column) == "train" or names.words(column) == ["is", "test"]):
         keys = {canonical(label): label for label in labels}
         if not is_yes_or_no(keys):

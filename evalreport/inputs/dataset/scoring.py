@@ -14,6 +14,8 @@ from evalreport.inputs.labels import Classes, natural_labels
 from evalreport.inputs.table import Table
 from evalreport.predictions import Array, Flags, Model
 
+_BARELY = 1e-6
+
 
 def is_unscored(output: Output) -> Flags:
     if isinstance(output, Score):
@@ -44,7 +46,7 @@ def binary_model(table: Table, output: Output, name: str, classes: Classes, posi
         is_flagged = output.labels.recoded([positive]) == 0
         if output.confidence is None or len(classes) > 2:
             return Model(name, is_flagged.astype(np.float64), output.columns[-1], is_labels=True)
-        return Model(name, np.where(is_flagged, output.confidence, complement(output.confidence)), column)
+        return Model(name, _from_confidence(table, output, output.confidence, is_flagged, classes), column)
     _require_columns(table, output, classes, [positive] if len(classes) > 2 and not output.is_raw else [*classes])
     position = list(output.values).index(positive)
     if len(output.columns) > 1 and not names.is_index(output.columns[position]):  # Weka heads only the first
@@ -76,6 +78,18 @@ def multiclass_model(table: Table, output: Output, name: str, classes: Classes, 
         matrix[:, position] = output.values.get(key, -np.inf if output.is_raw else 0)
     column = output.columns[0] if len(output.columns) == 1 else f"{output.columns[0]} … {output.columns[-1]}"
     return Model(name, _softmax(matrix) if output.is_raw else matrix, column)
+
+
+def _from_confidence(table: Table, output: Answers, confidence: Array, is_flagged: Flags, classes: Classes) -> Array:
+    """A confidence of a half or less would turn its label round, unless the model has a threshold of its own."""
+    scores = np.where(is_flagged, confidence, complement(confidence))
+    is_class = (output.labels.recoded([*classes]) >= 0) & ~np.isnan(confidence)
+    is_cut = scores.max(initial=0, where=is_class & ~is_flagged) <= scores.min(initial=1, where=is_class & is_flagged)
+    is_low = is_class & (confidence <= 0.5)
+    if not is_low.any() or (is_cut and (confidence[is_low] < 0.5).any()):
+        return scores
+    table.note("low_confidence", column=output.columns[0], count=int(is_low.sum()))
+    return np.where(is_low, np.where(is_flagged, 0.5 + _BARELY, 0.5 - _BARELY), scores)
 
 
 def _total(output: ClassScores) -> Array:

@@ -9,6 +9,7 @@ from evalreport.errors import InputError
 from evalreport.inputs import names
 from evalreport.inputs.columns.class_columns import is_within_unit
 from evalreport.inputs.columns.outputs import Answers, ClassScores, Score
+from evalreport.inputs.commands import command
 from evalreport.inputs.dataset.entries import Entry, lower_is_positive
 from evalreport.inputs.dataset.matching import Part
 from evalreport.inputs.dataset.scoring import binary_model, multiclass_model
@@ -23,6 +24,7 @@ from evalreport.inputs.labels import (
     stray_labels,
 )
 from evalreport.inputs.levels import Levels, natural_order
+from evalreport.inputs.questions import together
 from evalreport.predictions import MAX_CLASSES, Array, Design, Flags, Model, UnknownAnswers
 from evalreport.settings import Settings
 
@@ -81,7 +83,7 @@ def build_task(
         raise InputError("input.too_many_classes", file=table.name, column=column, limit=MAX_CLASSES)
     lower = lower_is_positive(entries, settings)
     if len(classes) > 2 and settings.positive is None:
-        _refuse_other_truths(table.name, column, truth, entries)
+        _refuse_other_truths(table.name, column, truth, entries, settings)
         models = [
             multiclass_model(part.table, entry.output, entry.name, classes, [*truth.shown])
             for part, entry in zip(own, entries, strict=True)
@@ -162,7 +164,7 @@ def _stray_answers(entry: Entry, part: Part, known: Classes, truth: Levels, sett
     return Levels(shown, Levels(labels.shown, codes).recoded([*shown])) if shown else None
 
 
-def _refuse_other_truths(file: str, column: str, truth: Levels, entries: Sequence[Entry]) -> None:
+def _refuse_other_truths(file: str, column: str, truth: Levels, entries: Sequence[Entry], settings: Settings) -> None:
     """Before a truth is taken for many classes: it may be two and a stray label, or a quantity."""
     outputs = [entry.output for entry in entries]
     named = {key for one in outputs if isinstance(one, ClassScores) for key in one.shown}
@@ -176,6 +178,11 @@ def _refuse_other_truths(file: str, column: str, truth: Levels, entries: Sequenc
         all(names.is_placeholder(key) or is_fraction(key) for key in strays) or (is_bounded and not has_answers)
     ):
         raise stray_question(file, column, truth, strays)
+    if strays and all(map(names.is_no_class, strays)) and all(isinstance(one, Answers) for one in outputs):
+        flags = command("--predicted", [one.columns[-1] for one in outputs])
+        if not settings.predicted:
+            kept = InputError("input.maybe_class", command=flags)
+            raise together([stray_question(file, column, truth, strays), kept])
     has_estimates = any(isinstance(one, Score) for one in outputs)
     if all(map(is_number, truth.shown)) and has_estimates and (not is_bounded or any(map(is_fraction, truth.shown))):
         raise InputError("input.regression", file=file, column=column)

@@ -15,6 +15,7 @@ _TABLES = (  # the name, how a file starts, and the export
     ("R", rb"(RD[XA][23]\n)?X\n\x00", f"write.csv(predictions, {_OUT})"),
     ("HDF5", rb"\x89HDF", f"pandas.read_hdf(path).to_csv({_OUT})"),
     ("MATLAB", rb"MATLAB \d\.\d MAT-file", f"writetable(predictions, {_OUT})"),
+    ("ARFF", rb"(?i:(%[^\n]*\n|\s)*@relation\s)", f"java weka.core.converters.CSVSaver -i FILE -o {_OUT}"),
     ("Avro", rb"Obj\x01", f"polars.read_avro(path).write_csv({_OUT})"),
     ("SQLite", rb"SQLite format 3\x00", 'sqlite3 -header -csv FILE "select * from predictions" > predictions.csv'),
 )

@@ -46,7 +46,12 @@ def refuse_reordered(inputs: Iterable[tuple[str, Any]]) -> None:
         for first, other in indexes[:place]:
             if index.equals(other):
                 break
-            if len(index) == len(other) and index.isin(other).all() and other.isin(index).all():
+            # A plain count of the rows may overlap another index by chance.
+            are_labels = not any(np.array_equal(one, range(len(one))) for one in (index, other))
+            shared = index.isin(other)
+            if len(index) == len(other) and (
+                shared.mean() > 0.5 if are_labels else shared.all() and other.isin(index).all()
+            ):
                 raise InputError("input.reordered_index", name=name, first=first)
 
 
