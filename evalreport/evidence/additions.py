@@ -35,7 +35,7 @@ def additions(page: Any, objects: Objects) -> Additions:
     listed = [_Annotation(note, objects) for note in objects.entry(page, "Annots") or []]
     seen = [note for note in listed if note.is_seen]
     tints = [(note.box, tint) for note in seen if (tint := note.tint)]
-    covering = {note.kind for note in seen if not _is_harmless(note, tints, ink)}
+    covering = {note.kind for note in seen if not _is_harmless(note, tints, _is_crowded(note, seen), ink)}
     return Additions(tuple(sorted(covering)), any(note.kind not in covering for note in seen))
 
 
@@ -64,7 +64,7 @@ class _Annotation:
     def _numbers(self, key: str) -> list[float]:
         return [float(self._objects.entry(number)) for number in self.entry(key) or []]
 
-    @property
+    @cached_property
     def box(self) -> Box:
         return Box.around(self._numbers("Rect") + self._numbers("QuadPoints") or [0, 0])
 
@@ -117,17 +117,23 @@ class _Annotation:
         return min((_stacked(box, tints) for box, _ in tints), key=_luma, default=(1, 1, 1))
 
 
-def _is_harmless(note: _Annotation, tints: Sequence[Tint], ink: Callable[[], list[Box]]) -> bool:
+def _is_harmless(note: _Annotation, tints: Sequence[Tint], is_crowded: bool, ink: Callable[[], list[Box]]) -> bool:
     is_icon = max(note.box.sides) <= _ICON
     if note.has_script or note.kind not in (*_COMMENTS, "Link"):
         return False
     if note.has_appearance and (note.kind in ("Link", "Popup") or (note.kind == "Text" and not is_icon)):
         return False
-    if (note.tint and _luma(_stacked(note.box, tints)) >= _DARK) or (note.kind in _LINES and note.is_thin_line):
-        return True
-    if note.kind == "Text" and is_icon and not note.has_appearance:  # the viewer draws it, so it looks like a note
+    is_note = note.kind == "Text" and is_icon and not note.has_appearance  # the viewer draws it, so it looks like one
+    is_slight = is_note or (note.kind in _LINES and note.is_thin_line)
+    if (is_slight and not is_crowded) or (note.tint and _luma(_stacked(note.box, tints)) >= _DARK):
         return True
     return not any(note.box.meets(box, _CLEARANCE + note.border) for box in ink())
+
+
+def _is_crowded(note: _Annotation, seen: Sequence[_Annotation]) -> bool:
+    """Enough icons side by side, or thin lines on one another, hide anything."""
+    kinds, most = (_LINES, 3) if note.kind in _LINES else (("Text",), 2)
+    return note.kind in kinds and sum(o.kind in kinds and o.box.meets(note.box, 2 * _CLEARANCE) for o in seen) > most
 
 
 def _stacked(box: Box, tints: Sequence[Tint]) -> Colour:

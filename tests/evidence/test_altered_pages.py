@@ -160,6 +160,13 @@ def test_pale_highlights_that_add_up_to_black_cover(pdf, said):
     assert said(pdf) == ["page_covered"]
 
 
+@pytest.mark.parametrize("kind, step", [("Text", (24, 0)), ("StrikeOut", (0, 2))])
+def test_small_marks_that_add_up_cover(pdf, said, kind, step):
+    for at in range(-3, 3):
+        annotate(pdf, kind, tuple(edge + at * by for edge, by in zip(DIGIT, 2 * step, strict=True)), C=BLACK)
+    assert said(pdf)[0] == "page_covered"
+
+
 def test_every_dark_pixel_of_text_or_chart_lies_in_a_mark(honest, tmp_path):
     page = PdfWriter(clone_from=honest).pages[0]
     subprocess.run(["pdftoppm", "-r", "72", "-gray", "-singlefile", honest, tmp_path / "page"], check=True)
