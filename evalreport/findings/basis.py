@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from evalreport.findings.narrative.frequencies import icon_array
-from evalreport.findings.verdict import Measured, Verdict
+from evalreport.findings.verdict import Measured, Verdict, class_lost, place
 from evalreport.measures.binary.model import NEED_THRESHOLD, BinaryModel
 from evalreport.measures.binary.thresholds.point import Point
 from evalreport.measures.formulas import in_use
@@ -27,8 +27,7 @@ class Basis:
 
 
 def settle(measured: Measured, verdict: Verdict, settings: Settings) -> Basis:
-    rivals = [name for name in verdict.ranking if settings.baseline not in (None, name)]
-    challenger = min(rivals, key=lambda name: name in verdict.unfit, default=None)
+    challenger = _challenger(measured, verdict, settings)
     focus = measured.model(settings.focus or challenger or verdict.ranking[0])
     if not isinstance(focus, BinaryModel):
         return Basis(verdict.basis, focus.name, challenger, {}, False, PER)
@@ -40,6 +39,20 @@ def settle(measured: Measured, verdict: Verdict, settings: Settings) -> Basis:
     least = PER if settings.has_costs or challenger else 0
     unit = icon_array(in_use(points[focus.name].cells, settings), least).total
     return Basis(verdict.basis, focus.name, challenger, points, is_top, unit)
+
+
+def _challenger(measured: Measured, verdict: Verdict, settings: Settings) -> str | None:
+    """A rival that is more accurate only at the price of a class gives way to one that is plainly better."""
+    if (baseline := settings.baseline) is None:
+        return None
+
+    def is_plainly_better(name: str) -> bool:
+        is_ahead = place(measured, name, baseline, "accuracy", settings) in ("behind", "small")
+        return is_ahead and not class_lost(measured, name, baseline)
+
+    rivals = [name for name in verdict.ranking if name != baseline]
+    by_accuracy = verdict.basis == "accuracy"
+    return min(rivals, key=lambda n: (n in verdict.unfit, by_accuracy and not is_plainly_better(n)), default=None)
 
 
 def finds_too_little(model: BinaryModel) -> bool:

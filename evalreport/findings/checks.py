@@ -43,7 +43,7 @@ def run_checks(measured: Measurements[ModelEvaluation], settings: Settings) -> t
         status: Status = "untested" if has_too_few_cases(data) or model.skill.reason == "too_few_cases" else "clear"
         checks += [Check(code, status, model.name) for code in of_each if (code, model.name) not in found]
         checks += Examination(model, measured, settings.level).checks()
-        checks += segment_checks(model, settings)
+        checks += segment_checks(model, data.dropped, settings)
     return tuple(sorted(checks, key=lambda check: order.index(check.code)))
 
 

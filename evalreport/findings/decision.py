@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from evalreport.findings.basis import Basis
 from evalreport.findings.statement import Statement, statement
-from evalreport.findings.verdict import Measured, Verdict, class_lost, place
+from evalreport.findings.verdict import UPSET, Measured, Verdict, class_lost, place, reservation
 from evalreport.measures.binary.model import BinaryModel
 from evalreport.measures.metrics import METRICS
 from evalreport.measures.model import ModelEvaluation
@@ -55,6 +55,7 @@ def decide(measured: Measured, verdict: Verdict, basis: Basis, settings: Setting
     values |= {"size": abs(gain.value or 0), "gain": gain, "value": gain.value, "low": gain.low, "high": gain.high}
     code, heading = "undecided", Statement("decision.heading.undecided", values)
     reasons = [Statement(f"decision.{criterion}.{'better' if is_ahead else 'worse'}", values)]
+    doubt = None if other in verdict.unfit else reservation(measured, leader, other, criterion, settings)
     if verdict.model is None and verdict.code != "trade_off":
         heading, reasons, stands = (
             verdict.heading,
@@ -65,17 +66,23 @@ def decide(measured: Measured, verdict: Verdict, basis: Basis, settings: Setting
         heading = Statement("decision.heading.unfit", values)
         reasons = [
             statement(f"verdict.{criterion}.aside", rivals=[leader], count=1),
-            statement("decision.constant", model=other),
+            statement("decision.constant" + "_cost" * settings.has_costs, model=other),
         ]
     elif criterion == "accuracy" and other not in verdict.unfit and (lost := class_lost(measured, leader, other)):
         heading = statement("verdict.heading.trade_off", model=leader, rival=other)
         reasons = [lost, statement("verdict.depends")]
     elif stands == "unresolved":
         reasons = [Statement(f"decision.{criterion}.unresolved", values)]
+    elif doubt and doubt.key == UPSET:
+        heading, reasons = Statement("decision.heading.unfit", values), [doubt]
     else:
         code = "replace" if is_ahead and stands != "tied" else "keep"
         heading = Statement(f"decision.heading.{code}", values)
         reasons += [Statement(f"decision.{stands}", values)] if stands != "behind" else []
+        if code == "replace" and verdict.model == model:
+            peers = [name for name in (*verdict.places["unresolved"], *verdict.places["tied"]) if name != baseline]
+            reasons += [statement("decision.peers", rivals=peers, count=len(peers))] * bool(peers)
+        reasons += filter(None, [doubt])
     reasons += (
         _dearer_than_no_model(measured.model(model if code == "replace" else baseline), basis)
         if code != "undecided"

@@ -227,6 +227,9 @@ def _refuse_what_cannot_be_checked(required: Requirement, previous: Previous | N
         raise InputError("requirement.psi_change", value=required.text)
     if required.slices and not getattr(settings, required.slices.removesuffix("s")):
         raise InputError("requirement.needs_slices", value=required.text, option=SLICES[required.slices])
+    metric = METRICS.get(required.figure)
+    if required.slices and settings.prevalence and metric and metric.depends_on_prevalence:
+        raise InputError("requirement.slices_at_prevalence", value=required.text)
     if required.figure in NEED_THRESHOLD and not settings.has_threshold:
         raise InputError("risk.needs_threshold", flag=f'--require "{required.text}"')
 

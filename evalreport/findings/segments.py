@@ -13,11 +13,12 @@ _LARGE_FAULT = 1.5  # in log odds; the check is clear only where the search woul
 _WORDINGS = {"=": "is", "!=": "is_not", "<=": "at_most", ">": "above", "missing": "missing", "present": "present"}
 
 
-def segment_checks(model: ModelEvaluation, settings: Settings) -> Iterator[Check]:
+def segment_checks(model: ModelEvaluation, dropped: int, settings: Settings) -> Iterator[Check]:
     if model.search is None:
         return
     reach = model.search.reach
     could_tell = bool(reach and reach.log_odds and reach.log_odds <= _LARGE_FAULT)
+    could_tell &= dropped < model.search.least_cases  # or a whole segment may be among them
     if model.segments:
         yield Check("weak_segment", "found", model.name, None, weak_segment(model, model.segments[0], settings))
     else:

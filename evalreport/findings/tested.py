@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, groupby, permutations
 
-from evalreport.findings.statement import Check, Finding, finding
+from evalreport.findings.class_gaps import Rows, class_gaps
+from evalreport.findings.statement import Check, Finding, finding, statement
 from evalreport.measures.binary.calibration.reliability import Bin
 from evalreport.measures.model import ModelEvaluation
-from evalreport.measures.slices.slice import Slice
+from evalreport.measures.slices.slice import FEWEST_FOR_A_RATE, Slice
 from evalreport.measures.statistics.estimate import Estimate, wilson
 from evalreport.measures.statistics.gaps import ALARM_LEVEL, Side, Status, exceeds, is_outside, pooled, side, worst
 from evalreport.measures.task import Measurements
@@ -20,7 +21,6 @@ DRIFT = 0.25
 GAPS = {"auc": 0.05, "accuracy": 0.05, "recall": 0.1, "fpr": 0.1, "intercept": math.log(1.4)}
 _BAND = 0.08  # by which a band of probabilities may miss its observed rate
 TINY_GROUP = 10  # cases behind a figure; with fewer, a slice is never called clear
-_FEWEST_FOR_A_RATE = 5  # Wilson's interval holds on so few, so a glaring gap can still be found
 
 Labelled = tuple[str, Side | None]
 Outcome = tuple[Status, Finding | None]
@@ -38,8 +38,10 @@ class Examination:
         model = self.model
         if model.calibration:
             yield self._check("miscalibrated", None, [self._miscalibrated()])
-        if any(part.role == "train" for part in model.splits):
-            yield self._check("overfit", None, [self._overfit()])
+        # Validation rows are few, so they only ever raise the alarm.
+        falls = [*self._overfit("train"), *(one for one in self._overfit("validation") if one[0] == "found")]
+        if falls:
+            yield self._check("overfit", None, falls)
         periods = [part for part in model.periods if part.label]
         for parts in (periods, model.splits):
             if len(parts) > (parts is model.splits) and parts[0].shift:
@@ -75,6 +77,8 @@ class Examination:
             return "found", finding("miscalibrated", model.name, wording="uneven", metric="", **off)
         if len(data.classes) > 2:
             way = "multiclass_" + {"above": "over", "below": "under"}.get(way, way)
+        elif way == "extreme" and (model.calibration.slope.low or 0) <= 0:
+            way = "unrelated"
         values = {"confidence": model.calibration.mean_probability, "accuracy": model.accuracy.value}
         found = finding(
             "miscalibrated",
@@ -133,17 +137,28 @@ class Examination:
             for a, b in permutations([self._side(part, name) for part in parts], 2)
         )
 
-    def _overfit(self) -> Outcome:
-        metric = self.model.main_metric
-        train, test = (
-            next((self._side(p, metric) for p in self.model.splits if p.role == role), None)
-            for role in ("train", "test")
-        )
+    def _overfit(self, role: str) -> Iterator[Outcome]:
+        """From the rows with this role, if there are any, to the test rows."""
+        parts = [part for name in (role, "test") for part in self.model.splits if part.role == name]
+        if len(parts) < 2:
+            return
+        metric, families = self.model.main_metric, self._models * (1 if role == "train" else 4)
+        train, test = (self._side(part, metric) for part in parts)
         if not (train and test):
-            return "untested", None
-        wording = "" if metric == "auc" else "multiclass"
+            yield "untested", None
+            return
+        wording = "_".join(["validation"] * (role != "train") + ["multiclass"] * (metric != "auc"))
         found = finding("overfit", self.model.name, wording=wording, metric=metric, train=train.value, test=test.value)
-        return exceeds(train, test, OVERFIT, self._models), found
+        yield exceeds(train, test, OVERFIT, families), found
+        if role == "train":
+            yield from self._class_gaps("overfit", [[part] for part in parts])
+
+    def _class_gaps(self, code: str, parts: Sequence[Rows], families: int = 1) -> Iterator[Outcome]:
+        for gap in class_gaps(parts, self.level, self._models * families, in_order=code != "group_gap"):
+            label = self.measured.data.classes[gap.index]
+            cases = statement("finding.of_class" if label else "finding.of_negatives", label=label)
+            values = vars(gap) | {"cases": cases, "column": parts[0][0].column}
+            yield gap.status, finding(code, self.model.name, wording="class", metric="", **values)
 
     def _drift(self, parts: Sequence[Slice]) -> Iterator[Outcome]:
         tests = self._models * (len(self.model.periods) + len(self.model.splits))
@@ -157,17 +172,17 @@ class Examination:
     def _performance_drift(self, periods: Sequence[Slice]) -> Iterator[Outcome]:
         """Between any two periods, and between the first and the last of many taken together."""
         metrics = [self.model.main_metric, *["intercept"] * bool(self.model.calibration)]
+        ends = [(periods[:n], periods[-n:]) for n in sorted({len(periods) // 2, len(periods) // 4}) if n > 1]
         for metric in metrics:
             singles = list(combinations([(part.label, self._side(part, metric)) for part in periods], 2))
-            lengths = {length for length in (len(periods) // 2, len(periods) // 4) if length > 1}
-            stretches = [
-                (self._pooled(periods[:n], metric), self._pooled(periods[-n:], metric)) for n in sorted(lengths)
-            ]
+            stretches = [(self._pooled(first, metric), self._pooled(last, metric)) for first, last in ends]
             for pairs in filter(None, (singles, stretches)):
                 tests = self._models * len(metrics) * len(pairs) * (1 + bool(stretches))
                 yield from self._gaps("performance_drift", metric, metric, pairs, tests)
                 if metric == "intercept":
                     yield from self._gaps("performance_drift", metric, "rise", [pair[::-1] for pair in pairs], tests)
+        for parts in ([[part] for part in periods], *ends):
+            yield from self._class_gaps("performance_drift", parts, 1 + len(ends))
 
     def _group_gap(self, parts: Sequence[Slice], is_unevenly_calibrated: bool) -> Iterator[Outcome]:
         metrics, by_label = self.measured.task.gap_metrics, {part.label: part for part in parts}
@@ -186,6 +201,8 @@ class Examination:
                         found, *(by_label[str(found.statement.values[end])] for end in ("higher", "lower"))
                     )
                 yield status, found
+        if "recall" not in metrics:
+            yield from self._class_gaps("group_gap", [[part] for part in parts], families)
 
     def _with_base_rates(self, gap: Finding, higher: Slice, lower: Slice) -> Finding:
         """At one threshold, sound probabilities flag more of both classes where positives are commoner."""
@@ -222,7 +239,7 @@ class Examination:
 
     def _side(self, part: Slice, metric: str) -> Side | None:
         figure, cases = part.all_metrics[metric], part.cases_behind(metric)
-        if cases < (_FEWEST_FOR_A_RATE if metric in ("recall", "fpr") else TINY_GROUP):
+        if cases < (FEWEST_FOR_A_RATE if metric in ("recall", "fpr") else TINY_GROUP):
             return None
         if metric == "auc" and figure.value == 1 and figure.reason == "no_variation":
             # It has no interval. Classes seldom part so cleanly where the AUC is under 1 − 1/cases.

@@ -2,15 +2,18 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import gt
 
 from evalreport.findings.checks import has_too_few_cases
 from evalreport.findings.statement import Finding, Statement, statement
+from evalreport.measures.binary.model import BinaryModel
 from evalreport.measures.metrics import METRICS
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.task import Measurements
 from evalreport.settings import Settings
 
 Measured = Measurements[ModelEvaluation]
+UPSET = "verdict.upset"
 _FAILURES = ("worse_than_chance", "no_better_than_chance")
 _CODES = {
     "unresolved": "no_detectable_difference",
@@ -33,6 +36,7 @@ class Verdict:
     basis: str  # the metric that decides
     places: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the rivals, by `place`, and those set "aside"
     unfit: Sequence[str] = ()  # models that cannot win: a constant answer, or one that may be chance
+    reservations: tuple[Statement, ...] = ()  # the last of the statements
 
 
 def judge(measured: Measured, findings: Collection[Finding], settings: Settings) -> Verdict:
@@ -78,13 +82,34 @@ def class_lost(measured: Measured, leader: str, rival: str) -> Statement | None:
     """A class on which the more accurate model clearly loses, by more than it gains on any other or on their mean."""
     pair = measured.comparison(leader, rival)
     best, worst = ("best_class", "worst_class")[:: 1 if pair.a == leader else -1]
-    gain, loss = pair.lead(leader, best), pair.lead(rival, worst)
+    gain, loss = pair.lead(leader, best).value or 0, pair.lead(rival, worst).value or 0
     means = [measured.model(name).balanced_accuracy.value or 0 for name in (leader, rival)]
-    if (loss.low or 0) <= _CLASS_LOSS or ((loss.value or 0) <= (gain.value or 0) and means[0] > means[1]):
+    return _class_behind(measured, leader, rival) if loss > gain or means[0] <= means[1] else None
+
+
+def reservation(measured: Measured, leader: str, rival: str, basis: str, settings: Settings) -> Statement | None:
+    """Where the model that leads by the criterion is still clearly behind: on a class, or at the thresholds in use."""
+    if basis == "accuracy":
+        lost = _class_behind(measured, leader, rival)
+        return lost and statement("verdict.even_so", rival=rival, figures=lost)
+    if basis == "cost" or not settings.has_threshold:
         return None
-    index = measured.data.classes.index(pair.tests[worst].label)
-    own, other = (measured.model(name).recalls[index] for name in (leader, rival))
+    p, models = measured.comparison(leader, rival).accuracy_p_holm, measured.in_order([rival, leader])
+    theirs, ours = ((model.accuracy.value or 0, model.balanced_accuracy.value or 0) for model in models)
+    if p is None or p >= 1 - settings.level or not all(map(gt, theirs, ours)):  # and not just by flagging less
+        return None
+    rules = {model.choice.rule for model in models if isinstance(model, BinaryModel)}
+    is_same_job = len(rules) == 1 and rules.pop().name != "number"  # so another threshold is no remedy
+    return statement(UPSET if is_same_job else "summary.caution.at_threshold", model=leader, rival=rival)
+
+
+def _class_behind(measured: Measured, leader: str, rival: str) -> Statement | None:
+    pair = measured.comparison(leader, rival)
+    worst = "worst_class" if pair.a == leader else "best_class"
+    if (pair.lead(rival, worst).low or 0) <= _CLASS_LOSS:
+        return None
     label = pair.tests[worst].label
+    own, other = (measured.model(name).recalls[measured.data.classes.index(label)] for name in (leader, rival))
     return statement(
         "verdict.trade_off" + "_negative" * (not label), model=leader, rival=rival, label=label, own=own, other=other
     )
@@ -149,4 +174,7 @@ def _among_rivals(
     if nearest in ("unresolved", "behind"):
         key = "verdict.heading.best_of_rest" if aside and nearest == "behind" else f"verdict.{basis}.{_CODES[nearest]}"
     heading = statement(key, model=leader, models=[leader, *places[nearest]])
-    return Verdict(_CODES[nearest], leader, ranking, heading, tuple(sentences), basis, places | {"aside": aside}, unfit)
+    fit = (rival for rival in rivals if rival not in unfit)
+    doubts = tuple(filter(None, (reservation(measured, leader, rival, basis, settings) for rival in fit)))[:1]
+    places["aside"] = aside
+    return Verdict(_CODES[nearest], leader, ranking, heading, (*sentences, *doubts), basis, places, unfit, doubts)

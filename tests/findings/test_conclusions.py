@@ -137,7 +137,7 @@ def test_a_fault_is_found_and_its_absence_is_clear_only_with_enough_cases(change
 
 def test_an_untested_check_does_not_reassure(page):
     text = page(sliced(lambda x, at: x, n=60, group="part"), sections="data,subgroups")
-    assert "There are too few cases to rule out gaps between groups" in text and "no large gap" not in text
+    assert "These data cannot rule out gaps between groups" in text and "no large gap" not in text
 
 
 def test_a_group_with_none_of_nine_found_is_a_gap():
@@ -190,3 +190,91 @@ def test_weights_that_sum_to_one_are_shown_as_cases(page):
 )
 def test_numbers_read_right(lang, value, form, written):
     assert Translator(Settings(lang=lang, currency="ARS")).write(value, form) == written
+
+
+def collapsing(classes, parts, collapse=True, seed=0):
+    """Labels that are 92% right, but for a rare class that goes unseen in the last part."""
+    rng = np.random.default_rng(seed)
+    truth = np.where(rng.random(8000) < 0.03, 1, rng.choice([0, *range(2, classes)], 8000))
+    part = np.repeat(parts, 8000 // len(parts))
+    said = np.where(rng.random(8000) < 0.92, truth, (truth + 1) % classes)
+    said[(truth == 1) & (part == parts[-1]) & collapse] = 0
+    return pd.DataFrame({"y": truth, "pred": said, "part": part})
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.parametrize(
+    "option, parts, code",
+    [
+        ("period", ["q1", "q2", "q3", "q4"], "performance_drift"),
+        ("split", ["train", "test"], "overfit"),
+        ("group", ["north", "south"], "group_gap"),
+    ],
+)
+def test_accuracy_does_not_hide_a_rare_class_that_collapses(classes, option, parts, code):
+    found, sound = (
+        evalreport.evaluate(collapsing(classes, parts, collapse), predicted="pred", **{option: "part"})
+        for collapse in (True, False)
+    )
+    assert statuses(found, code) == ["found"] and "found" not in statuses(sound, code)
+    assert " 0%" in next(one.message for one in found.findings if one.code == code)
+
+
+def test_a_rise_is_not_called_no_change_and_months_with_no_year_follow_on(page):
+    truth, scores = simulated(3, 8000, (1.5,), 0.4)
+    months = np.repeat(["Nov", "Dec", "Jan", "Feb"], 2000)
+    ranks = stats.rankdata(scores["m0"])
+    frame = pd.DataFrame({"y": truth, "score": np.where(months == "Nov", ranks[::-1], ranks), "month": months})
+    evaluation = evalreport.evaluate(frame, period="month")
+    assert [part.label for part in evaluation.models["score"].periods] == ["Nov", "Dec", "Jan", "Feb"]
+    assert "than in “Nov”" in page(evaluation, sections="stability")
+
+
+def test_a_fall_from_validation_to_test_is_said(page):
+    truth, scores = simulated(3, 4000, (1.5,), 0.4)
+    part = np.repeat(["validation", "test"], 2000)
+    noise = np.random.default_rng(0).normal(size=4000) * (part == "test")
+    evaluation = evalreport.evaluate(pd.DataFrame({"y": truth, "score": scores["m0"] + noise, "s": part}), split="s")
+    assert "better on the validation rows" in page(evaluation, sections="splits")
+
+
+def test_a_better_auc_does_not_replace_a_model_that_is_better_at_the_job_asked_for():
+    rng = np.random.default_rng(0)
+    truth = rng.random(6000) < 0.2
+    old = rng.normal(size=6000) + 9 * truth * (rng.random(6000) < 0.3)
+    scores = {"old": old, "new": rng.normal(size=6000) + 1.1 * truth}
+    assert evalreport.evaluate(truth, scores, baseline="old", at="top:50%").decision.code == "replace"
+    evaluation = evalreport.evaluate(truth, scores, baseline="old", at="top:5%")
+    assert evaluation.decision.code == "undecided"
+    assert all("old is right significantly more often" in c.message for c in (evaluation.decision, evaluation.verdict))
+
+
+def test_a_rival_that_is_plainly_better_is_not_hidden_by_a_lazy_one():
+    rows = [
+        (1, 1, 0, 1, 140),
+        (1, 0, 0, 1, 30),
+        (1, 0, 1, 0, 30),
+        (0, 1, 0, 1, 300),
+        (0, 1, 0, 0, 200),
+        (0, 0, 0, 0, 3300),
+    ]
+    frame = pd.DataFrame(rows, columns=["y", "old", "lazy", "good", "n"])
+    evaluation = evalreport.evaluate(frame, predicted=["old", "lazy", "good"], count="n", baseline="old")
+    assert (evaluation.decision.code, evaluation.decision.model) == ("replace", "good")
+
+
+def test_keeping_the_more_accurate_model_says_where_the_other_is_better():
+    frame = counted((1, 1, 1, 300), (1, 0, 1, 100), (1, 0, 0, 100), (0, 0, 1, 200), (0, 0, 0, 300))
+    decision = labels(frame, baseline="old").decision
+    assert decision.code == "keep" and "old gets 60% of the cases right, and new gets 80%" in decision.message
+
+
+def test_a_replacement_names_the_rival_that_may_do_as_well():
+    decision = evalreport.evaluate(*simulated(2, 1000, (1, 2, 2)), baseline="m0").decision
+    assert decision.code == "replace" and "may do about as well" in decision.message
+
+
+def test_probabilities_that_say_nothing_are_not_called_extreme():
+    rng = np.random.default_rng(0)
+    evaluation = evalreport.evaluate(rng.random(3000) < 0.5, rng.uniform(0.3, 0.7, 3000))
+    assert any("do not follow the real risks" in found.message for found in evaluation.findings)

@@ -52,7 +52,7 @@ def test_where_no_condition_names_the_rest_the_segment_is_said_to_hold(is_right,
     (segment,) = evaluation.to_dict()["models"][0]["segments"]
     right = filtered(frame, segment["conditions"]).index
     assert segment["kind"] == "off_elsewhere" and is_right[right].mean() > 0.9
-    assert "holds up on cases with" in text and f"but {verb}estimates the rest" in text and "the worst" not in text
+    assert "is close on cases with" in text and f"but {verb}estimates the rest" in text and "the worst" not in text
     assert_quotes(text, frame.drop(right))
 
 

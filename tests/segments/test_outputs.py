@@ -31,7 +31,7 @@ def test_the_section_gives_the_segment_its_cost_and_its_neighbours(tmp_path):
         in text
     )
     assert f"{(rows['y'] - rows['score']).sum():.0f} more than it expected" in text
-    assert f"plan other than “prepaid”; age over {age}" in text and "Neither condition does this alone" in text
+    assert f"plan other than “prepaid”; age over {age}" in text and "only one of the two conditions" in text
 
 
 def test_probabilities_that_are_off_everywhere_are_not_quoted(tmp_path):

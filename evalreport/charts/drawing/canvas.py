@@ -84,6 +84,9 @@ class Canvas:
             else:
                 self.label(axes, label, 0, tick, on=blended, dx=-1.4, ha="right")
         if title and across:
+            centre = axes.get_position().intervalx.mean() * self.width
+            if text_width(title, TEXT) > 2 * min(centre, self.width - centre):
+                title = title.partition(" (")[0]
             self.label(axes, title, 0.5, 0, on=axes.transAxes, dy=-8.6, ha="center", va="baseline", size=TEXT)
         elif title:
             offset = -3.4 - max((text_width(label) for label in labels), default=0)

@@ -1,9 +1,10 @@
 """The headings of the sections that rest on checks. Each speaks of the worst, and reassures only when all are clear."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 from evalreport.findings.statement import Check, Statement, condensed, statement
-from evalreport.findings.tested import CALIBRATION_BOUNDS, is_close
+from evalreport.findings.tested import CALIBRATION_BOUNDS, GAPS, is_close
 from evalreport.measures.model import ModelEvaluation
 
 _SECTIONS = {  # their checks, the gravest first, each with the wording of its heading
@@ -49,7 +50,10 @@ def _heading(section: str, ranked: Sequence[ModelEvaluation], checks: Sequence[C
     by_base_rate = [one for one in found if one.statement.key == "finding.group_gap_base_rate"]
     shared = [one for one in found if one.statement.key == "finding.group_miscalibrated_overall"] * bool(by_base_rate)
     for code, wording in _SECTIONS[section].items():
-        if models := {one.model for one in found if one.code == code and one not in by_base_rate + shared}:
+        own = [one for one in found if one.code == code and one not in by_base_rate + shared]
+        if own and all("overfit_validation" in one.statement.key for one in own):
+            wording = "validation"
+        if models := {one.model for one in own if wording == "validation" or "_validation" not in one.statement.key}:
             return _naming(
                 f"{section}.heading.{wording}", [m.name for m in ranked if m.name in models or None in models]
             )
@@ -57,13 +61,29 @@ def _heading(section: str, ranked: Sequence[ModelEvaluation], checks: Sequence[C
         return statement("subgroups.heading.base_rate")
     if section == "calibration":
         fits = {model.name: model.calibration.metrics for model in ranked if model.calibration}
-        if good := [name for name, fit in fits.items() if all(is_close(fit[key], key) for key in CALIBRATION_BOUNDS)]:
-            return _naming("calibration.heading.good", good)
-        return statement("calibration.heading.unsure")
+        good = [name for name, fit in fits.items() if all(is_close(fit[key], key) for key in CALIBRATION_BOUNDS)]
+        if not good:
+            return statement("calibration.heading.unsure")
+        first = next(iter(fits))
+        return (
+            _naming("calibration.heading.good", good) if first in good else _naming("calibration.heading.open", [first])
+        )
     is_clear = {check.status for check in checks if check.model} == {"clear"}
+    if section == "stability" and (rise := next(filter(None, map(_rise, ranked)), None)):
+        return rise
     if section == "stability" and is_clear and len(ranked[0].splits) > 1:
         return statement("stability.heading.clear_in_test")
     return statement(f"{section}.heading.{'clear' if is_clear else 'untested'}")
+
+
+def _rise(model: ModelEvaluation) -> Statement | None:
+    """It is no fault, but nor is it no change."""
+    figures = [(part.label, part.all_metrics[model.main_metric]) for part in model.periods if part.label]
+    known = [(label, one.low, one.high) for label, one in figures if one.low is not None and one.high is not None]
+    rises = [(low - high, early, late) for (early, _, high), (late, low, _) in combinations(known, 2)]
+    if not rises or max(rises)[0] <= GAPS[model.main_metric] / 2:
+        return None
+    return statement("stability.heading.rise", model=model.name, early=max(rises)[1], late=max(rises)[2])
 
 
 def _naming(key: str, names: Sequence[str]) -> Statement:

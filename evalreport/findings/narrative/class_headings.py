@@ -14,7 +14,7 @@ from evalreport.measures.slices.slice import Slice
 def headings(ranked: Sequence[MulticlassModel], checks: Sequence[Check]) -> Mapping[str, Statement]:
     """`ranked` open with the model that the pages are about."""
     focus, checked = ranked[0], checked_headings(ranked, checks)
-    is_trained = any(part.role == "train" for part in focus.splits)
+    is_checked = any(check.code == "overfit" for check in checks)
     return {
         "classes": _classes(focus),
         "confusion": _confusion(focus),
@@ -22,7 +22,7 @@ def headings(ranked: Sequence[MulticlassModel], checks: Sequence[Check]) -> Mapp
         "groups": checked["subgroups"],
         "periods": checked["stability"],
         "folds": _slices("folds", focus, focus.folds),
-        "splits": checked["splits"] if is_trained else _slices("splits", focus, focus.splits),
+        "splits": checked["splits"] if is_checked else _slices("splits", focus, focus.splits),
     }
 
 

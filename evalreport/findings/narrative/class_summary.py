@@ -61,7 +61,7 @@ def summarise(
         _key_figures(model, classes),
         tuple(classes[:_CLASSES_SHOWN]),
         contrast(measured, verdict, decision, basis, settings),
-        tuple(condensed(found)),
+        (*condensed(found), *(() if decision else verdict.reservations)),
         any(caution.metric == "auc" for caution in found),
     )
 

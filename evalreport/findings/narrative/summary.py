@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from operator import gt
 
 from evalreport.findings.basis import Basis, finds_too_little
 from evalreport.findings.decision import Decision
@@ -90,7 +89,8 @@ def summarise(
         contrast(measured, verdict, decision, basis, settings),
         (
             *condensed(found),
-            *(_about_thresholds(measured, verdict, decision, basis, settings) if verdict.model else ()),
+            *(() if decision or basis.is_top_tenth else verdict.reservations),
+            *(_about_thresholds(model, decision, basis, settings) if verdict.model else ()),
         ),
         measure,
         measure != "auc" and any(caution.metric == "auc" for caution in found),
@@ -176,19 +176,12 @@ def _replacement(
 
 
 def _about_thresholds(
-    measured: BinaryMeasurements, verdict: Verdict, decision: Decision | None, basis: Basis, settings: Settings
+    model: BinaryModel, decision: Decision | None, basis: Basis, settings: Settings
 ) -> list[Statement]:
-    model = measured.model(basis.focus)
     point, lines = model.operating_point, []
     if basis.is_top_tenth:
         values = {"recall": model.recall.value, "share": model.share_flagged.value}
         return [statement("summary.caution.too_little", threshold=point.threshold, **values)]
-    if basis.criterion == "auc":
-        leader, *rivals = verdict.ranking
-        if decision:
-            leader, *rivals = (decision.model, decision.baseline)[:: 1 if (decision.gain.value or 0) > 0 else -1]
-        ahead = [name for name in rivals if _is_ahead_at_threshold(measured, name, leader, settings)]
-        lines += [statement("summary.caution.at_threshold", model=leader, rival=name) for name in ahead[:1]]
     if finds_too_little(model):
         lines.append(statement("summary.caution.little", model=model.name, threshold=point.threshold))
     elif model.choice.is_arbitrary:
@@ -197,10 +190,3 @@ def _about_thresholds(
             statement("summary.caution.default" + "_with_trade" * bool(trade), threshold=point.threshold, trade=trade)
         )
     return lines + [statement("decision.costs_given")] * bool(decision and settings.has_costs)
-
-
-def _is_ahead_at_threshold(measured: BinaryMeasurements, rival: str, leader: str, settings: Settings) -> bool:
-    """Whether it is significantly more accurate there, and not just by flagging less."""
-    p = measured.comparison(leader, rival).accuracy_p_holm
-    ours, theirs = ((m.accuracy.value or 0, m.balanced_accuracy.value or 0) for m in measured.in_order([rival, leader]))
-    return p is not None and p < 1 - settings.level and all(map(gt, ours, theirs))

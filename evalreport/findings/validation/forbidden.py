@@ -34,6 +34,7 @@ NOT_OF_RISK_MODELS = (*_AT_THRESHOLD, "curves_cross")
 _OF_SLICES = {
     "group_gap": "groups",
     "group_miscalibrated": "groups",
+    "grade_underestimated": "grades",
     "drift": "periods",
     "performance_drift": "periods",
 }

@@ -80,8 +80,8 @@ class Previous:
     def _is_fall(self, one: Change) -> bool:
         return self.is_shown(one) and (one.change.value or 0) < -self.settings.margin
 
-    def is_shown(self, one: Change) -> bool:
-        return one.p is not None and one.p * len(self.matches) < _ALARM
+    def is_shown(self, one: Change, figures: int = 1) -> bool:
+        return one.p is not None and one.p * figures * len(self.matches) < _ALARM
 
     def checks(self) -> Iterator[Check]:
         for name in self.matches:

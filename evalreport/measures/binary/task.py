@@ -17,7 +17,7 @@ from evalreport.measures.binary.thresholds.point import point_at
 from evalreport.measures.comparison import PairedTest, class_tests, compare
 from evalreport.measures.data import BinaryData, summarise_data
 from evalreport.measures.model import ModelEvaluation
-from evalreport.measures.slices.slice import Slice
+from evalreport.measures.slices.slice import FEWEST_FOR_A_RATE, Slice
 from evalreport.measures.slices.stability import Reference
 from evalreport.measures.statistics.variance import Sample
 from evalreport.measures.task import DefaultThresholds, Measurements, Task
@@ -97,10 +97,11 @@ class BinaryTask(ScoredTask):
     ) -> BinarySlice:
         assert isinstance(whole, BinaryModel)
         sample, tallied = Sample(rows.truth, rows.design), tally(model, rows.truth, rows.design)
-        return BinarySlice(
-            **vars(scored_slice(part, tallied, sample, reference, settings)),
-            operating_point=point_at(whole.choice.threshold, tallied, sample, settings),
-        )
+        point = point_at(whole.choice.threshold, tallied, sample, settings)
+        if model.is_labels:
+            recalls = enumerate((point.specificity, point.recall))
+            part = replace(part, recalls={at: one for at, one in recalls if part.cases[at] >= FEWEST_FOR_A_RATE})
+        return BinarySlice(**vars(scored_slice(part, tallied, sample, reference, settings)), operating_point=point)
 
 
 def scored_slice(

@@ -6,13 +6,14 @@ from evalreport.errors import InputError
 from evalreport.measures.binary.curves import Curve, curve
 from evalreport.measures.comparison import PairedTest, accuracy_test, class_tests, compare
 from evalreport.measures.data import summarise_data
+from evalreport.measures.metrics import METRICS
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.multiclass.matrix import Matrix, predicted_classes, share_of
 from evalreport.measures.multiclass.model import MulticlassModel, measure_model
 from evalreport.measures.multiclass.overall import overall
 from evalreport.measures.multiclass.probabilities import top_label_in_slice
 from evalreport.measures.multiclass.ranking import areas, class_tally
-from evalreport.measures.slices.slice import Slice
+from evalreport.measures.slices.slice import FEWEST_FOR_A_RATE, Slice
 from evalreport.measures.slices.stability import Reference
 from evalreport.measures.task import DefaultThresholds, Measurements, Task
 from evalreport.predictions import Model, Predictions
@@ -71,7 +72,9 @@ class MulticlassTask(Task):
             "auc": areas(model, rows.truth, rows.design, matrix.size, settings.level).macro,
             **top_label_in_slice(model, matrix.predicted, matrix.predicted == rows.truth, rows.design, settings),
         }
-        return replace(part, metrics=metrics)
+        common = (at for at, cases in enumerate(part.cases) if cases >= FEWEST_FOR_A_RATE)
+        recalls = {at: matrix.against_the_rest(at).estimate(METRICS["recall"], settings) for at in common}
+        return replace(part, metrics=metrics, recalls=recalls)
 
     def reference(self, rows: Predictions, model: Model) -> None:
         return None

@@ -9,6 +9,7 @@ from evalreport.measures.slices.stability import Shift
 from evalreport.measures.statistics.estimate import Estimate
 
 KINDS = ("groups", "folds", "splits", "periods")
+FEWEST_FOR_A_RATE = 5  # cases. Wilson's interval holds on so few, so a glaring gap can still be found
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -22,6 +23,7 @@ class Slice(Metrics):
     role: str  # of a split: "train", "validation" or "test"
     metrics: Mapping[str, Estimate] = field(default_factory=dict)
     shift: Shift | None = None
+    recalls: Mapping[int, Estimate] = field(default_factory=dict)  # by class, for a model that is judged by accuracy
 
     @property
     def n(self) -> int:

@@ -43,7 +43,7 @@ class NetBenefit:
     risks: Floats  # at which acting and not acting are equally good
     model: Floats
     everybody: Floats
-    useful: tuple[float, float] | None  # the longest stretch where the model beats acting on all and on none
+    useful: tuple[float, float] | None  # of the stretches where it beats acting on all and on none, that of most gain
 
     @property
     def goes_on(self) -> bool:
@@ -58,9 +58,8 @@ def net_benefit(tally: Tally, prevalence: float, settings: Settings) -> NetBenef
     cells = in_use(tally.cells([tally.cut(threshold, settings.inclusive) for threshold in thresholds]), settings)
     odds = risks / (1 - risks)
     model, everybody = (cells.tp - cells.fp * odds) / sum(cells), prevalence - (1 - prevalence) * odds
-    ahead = np.concatenate(([False], model > np.maximum(everybody, 0) + 1e-12, [False]))
-    starts, ends = np.flatnonzero(np.diff(ahead)).reshape(-1, 2).T
-    if not len(starts) or (ends - starts).max() < 3:
-        return NetBenefit(risks, model, everybody, None)
-    longest = (ends - starts).argmax()
-    return NetBenefit(risks, model, everybody, (float(risks[starts[longest]]), float(risks[ends[longest] - 1])))
+    gain = model - np.maximum(everybody, 0)
+    edges = np.flatnonzero(np.diff(np.concatenate(([False], gain > 1e-12, [False])))).reshape(-1, 2)
+    stretches = [slice(start, end) for start, end in edges if end - start >= 3]
+    best = max(stretches, key=lambda stretch: float(gain[stretch].sum()), default=None)
+    return NetBenefit(risks, model, everybody, best and (float(risks[best][0]), float(risks[best][-1])))

@@ -1,0 +1,27 @@
+"""A gate does not pass on what it could not see."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import evalreport
+from tests.cases import simulated
+
+
+@pytest.fixture
+def frame():
+    truth, scores = simulated(5, 9000, (1.5,))
+    return pd.DataFrame({"y": truth, "score": scores["m0"], "kind": np.resize(["a", "b", "c"], 9000)})
+
+
+@pytest.mark.parametrize("option, code", [("grade", "grade_underestimated"), ("feature", "weak_segment")])
+def test_a_finding_is_not_ruled_out_where_every_row_was_dropped(frame, option, code):
+    assert evalreport.evaluate(frame, forbid=code, **{option: "kind"}).passed
+    frame.loc[frame.kind == "c", "score"] = np.nan
+    assert not evalreport.evaluate(frame, forbid=code, **{option: "kind"}).passed
+
+
+def test_a_figure_that_depends_on_the_prevalence_is_not_gated_in_groups_whose_rate_is_unknown(frame):
+    assert evalreport.evaluate(frame, group="kind", prevalence=0.02, require="recall@groups>=0.1").passed
+    with pytest.raises(evalreport.InputError, match="depends on the share of positives"):
+        evalreport.evaluate(frame, group="kind", prevalence=0.02, require="precision@groups>=0.1")
