@@ -88,8 +88,12 @@ def decide(measured: Measured, verdict: Verdict, basis: Basis, settings: Setting
         if code != "undecided"
         else []
     )
-    difference = () if gain.low is None else (Statement(f"decision.{criterion}.difference", values),)
-    return Decision(code, model, baseline, heading, tuple(reasons), difference, gain, stands != "unresolved")
+    difference = []
+    if gain.low is not None and gain.high is not None:
+        difference.append(Statement(f"decision.{criterion}.difference", values))
+        if reasons[0].key.endswith(".unresolved") and gain.low * gain.high > 0:
+            difference.append(statement("decision.stricter"))
+    return Decision(code, model, baseline, heading, tuple(reasons), tuple(difference), gain, stands != "unresolved")
 
 
 def _dearer_than_no_model(chosen: ModelEvaluation, basis: Basis) -> list[Statement]:

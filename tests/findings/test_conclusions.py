@@ -8,7 +8,7 @@ from scipy import stats
 import evalreport
 from evalreport.language.translator import Translator
 from evalreport.settings import Settings
-from tests.cases import codes, html_text, simulated
+from tests.cases import CHURN, codes, html_text, simulated
 
 
 def counted(*lines):
@@ -278,3 +278,9 @@ def test_probabilities_that_say_nothing_are_not_called_extreme():
     rng = np.random.default_rng(0)
     evaluation = evalreport.evaluate(rng.random(3000) < 0.5, rng.uniform(0.3, 0.7, 3000))
     assert any("do not follow the real risks" in found.message for found in evaluation.findings)
+
+
+def test_an_interval_that_misses_zero_says_why_it_decides_nothing(page):
+    evaluation = evalreport.evaluate(CHURN, baseline="Bayes", cost_fp=10, cost_fn=50)
+    assert evaluation.decision.code == "undecided" and "the test is stricter" in evaluation.decision.message
+    assert "too near zero to rule out chance" in page(evaluation, kind="summary")

@@ -96,3 +96,13 @@ def test_language_paper_logo_and_accent(cli):
     (image,) = document.part.package.image_parts
     picture, (shape,) = Image.open(io.BytesIO(image.blob)), document.inline_shapes
     assert picture.getpixel((9, 9)) == (255, 0, 0, 255) and (round(shape.width.mm), round(shape.height.mm)) == (44, 11)
+
+
+def test_a_heading_stays_with_its_chart_across_the_paragraph_between_them():
+    paragraphs = written("review", "en")[1].paragraphs
+    leads = [
+        lead
+        for heading, lead, chart in zip(paragraphs, paragraphs[1:], paragraphs[2:], strict=False)
+        if (heading.style.name, lead.style.name, chart.style.name) == ("Heading 1", "Body Text", "Figure")
+    ]
+    assert leads and all(lead.paragraph_format.keep_with_next for lead in leads)

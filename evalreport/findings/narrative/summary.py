@@ -168,7 +168,8 @@ def _replacement(
             "loss": -gain.low,
             "saving": gain.high,
         }
-        note = Statement("decision.note." + ("either" if gain.low < 0 < gain.high else "range"), values)
+        reach = "either" if gain.low < 0 < gain.high else "range" if decision.is_shown else "near"
+        note = Statement(f"decision.note.{reach}", values)
         label = Statement(f"decision.figure.{way}" + "_perhaps" * (not decision.is_shown), values)
         recall = KeyFigure(usual[0].share, usual[0].label, _flagging(new, basis))
         usual = KeyFigure(size, label, note, "money"), recall, usual[1]

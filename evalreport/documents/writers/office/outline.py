@@ -53,6 +53,7 @@ class Paragraph:
     anchor: str = ""  # a heading's own, or the one that an entry leads to
     depth: int = 0  # of an item, among nested lists
     number: int | None = None  # of an item in a numbered list
+    keeps_next: bool = False  # on the page of what follows
 
 
 @dataclass(frozen=True)

@@ -140,7 +140,8 @@ class _Reader:
             base = replace(base, size=_HEADLINE)
         if text := self._text.read(parent, base, content):
             anchor = place.anchor if place.role in HEADINGS else ""
-            yield Paragraph(text, place.role, _align(parent), anchor, max(place.depth, 0), place.number)
+            keeps_next = parent.style.get("break-after") == "avoid"
+            yield Paragraph(text, place.role, _align(parent), anchor, max(place.depth, 0), place.number, keeps_next)
         yield from self._images([part for part in content if isinstance(part, Element) and part.is_shown])
 
     def _images(self, elements: Sequence[Element]) -> Iterator[Block]:

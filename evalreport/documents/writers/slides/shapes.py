@@ -137,12 +137,14 @@ class Shapes:
         return f'<a:p><a:pPr {indent} algn="{_ALIGNMENTS[paragraph.align]}">{spacing}{bullet}</a:pPr>{runs}</a:p>'
 
     def _runs(self, text: Text, ruler: Ruler, look: Run | None = None, *, is_shaded: bool = False) -> str:
-        """On a shade of ours, text is dark whatever the theme. On a dark slide, it takes only the theme's colours."""
+        """On a shade of ours, text is dark whatever the theme. On a dark slide, words take the theme's colours."""
         written, look = [], look or Run("")
         for run in in_one_line(text):
             colour = run.colour or look.colour
             colour = {"": INK[1:], "muted": MUTED[1:]}.get(colour, colour) if is_shaded else colour
-            colour = "" if self._is_dark and not is_shaded and colour not in ("accent", "muted") else colour
+            is_key = len(run.text.strip()) == 1 and not run.text.strip().isalnum()  # its colour is what it says
+            if self._is_dark and not (is_shaded or is_key or colour in ("accent", "muted")):
+                colour = ""
             link = run.link and self.slide.part.relate_to(run.link, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
             attributes = (
                 f'lang={quoteattr(self.language)} sz="{round(100 * ruler.size_of(run))}"'

@@ -153,7 +153,7 @@ def _messages(passage: _Passage, kind: str) -> Iterator[Message]:
     if not blocks:  # a heading over other headings
         yield Message("", passage.title, ((Paragraph((Run(passage.topic),), "lead"),),), "")
     elif is_method:
-        yield message(_as_points(blocks[:1]))
+        yield message(blocks[:3], blocks[:2], _as_points(blocks[:1]))
     elif is_whole or not exhibits:
         yield message(blocks if is_whole or len(blocks) > 2 or has_role(blocks[0], "item") else _as_points(blocks))
     elif is_report and "summary" not in passage.names:

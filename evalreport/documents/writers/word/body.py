@@ -77,7 +77,7 @@ class Body:
             case PageBreak():
                 self._starts_page = True
             case Paragraph():
-                return self._prose(block, keeps)
+                return self._prose(block, keeps or block.keeps_next)
             case Table():
                 return self._before_table() + data_table(block, room, self._ruler, self._text, keeps_next=keeps)
             case Columns():
