@@ -129,7 +129,7 @@ class Translator:
     ) -> str:
         """`opens` is false for a phrase that stands within another sentence."""
         key, own = (what.key, what.values) if isinstance(what, Statement) else (what, {})
-        values = {**self._nouns, **own, **given}
+        values = {"half": 0.5, **self._nouns, **own, **given}  # even that takes the locale's decimal mark
         pattern = self._patterns[key]
         if not isinstance(pattern, str):
             count: Any = values["count"]

@@ -44,4 +44,4 @@ def test_a_phrase_within_a_sentence_gets_no_capital():
     said = Translator(Settings(lang="es")).translate(
         "thresholds.heading.wider", start=0.3, end=0.2, found=found, alarms=alarms
     )
-    assert "75 casos positivos más" in said
+    assert "detectar otros 75 casos positivos" in said
