@@ -86,6 +86,7 @@ class Origin:
     decimals: int | None = None  # to which the scores were rounded, so that a cluster could count the rows
     places: tuple[Callable[[Array], dict[str, list[object]]], ...] = ()  # for each model, some rows' lines and ids
     lost_slices: tuple[LostSlice, ...] = ()
+    dropped_by_class: tuple[int, ...] = ()  # of those whose true class is known
 
 
 @dataclass(frozen=True, eq=False)

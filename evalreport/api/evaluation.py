@@ -46,6 +46,8 @@ class RequirementResult:
     model: str
     passed: bool
     message: str
+    measured: float | None = None  # of several slices, the worst
+    threshold: float | None = None
 
 
 class Evaluation:
@@ -103,7 +105,10 @@ class Evaluation:
     def requirements(self) -> tuple[RequirementResult, ...]:
         """Each of `require`, for each model that it applies to."""
         t = self._results.translator().translate
-        return tuple(RequirementResult(o.text, o.model, o.passed, t(o.statement)) for o in self._results.requirements)
+        return tuple(
+            RequirementResult(o.text, o.model, o.passed, t(o.statement), o.measured, o.threshold)
+            for o in self._results.requirements
+        )
 
     @property
     def passed(self) -> bool:

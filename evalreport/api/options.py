@@ -55,7 +55,7 @@ class DataOptions(_Options, total=False):
     """The column of periods, or of dates to take by month."""
     fold: Column | None
     """The column of cross-validation folds."""
-    grade: str | None
+    grade: Column | None
     """The column of rating grades, to back-test."""
     split: Column | None
     """The column that marks training, validation and test rows."""

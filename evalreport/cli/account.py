@@ -29,7 +29,8 @@ def give_account(results: Results, terminal: Terminal) -> None:
         if column := getattr(results.settings, name):
             terminal.show(t(f"terminal.design.{name}", column=column, size=data.effective_size, clusters=data.clusters))
     if isinstance(data, BinaryData):
-        terminal.show(t("terminal.positive", label=data.positive_label, count=data.positives, share=data.prevalence))
+        key = "terminal.positive" + "_weighted" * bool(data.effective_size)
+        terminal.show(t(key, label=data.positive_label, count=data.positives, share=data.prevalence))
     else:
         terminal.show(t("terminal.classes", count=len(data.classes), labels=data.classes))
     terminal.show()

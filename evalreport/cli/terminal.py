@@ -1,10 +1,11 @@
 """Standard error, where the command speaks. Standard output is for results alone."""
 
+import os
 import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any
 
@@ -22,6 +23,14 @@ _GAP = 2  # rich's padding between two columns
 def printable(text: str) -> str:
     """Users' text cannot move the cursor or recolour the screen."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def _write(text: str) -> None:
+    """That nobody is listening is no reason not to write the report."""
+    try:
+        print(text, end="", file=sys.stderr, flush=True)
+    except OSError:  # what is left in its buffer would fail every later flush
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
 def _room_for(widths: Sequence[int]) -> int:
@@ -58,8 +67,7 @@ class Terminal:
         self.show(translator_for(self.wording).translate(key, **values))
 
     def show(self, text: str = "") -> None:
-        with suppress(OSError):  # nobody is listening, which is no reason not to write the report
-            print(printable(text), file=sys.stderr)
+        _write(printable(text) + "\n")
 
     def refuse(self, error: EvalReportError) -> None:
         from evalreport.language.translator import explain
@@ -92,8 +100,7 @@ class Terminal:
             table.add_row(*(Text(printable(cell)) for cell in row))
         with console.capture() as capture:
             console.print(table)
-        with suppress(OSError):
-            sys.stderr.write(capture.get())
+        _write(capture.get())
 
     @contextmanager
     def showing_warnings(self) -> Iterator[None]:

@@ -77,9 +77,10 @@ def _copy_access(old: Path, new: Path) -> None:
 
 def write_to_standard_output(content: bytes) -> None:
     """A reader that has gone, as `head` does, has what it wanted."""
-    with _explained(Path("-")):
+    with _explained(Path("stdout")):
         try:
-            sys.stdout.buffer.write(content)
+            while content:  # an unbuffered stream may take only a part
+                content = content[sys.stdout.buffer.write(content) :]
             sys.stdout.flush()
         except OSError as error:
             # Python flushes again as it exits, and would complain there.

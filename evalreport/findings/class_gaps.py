@@ -36,6 +36,15 @@ def class_gaps(parts: Sequence[Rows], level: float, families: int, *, in_order: 
     return sorted(gaps, key=lambda gap: round(gap.lower_value - gap.higher_value, 9))
 
 
+def comes_from_mix(higher: Slice, lower: Slice) -> bool:
+    """Whether two thirds of a gap in accuracy would go if both slices had the classes of either."""
+    own, other = ({k: r.value for k, r in part.recalls.items() if r.value is not None} for part in (higher, lower))
+    if not own or own.keys() != other.keys():
+        return False
+    left = (sum(part.cases[k] * (own[k] - other[k]) for k in own) / part.n for part in (higher, lower))
+    return 3 * max(left) < (higher.accuracy.value or 0) - (lower.accuracy.value or 0)
+
+
 def _against_the_best(known: Sequence[tuple[str, Side]], in_order: bool) -> Iterator[tuple[tuple[str, Side], ...]]:
     """Each with the one that is most surely high: of those before it, or of all."""
     for at in range(1, len(known)) if in_order else range(len(known)):

@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 from evalreport.findings.basis import Basis
 from evalreport.findings.statement import Statement, statement
-from evalreport.findings.verdict import UPSET, Measured, Verdict, class_lost, place, reservation
+from evalreport.findings.verdict import UPSETS, Measured, Verdict, class_lost, depends, place, reservation
 from evalreport.measures.binary.model import BinaryModel
+from evalreport.measures.binary.thresholds.costs import NEARLY
 from evalreport.measures.metrics import METRICS
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.statistics.estimate import Estimate
 from evalreport.settings import Settings
+
+_BRIER_MARGIN = 0.02  # of the score
 
 
 @dataclass(frozen=True)
@@ -70,10 +73,10 @@ def decide(measured: Measured, verdict: Verdict, basis: Basis, settings: Setting
         ]
     elif criterion == "accuracy" and other not in verdict.unfit and (lost := class_lost(measured, leader, other)):
         heading = statement("verdict.heading.trade_off", model=leader, rival=other)
-        reasons = [lost, statement("verdict.depends")]
+        reasons = [lost, *depends(measured, leader, other)]
     elif stands == "unresolved":
         reasons = [Statement(f"decision.{criterion}.unresolved", values)]
-    elif doubt and doubt.key == UPSET:
+    elif doubt and doubt.key in UPSETS:
         heading, reasons = Statement("decision.heading.unfit", values), [doubt]
     else:
         code = "replace" if is_ahead and stands != "tied" else "keep"
@@ -83,11 +86,12 @@ def decide(measured: Measured, verdict: Verdict, basis: Basis, settings: Setting
             peers = [name for name in (*verdict.places["unresolved"], *verdict.places["tied"]) if name != baseline]
             reasons += [statement("decision.peers", rivals=peers, count=len(peers))] * bool(peers)
         reasons += filter(None, [doubt])
-    reasons += (
-        _dearer_than_no_model(measured.model(model if code == "replace" else baseline), basis)
-        if code != "undecided"
-        else []
-    )
+    chosen, rejected = measured.in_order([model, baseline] if code == "replace" else [baseline, model])
+    reasons += [*dearer_than_no_model(chosen, basis), *_cheaper_at_another_threshold(rejected, chosen)]
+    if not settings.has_threshold and (closer := _closer_probabilities(measured, rejected, chosen, settings)):
+        reasons.append(closer)
+        if heading.key == "decision.heading.undecided":
+            heading = Statement("decision.heading.undecided_ranking", values)
     difference = []
     if gain.low is not None and gain.high is not None:
         difference.append(Statement(f"decision.{criterion}.difference", values))
@@ -96,7 +100,25 @@ def decide(measured: Measured, verdict: Verdict, basis: Basis, settings: Setting
     return Decision(code, model, baseline, heading, tuple(reasons), tuple(difference), gain, stands != "unresolved")
 
 
-def _dearer_than_no_model(chosen: ModelEvaluation, basis: Basis) -> list[Statement]:
+def _cheaper_at_another_threshold(rejected: ModelEvaluation, chosen: ModelEvaluation) -> list[Statement]:
+    costs = rejected.plot_data.costs if isinstance(rejected, BinaryModel) and not rejected.is_labels else None
+    if not costs or costs.lowest * (1 + NEARLY) >= min(model.cost.value or 0 for model in (rejected, chosen)):
+        return []
+    values = {"model": rejected.name, "rival": chosen.name, "threshold": costs.cheapest_threshold}
+    return [Statement("decision.other_threshold", values)]
+
+
+def _closer_probabilities(
+    measured: Measured, rejected: ModelEvaluation, chosen: ModelEvaluation, settings: Settings
+) -> Statement | None:
+    """The AUC does not see calibration, which is half of what a risk model is for."""
+    p, own, other = measured.comparison(rejected.name, chosen.name).tests["brier"].p_holm, rejected.brier, chosen.brier
+    if p is None or p >= 1 - settings.level or (own.value or 0) > (1 - _BRIER_MARGIN) * (other.value or 0):
+        return None
+    return statement("decision.closer", model=rejected.name, own=own.value, other=other.value)
+
+
+def dearer_than_no_model(chosen: ModelEvaluation, basis: Basis) -> list[Statement]:
     costs = chosen.plot_data.costs if isinstance(chosen, BinaryModel) else None
     if not costs or (saving := costs.savings[costs.best_without_model].value or 0) > -1e-9:
         return []

@@ -1,10 +1,13 @@
 """Warnings about what was read: cases that were dropped or come twice, and answers that are no class."""
 
+import math
 from collections.abc import Iterator
 
 from evalreport.findings.statement import Finding, Statement, finding, statement
 from evalreport.measures.data import BinaryData, DataSummary
 from evalreport.predictions import Gap
+
+_FEWEST_DROPPED, _UNLIKE = 10, 0.1
 
 
 def reading_findings(data: DataSummary) -> Iterator[Finding]:
@@ -17,18 +20,32 @@ def rows_dropped(data: DataSummary) -> Finding | None:
     if not data.dropped:
         return None
     gaps, values = data.origin.gaps, {"count": data.dropped, "total": data.n + data.dropped}
+    dropped = _unlike_the_rest(data, values) or Statement("finding.rows_dropped", values)
     if not gaps:
-        return finding("rows_dropped", wording="", metric="", **values)
+        return Finding("rows_dropped", dropped)
     worst, *others = gaps
     return finding(
         "rows_dropped",
         None if others else worst.model,
         wording="labels" if any(gap.is_labels for gap in gaps) else "scores",
-        dropped=Statement("finding.rows_dropped", values),
+        dropped=dropped,
         whose=statement("finding.gaps", first=_gap(worst), models=[gap.model for gap in others])
         if others
         else _gap(worst),
     )
+
+
+def _unlike_the_rest(data: DataSummary, values: dict[str, int]) -> Statement | None:
+    """Where a class plainly has another share of the dropped cases than of those that stayed."""
+    counts = data.origin.dropped_by_class
+    if (known := sum(counts)) < _FEWEST_DROPPED:
+        return None
+    shares = [(label, a / known, b / data.n) for label, a, b in zip(data.classes, counts, data.cases, strict=True)]
+    named = shares[1:] if isinstance(data, BinaryData) else shares
+    label, among, kept = max(named, key=lambda entry: abs(entry[1] - entry[2]))
+    if abs(among - kept) < max(_UNLIKE, 1.5 * math.sqrt(1 / known + 1 / data.n)):  # three standard errors, at the most
+        return None
+    return statement("finding.rows_dropped_unlike", label=label, among=among, kept=kept, **values)
 
 
 def repeated_ids(data: DataSummary) -> Finding | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, groupby, permutations
 
-from evalreport.findings.class_gaps import Rows, class_gaps
+from evalreport.findings.class_gaps import Rows, class_gaps, comes_from_mix
 from evalreport.findings.statement import Check, Finding, finding, statement
 from evalreport.measures.binary.calibration.reliability import Bin
 from evalreport.measures.model import ModelEvaluation
@@ -47,7 +47,8 @@ class Examination:
             if len(parts) > (parts is model.splits) and parts[0].shift:
                 yield self._check("drift", parts[0].column, self._drift(parts))
         if periods:
-            yield self._check("performance_drift", periods[0].column, self._performance_drift(periods))
+            declines = ((status, _with_class_mix(found, periods)) for status, found in self._performance_drift(periods))
+            yield self._check("performance_drift", periods[0].column, declines)
         for column, group in groupby(model.groups, lambda part: part.column):
             parts = list(group)
             calibration = self._check("group_miscalibrated", column, [self._group_miscalibrated(parts)])
@@ -162,11 +163,12 @@ class Examination:
 
     def _drift(self, parts: Sequence[Slice]) -> Iterator[Outcome]:
         tests = self._models * (len(self.model.periods) + len(self.model.splits))
+        wording = "labels" * self.model.is_labels
         for part in sorted(parts, key=lambda part: -(part.psi or 0)):
             assert part.shift
             least = part.shift.less_noise(ALARM_LEVEL, tests)
             is_clear = part.shift.psi <= DRIFT and part.shift.psi - least < 2 * DRIFT and len(parts) > 1
-            found = finding("drift", self.model.name, label=part.label, psi=part.psi, limit=DRIFT)
+            found = finding("drift", self.model.name, wording=wording, label=part.label, psi=part.psi, limit=DRIFT)
             yield "found" if least > DRIFT else "clear" if is_clear else "untested", found
 
     def _performance_drift(self, periods: Sequence[Slice]) -> Iterator[Outcome]:
@@ -200,7 +202,7 @@ class Examination:
                     found = self._with_base_rates(
                         found, *(by_label[str(found.statement.values[end])] for end in ("higher", "lower"))
                     )
-                yield status, found
+                yield status, _with_class_mix(found, parts)
         if "recall" not in metrics:
             yield from self._class_gaps("group_gap", [[part] for part in parts], families)
 
@@ -260,6 +262,16 @@ def _calibration(sides: dict[str, Side | None], tests: int) -> tuple[Status, str
     if intercept and statuses["intercept"] == "found":
         return "found", "above" if intercept.value < 0 else "below"
     return worst(statuses.values()), "extreme" if slope and slope.value < 1 else "timid"
+
+
+def _with_class_mix(gap: Finding | None, parts: Sequence[Slice]) -> Finding | None:
+    """Accuracy moves with the mix of classes, even where the model is the same on each."""
+    if gap is None or gap.metric != "accuracy":
+        return gap
+    ends = [part for end in ("higher", "lower") for part in parts if part.label == gap.statement.values[end]]
+    if len(ends) < 2 or not comes_from_mix(ends[0], ends[1]):
+        return gap
+    return replace(gap, statement=statement("finding.class_mix", gap=gap.statement))
 
 
 def _widest_first(outcome: Outcome) -> float:

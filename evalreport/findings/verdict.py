@@ -9,11 +9,12 @@ from evalreport.findings.statement import Finding, Statement, statement
 from evalreport.measures.binary.model import BinaryModel
 from evalreport.measures.metrics import METRICS
 from evalreport.measures.model import ModelEvaluation
+from evalreport.measures.statistics.gaps import exceeds, side
 from evalreport.measures.task import Measurements
 from evalreport.settings import Settings
 
 Measured = Measurements[ModelEvaluation]
-UPSET = "verdict.upset"
+UPSETS = ("verdict.upset", "verdict.overtaken")  # reservations that leave a decision open
 _FAILURES = ("worse_than_chance", "no_better_than_chance")
 _CODES = {
     "unresolved": "no_detectable_difference",
@@ -88,7 +89,9 @@ def class_lost(measured: Measured, leader: str, rival: str) -> Statement | None:
 
 
 def reservation(measured: Measured, leader: str, rival: str, basis: str, settings: Settings) -> Statement | None:
-    """Where the model that leads by the criterion is still clearly behind: on a class, or at the thresholds in use."""
+    """Where the model that leads by the criterion is still clearly behind: of late, on a class, or at its threshold."""
+    if basis != "cost" and (overtaken := _overtaken(measured, leader, rival, basis, settings)):
+        return overtaken
     if basis == "accuracy":
         lost = _class_behind(measured, leader, rival)
         return lost and statement("verdict.even_so", rival=rival, figures=lost)
@@ -100,7 +103,23 @@ def reservation(measured: Measured, leader: str, rival: str, basis: str, setting
         return None
     rules = {model.choice.rule for model in models if isinstance(model, BinaryModel)}
     is_same_job = len(rules) == 1 and rules.pop().name != "number"  # so another threshold is no remedy
-    return statement(UPSET if is_same_job else "summary.caution.at_threshold", model=leader, rival=rival)
+    return statement("verdict.upset" if is_same_job else "summary.caution.at_threshold", model=leader, rival=rival)
+
+
+def depends(measured: Measured, leader: str, rival: str) -> list[Statement]:
+    """What a trade-off between two models rests on."""
+    movable = [m for m in measured.in_order([leader, rival]) if isinstance(m, BinaryModel) and m.choice.is_arbitrary]
+    return [statement("verdict.depends"), *(statement("verdict.movable", model=model.name) for model in movable[:1])]
+
+
+def _overtaken(measured: Measured, leader: str, rival: str, basis: str, settings: Settings) -> Statement | None:
+    """In the latest period. The two figures are taken as independent, which is cautious."""
+    latest = [part for m in measured.in_order([rival, leader]) for part in [p for p in m.periods if p.label][-1:]]
+    sides = [one for part in latest if (one := side(part.all_metrics[basis], settings.level, part.freedom))]
+    if len(sides) < 2 or exceeds(sides[0], sides[1], settings.margin, 1) != "found":
+        return None
+    values = {"label": latest[0].label, "theirs": sides[0].value, "ours": sides[1].value}
+    return statement("verdict.overtaken", model=leader, rival=rival, metric=statement(f"column.{basis}"), **values)
 
 
 def _class_behind(measured: Measured, leader: str, rival: str) -> Statement | None:
@@ -145,7 +164,8 @@ def _among_rivals(
     for rival in (name for name in rivals if basis == "accuracy" and name not in unfit):
         if lost := class_lost(measured, leader, rival):
             heading = statement("verdict.heading.trade_off", model=leader, rival=rival)
-            return Verdict("trade_off", None, ranking, heading, (lost, statement("verdict.depends")), basis, {}, unfit)
+            said = (lost, *depends(measured, leader, rival))
+            return Verdict("trade_off", None, ranking, heading, said, basis, {}, unfit)
     stands = {rival: place(measured, leader, rival, basis, settings) for rival in rivals}
     places = {kind: [rival for rival in rivals if stands[rival] == kind] for kind in _CODES}
     nearest = next(kind for kind in _CODES if places[kind])

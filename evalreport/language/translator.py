@@ -155,7 +155,8 @@ class Translator:
         return sentence
 
     def _list(self, items: Sequence[object], form: str) -> str:
-        words = [self.translate("format.quoted", text=str(item)) if form == "quoted" else str(item) for item in items]
+        words = [self.translate(item) if isinstance(item, Statement) else str(item) for item in items]
+        words = [self.translate("format.quoted", text=word) for word in words] if form == "quoted" else words
         if len(words) > (longest := _LONGEST_LIST[form]):
             words[longest - 1 :] = [self.translate("format.more", count=len(words) - longest + 1)]
         joined = format_list(words, "or" if form == "or" else "standard", self.locale)

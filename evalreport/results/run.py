@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from evalreport.errors import InputError
 from evalreport.findings.basis import Basis, settle
 from evalreport.findings.checks import CODES, run_checks
-from evalreport.findings.decision import Decision, decide
+from evalreport.findings.decision import Decision, dearer_than_no_model, decide
 from evalreport.findings.narrative.previous import Since, since
 from evalreport.findings.requirements import check_requirements
 from evalreport.findings.statement import Check, Finding, Statement, condensed
@@ -53,7 +53,9 @@ class Results:
     @property
     def cautions(self) -> list[Statement]:
         """The findings in few lines, for beside a table at the first page's thresholds."""
-        return condensed([f for f in self.findings if not (self.basis.is_top_tenth and f.code == "accuracy_misleads")])
+        shown = [f for f in self.findings if not (self.basis.is_top_tenth and f.code == "accuracy_misleads")]
+        loss = [] if self.decision else dearer_than_no_model(self.measurements.model(self.basis.focus), self.basis)
+        return [*loss, *condensed(shown)]
 
     @property
     def passed(self) -> bool:

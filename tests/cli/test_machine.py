@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import resource
 import stat
 import subprocess
 import sys
@@ -129,3 +130,31 @@ def test_a_logo_in_sixteen_bits_keeps_its_greys(tmp_path):
     Image.fromarray(np.full((4, 4), 100 * 257, np.uint16)).save(tmp_path / "logo.png")
     shown = Image.open(io.BytesIO(b64decode(logo(str(tmp_path / "logo.png")).partition(",")[2])))
     assert shown.getpixel((1, 1)) == (100, 100, 100, 255)
+
+
+def test_a_stream_for_messages_that_cannot_be_written_stops_nothing(tmp_path):
+    with LECTURE.open() as read_only:
+        done = subprocess.run([*COMMAND, "build", LECTURE, "-o", "r.md"], cwd=tmp_path, stderr=read_only)
+    assert done.returncode == 0 and (tmp_path / "r.md").exists()
+
+
+def test_results_that_are_cut_short_are_no_success(tmp_path):
+    with (tmp_path / "r.json").open("w") as output:
+        done = subprocess.run(
+            [*COMMAND, "build", LECTURE, "--json"],
+            stdout=output,
+            stderr=subprocess.PIPE,
+            env=os.environ | {"PYTHONUNBUFFERED": "1"},
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+        )
+    assert done.returncode == 3 and b"no room to write stdout" in done.stderr
+
+
+def test_threads_that_load_the_pdf_writer_leave_standard_output_alone():
+    script = (
+        "from concurrent.futures import ThreadPoolExecutor as Pool\n"
+        "from evalreport.documents.writers.pdf import load_weasyprint as load\n"
+        "list(Pool(3).map(lambda _: load(), range(3)))\n"
+        "print('heard')"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).stdout == b"heard\n"

@@ -284,3 +284,63 @@ def test_an_interval_that_misses_zero_says_why_it_decides_nothing(page):
     evaluation = evalreport.evaluate(CHURN, baseline="Bayes", cost_fp=10, cost_fn=50)
     assert evaluation.decision.code == "undecided" and "the test is stricter" in evaluation.decision.message
     assert "too near zero to rule out chance" in page(evaluation, kind="summary")
+
+
+def test_a_model_that_is_behind_in_the_latest_period_replaces_nothing():
+    y, early = simulated(1, 9000, (1, 2.5))
+    late_y, late = simulated(2, 3000, (1.5, 0.7))
+    scores = {name: np.concatenate([early[name], late[name]]) for name in early}
+    year = ["2024"] * 9000 + ["2025"] * 3000
+    evaluation = evalreport.evaluate(np.concatenate([y, late_y]), scores, period=year, baseline="m0")
+    assert evaluation.verdict.model == "m1" and evaluation.decision.code == "undecided"
+    assert "in the latest, “2025”, m0 is clearly better" in evaluation.decision.message
+
+
+def test_a_decision_by_cost_says_when_another_threshold_would_turn_it():
+    options = {"baseline": "m0", "cost_fp": 1, "cost_fn": 8}
+    data = simulated(3, 4000, (1, 2))
+    spoilt = evalreport.evaluate(*data, at=["m0=0.1", "m1=0.9"], **options).decision
+    assert spoilt.code == "keep" and "m1 might cost less than m0" in spoilt.message
+    assert "might cost less" not in evalreport.evaluate(*data, **options).decision.message
+
+
+@pytest.mark.parametrize("baseline", [None, "m0"])
+def test_the_comment_says_when_no_model_would_be_cheaper(baseline, tmp_path):
+    evaluation = evalreport.evaluate(*simulated(3, 1000, (1, 1)), baseline=baseline, cost_fp=1, cost_fn=100, at=0.3)
+    assert "cases than flagging" in evalreport.report(evaluation).save(tmp_path / "r.md").read_text()
+
+
+def test_a_recalibrated_risk_model_is_not_called_no_better():
+    rng = np.random.default_rng(0)
+    risk = rng.beta(2, 8, 4000)
+    evaluation = evalreport.evaluate(
+        rng.random(4000) < risk, {"old": risk**0.5, "new": risk}, baseline="old", at="none"
+    )
+    assert "but its probabilities are better" in evaluation.decision.message
+
+
+def test_a_trade_off_says_that_a_default_threshold_can_move():
+    rng = np.random.default_rng(0)
+    risk = rng.beta(1, 6, 6000)
+    frame = pd.DataFrame({"y": rng.random(6000) < risk, "rule": risk + rng.normal(0, 0.1, 6000) > 0.2, "model": risk})
+    decision = evalreport.evaluate(frame, truth="y", predicted="rule", score="model", baseline="rule").decision
+    assert decision.code == "undecided" and "model is at the default threshold" in decision.message
+
+
+@pytest.mark.parametrize("missed, is_mix", [(400, True), (900, False)])
+def test_a_fall_in_accuracy_is_put_down_to_the_mix_of_classes_only_where_it_is(missed, is_mix):
+    rows = [("a", 1, 1, 60), ("a", 1, 0, 40), ("a", 0, 1, 60), ("a", 0, 0, 1940)]
+    rows += [("b", 1, 1, 1000 - missed), ("b", 1, 0, missed), ("b", 0, 1, 30), ("b", 0, 0, 970)]
+    frame = pd.DataFrame(rows, columns=["month", "y", "said", "n"])
+    evaluation = evalreport.evaluate(frame, truth="y", predicted="said", count="n", period="month")
+    (message,) = (found.message for found in evaluation.findings if found.code == "performance_drift")
+    assert ("different mix of classes" in message) == is_mix
+
+
+@pytest.mark.parametrize("only_positives", [True, False])
+def test_dropped_rows_are_said_to_differ_where_their_classes_show_it(only_positives):
+    y, scores = simulated(0, 2000, (1,))
+    lost = np.flatnonzero(y)[:150] if only_positives else np.arange(150)
+    scores["m0"][lost] = np.nan
+    (message,) = (found.message for found in evalreport.evaluate(y, scores).findings if found.code == "rows_dropped")
+    assert ("“1” is 100% of those" in message) == only_positives

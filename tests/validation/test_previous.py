@@ -216,3 +216,21 @@ def test_each_new_caution_opens_with_a_capital(tmp_path):
     evalreport.report(now, lang="es", sections="previous").save(tmp_path / "r.html")
     openings = re.findall(r"Nueva\W+(\w+)", html_text(tmp_path / "r.html"))
     assert "El" in openings and all(word[0].isupper() for word in openings)
+
+
+def test_scores_that_slide_under_the_same_threshold_are_a_decline(tmp_path):
+    truth, scores = simulated(1, 3000, (1.5,))
+    now = evalreport.evaluate(truth, {"m0": scores["m0"] ** 4}, previous=evaluated(0, 1.5))
+    comment = evalreport.report(now).save(tmp_path / "r.md").read_text()
+    others = re.search("changed significantly: (.*)", comment)[1]
+    assert status(now) == "found" and others.startswith("Recall, Specificity") and "Balanced" not in others
+
+
+def test_a_small_class_that_collapses_is_a_decline():
+    def counted(found, **options):
+        rows = [("a", "a", 2300), ("a", "b", 400), ("b", "b", 2300), ("b", "a", 400), ("c", "c", found)]
+        frame = pd.DataFrame([*rows, ("c", "a", 300 - found), ("a", "c", found // 2)], columns=["y", "said", "n"])
+        return evalreport.evaluate(frame, truth="y", predicted="said", count="n", **options)
+
+    now = counted(100, previous=counted(250))
+    assert status(now) == "found" and changes(now)["accuracy"]["p"] > 0.05

@@ -6,6 +6,7 @@ import errno
 import io
 import re
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
@@ -24,6 +25,7 @@ _BASE = "file:///evalreport/"
 _LONGEST_ADDRESS = 120
 # When only its closing space overflows a paragraph's last line, WeasyPrint breaks that line after its first word.
 _CLOSING_SPACE = re.compile(r"(?<![ \n])[ \n]++(?=</(?:p|li|dd|div|figcaption)>)")
+_IMPORTING = threading.Lock()
 _INSTALL = {
     "darwin": 'brew install pango && export DYLD_FALLBACK_LIBRARY_PATH="$(brew --prefix)/lib"',
     "win32": r"pacman -S mingw-w64-ucrt-x86_64-pango (MSYS2); set WEASYPRINT_DLL_DIRECTORIES=C:\msys64\ucrt64\bin",
@@ -77,8 +79,8 @@ def _leave_smoothing_to_the_viewer(pdf: Any) -> None:
 
 def load_weasyprint() -> ModuleType:
     try:
-        # Without Pango, it prints advice of its own.
-        with contextlib.redirect_stdout(io.StringIO()), _libraries_by_exact_name():
+        # Without Pango, it prints advice of its own. Two threads would restore each other's stream.
+        with _IMPORTING, contextlib.redirect_stdout(io.StringIO()), _libraries_by_exact_name():
             import weasyprint
     except OSError:
         raise MachineError("no_pango", command=_INSTALL.get(sys.platform, _INSTALL["linux"])) from None

@@ -46,7 +46,7 @@ def since(previous: Previous, turnover: Sequence[Turnover], checks: Sequence[Che
     lead = [Statement("previous.main" + "_alone" * (main.change.low is None), values)]
     if main.change.value is None:
         wording, lead = "unknown", [statement(f"reason.{main.change.reason}")]
-    own = [one for one in changes if one.model == name and one is not main and one.p is not None]
+    own = [one for one in changes if one.model == name and one.figure != main.figure and one.p is not None]
     if moved := [statement(f"column.{one.figure}") for one in own if previous.is_shown(one, len(own))]:
         lead.append(statement("previous.others", figures=moved))
     sizes = statement("previous.sizes", then=previous.earlier.n, now=previous.measured.data.n)

@@ -71,11 +71,15 @@ class Previous:
         return next(filter(self._is_fall, each), each[0])
 
     def _criteria(self, model: ModelEvaluation) -> tuple[str, ...]:
-        """Accuracy rewards ignoring a rare class, and the AUC cannot see that a threshold has stopped flagging."""
+        """Accuracy rewards ignoring a rare class, and the AUC cannot see that a threshold has stopped working."""
         if model.main_metric == "accuracy":
-            return ("balanced_accuracy",) if self.measured.data.commonest_share >= 0.5 else ("accuracy",)
-        is_silent = isinstance(model, BinaryModel) and model.all_metrics["share_flagged"].value == 0
-        return ("auc", "balanced_accuracy") if is_silent else ("auc",)
+            return (*["accuracy"] * (self.measured.data.commonest_share < 0.5), "balanced_accuracy")
+        if not isinstance(model, BinaryModel):
+            return ("auc",)
+        then = self.matches[model.name]
+        is_less_accurate = (model.accuracy.value or 0) < (then.figures.get("accuracy", Estimate(0)).value or 0)
+        is_spoilt = is_less_accurate and then.threshold == model.operating_point.threshold
+        return ("auc", *["balanced_accuracy"] * (is_spoilt or model.share_flagged.value == 0))
 
     def _is_fall(self, one: Change) -> bool:
         return self.is_shown(one) and (one.change.value or 0) < -self.settings.margin

@@ -129,18 +129,21 @@ def _assemble(tables: Sequence[Table], labels: Table | None, settings: Settings,
     features, notes = FeatureReader(cases, outcomes, task.truth[kept], kept, design_kept.counts, settings).read()
     if labels and (count := design.count(is_dropped & (truth.codes < 0))) and not settings.ignore:
         labels.note("no_truth", is_correction=False, file=labels.name, count=count)
+    known = is_dropped & (truth.codes >= 0)
+    known_counts = None if design.counts is None else np.nan_to_num(design.counts[known])
     origin = Origin(
         tuple(file for table in everything for file in table.files),
         truth_column,
         design.count(is_dropped),
         settings.stored(DATA),
         tuple(path for table in everything for path in table.paths),
-        _gaps(entries, [rows & is_dropped & (truth.codes >= 0) for rows in lacking], cases.parts, design),
+        _gaps(entries, [rows & known for rows in lacking], cases.parts, design),
         task.unknown_answers(is_reported, design),
         repeated,
         _notes(taken) + notes,
         places=tuple(places(cases.parts[entry.part], kept, settings) for entry in entries),
         lost_slices=tuple(lost),
+        dropped_by_class=tuple(np.bincount(task.truth[known], known_counts, len(task.classes)).astype(int).tolist()),
     )
     models = tuple(model.of_cases(kept) for model in task.models)
     return Predictions(
