@@ -1,3 +1,4 @@
+import gc
 import json
 import logging
 from dataclasses import dataclass
@@ -12,6 +13,12 @@ settings.register_profile(
     "seeded", derandomize=True, max_examples=40, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """As the command does: the usual collections take a fifth of the suite's time."""
+    gc.freeze()
+    gc.set_threshold(500_000, 5, 5)
 
 
 @pytest.fixture(autouse=True)

@@ -47,7 +47,7 @@ def give_account(results: Results, terminal: Terminal) -> None:
         said = [*since.lead, *since.basis, *filter(None, [since.advice])]
         terminal.show(f"{t(since.heading)}. {translator.translate_all(said)}")
     for caution in results.cautions:
-        terminal.show(t("terminal.finding", message=caution))
+        terminal.show(t("terminal.finding", message=t(caution)))
     if unknown := untested(results.checks):
         terminal.show(t("data.untested", checks=list(map(t, unknown))))
     codes = [*(found.code for found in results.findings), *["top_tenth"] * results.basis.is_top_tenth]
