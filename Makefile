@@ -9,7 +9,8 @@ demo: .venv/installed
 
 test: .venv/installed
 	scripts/system-packages test
-	$(BIN)/pytest -q -n 2
+	$(BIN)/python -m compileall -q evalreport
+	$(BIN)/pytest -q -n 2 --dist worksteal
 
 conformance: .venv/installed
 	scripts/system-packages conformance

@@ -66,7 +66,8 @@ def test_an_interrupted_run_leaves_nothing(tmp_path, sign):
         assert process.poll() is None
     process.send_signal(sign)
     assert "Traceback" not in process.communicate()[1]
-    assert (process.returncode, names(tmp_path)) == (130, [])
+    # Python ends by the signal if it came during an `exec`, even though it was caught. A shell gives 130 for both.
+    assert process.returncode in (130, -signal.SIGINT) and names(tmp_path) == []
 
 
 def test_two_runs_at_once_leave_one_whole_file(tmp_path):

@@ -1,5 +1,4 @@
 import re
-import subprocess
 
 import numpy as np
 import pandas as pd
@@ -17,6 +16,15 @@ HANDOUT = ("--kind", "handout")
 TEACHING = (LECTURE, *HANDOUT, "--thresholds", "0.13,0.5,0.76", "--answers")
 
 
+def unseen_texts(tag):
+    """What a PDF's tags tell a screen reader, beyond the pages' own text."""
+    tag = tag.get_object()
+    if isinstance(tag, dict):
+        yield from (str(tag[name]) for name in ("/Alt", "/ActualText", "/T", "/E") if name in tag)
+    for child in tag if isinstance(tag, list) else [tag["/K"]] if isinstance(tag, dict) and "/K" in tag else []:
+        yield from unseen_texts(child)
+
+
 @pytest.mark.parametrize("paper", ["a4", "letter"])
 def test_the_teaching_example_prints_its_table_and_keeps_the_answers_for_the_key(cli, paper):
     assert cli("build", *TEACHING, "--lang", "es", "--paper", paper, "-o", "clase.pdf").status == 0
@@ -25,9 +33,9 @@ def test_the_teaching_example_prints_its_table_and_keeps_the_answers_for_the_key
     assert f"0,13 11 0 15 4 ? ? ? {worked} 0,76 7 4 0 19 ? ? ?" in copy
     assert f"15 4 15/30 = 0,50 11/26 = 0,42 11/11 = 1,00 {worked} 0,76 7 4 0 19 26/30 = 0,87 7/7 = 1,00" in key
     assert 4 <= len(pdf_pages("clase.pdf")) == len(pdf_pages("clase-respuestas.pdf")) <= 6
-    tags = subprocess.run(["pdfinfo", "-struct-text", "clase.pdf"], capture_output=True, text=True, check=True).stdout
     reader = PdfReader("clase.pdf")
-    assert "0,69" in tags and not re.search(r"0,(42|87|64|63)\b", copy + tags + str(reader.outline))
+    tags = " ".join(unseen_texts(reader.root_object["/StructTreeRoot"]))
+    assert "0,50" in tags and not re.search(r"0,(42|87|64|63)\b", copy + tags + str(reader.outline))
     assert not reader.attachments
 
 

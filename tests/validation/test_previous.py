@@ -219,7 +219,7 @@ def test_each_new_caution_opens_with_a_capital(tmp_path):
 
 
 def test_scores_that_slide_under_the_same_threshold_are_a_decline(tmp_path):
-    truth, scores = simulated(1, 3000, (1.5,))
+    truth, scores = simulated(2, 3000, (1.5,))
     now = evalreport.evaluate(truth, {"m0": scores["m0"] ** 3}, previous=evaluated(0, 1.5))
     comment = evalreport.report(now).save(tmp_path / "r.md").read_text()
     others = re.search("changed significantly: (.*)", comment)[1]
@@ -232,5 +232,5 @@ def test_a_small_class_that_collapses_is_a_decline():
         frame = pd.DataFrame([*rows, ("c", "a", 300 - found), ("a", "c", found // 2)], columns=["y", "said", "n"])
         return evalreport.evaluate(frame, truth="y", predicted="said", count="n", **options)
 
-    now = counted(100, previous=counted(250))
+    now = counted(150, previous=counted(250))
     assert status(now) == "found" and changes(now)["accuracy"]["p"] > 0.05

@@ -5,6 +5,7 @@ import io
 import unicodedata
 import warnings
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,8 @@ _FACES = {
     "SourceSansProIt": (400, "italic"),
     "SourceSansProSemibold": (600, "normal"),
 }
-_ALWAYS = "".join(map(chr, range(32, 127))) + "\N{NO-BREAK SPACE}−–—"
+# All that our own sentences use, so that most pages share one subset, which takes a second to make.
+_ALWAYS = "".join(map(chr, range(32, 127))) + "\n\N{NO-BREAK SPACE}−–—áéíóúüñÁÉÍÓÚÜÑ¿¡«»“”‘’…·×≤≥≈β²€"
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "BOPOMOFO", "IDEOGRAPHIC", "FULLWIDTH", "HALFWIDTH")
 _SHOWN = 8  # of the characters that a warning is about
 
@@ -38,21 +40,24 @@ def with_fonts(html: str, address: Callable[[str], str]) -> str:
 
 
 def with_embedded_fonts(html: str) -> str:
-    """With only the characters that the page uses: the whole faces would add a megabyte."""
+    """With little more than the characters that the page uses: the whole faces would add a megabyte."""
+    characters = frozenset(html + _ALWAYS) | frozenset((html + _ALWAYS).upper())
+    return with_fonts(html, lambda face: _subset_address(face, characters))
+
+
+@lru_cache(maxsize=8 * len(_FACES))
+def _subset_address(face: str, characters: frozenset[str]) -> str:
     from fontTools import subset, ttLib
 
-    def address(face: str) -> str:
-        font = ttLib.TTFont(font_files_ttf[face], recalcTimestamp=False)
-        options = subset.Options(layout_features=["kern", "tnum", "lnum"], hinting=False)
-        options.drop_tables += ["BASE"]
-        subsetter = subset.Subsetter(options)
-        subsetter.populate(text="".join(set(html + html.upper() + _ALWAYS)))
-        subsetter.subset(font)
-        font.flavor = "woff"
-        font.save(packed := io.BytesIO())
-        return "data:font/woff;base64," + base64.b64encode(packed.getvalue()).decode()
-
-    return with_fonts(html, address)
+    font = ttLib.TTFont(font_files_ttf[face], recalcTimestamp=False)
+    options = subset.Options(layout_features=["kern", "tnum", "lnum"], hinting=False)
+    options.drop_tables += ["BASE"]
+    subsetter = subset.Subsetter(options)
+    subsetter.populate(text="".join(characters))
+    subsetter.subset(font)
+    font.flavor = "woff"
+    font.save(packed := io.BytesIO())
+    return "data:font/woff;base64," + base64.b64encode(packed.getvalue()).decode()
 
 
 def warn_of_missing_fonts(document: Any, translator: Translator) -> None:

@@ -16,6 +16,7 @@ from evalreport.predictions import Design, Flags, Floats
 from evalreport.settings import Settings
 
 DRAWS = 4000
+_RANKS = np.linspace(0, 1, DRAWS)
 _SEED = 1927
 
 
@@ -37,7 +38,7 @@ class Confusion:
         effect = self._design_effect(lambda cells: metric.of(cells, settings), np.ones(4), settings.level)
         draws = self._draws if effect == 1 else self._draw(effect)
         tail = (1 - settings.level) / 2
-        low, high = np.quantile(metric.of(draws, settings), [tail, 1 - tail])
+        low, high = np.interp([tail, 1 - tail], _RANKS, np.sort(metric.of(draws, settings)))  # np.quantile is slower
         return Estimate(value, min(float(low), value), max(float(high), value))
 
     def unit(self, metric: Metric, settings: Settings) -> float:
