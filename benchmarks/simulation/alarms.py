@@ -116,7 +116,7 @@ def _codes(predictions: Predictions, study: Study) -> set[str]:
     """Of a report's findings and its verdict."""
     settings = Settings(thresholds=(study.prevalence,), at=(Rule("number", study.prevalence),))
     figures = measure(predictions, settings)
-    findings = [check.finding for check in run_checks(figures, settings) if check.finding]
+    findings = [check.finding for check in run_checks(figures, (), settings) if check.finding]
     return {judge(figures, findings, settings).code, *(found.code for found in findings)}
 
 

@@ -1,6 +1,7 @@
 """Warnings about the data and about each model, for either task. A check gives a finding, or None."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from evalreport.findings.reading import reading_findings
 from evalreport.findings.segments import segment_checks
@@ -28,11 +29,20 @@ _GRAVEST_FIRST = (
     "threshold_tuned_on_test accuracy_misleads hard_labels not_probabilities"
 )
 CODES = tuple(_GRAVEST_FIRST.split())
+OF_SLICES = {
+    "group_gap": "groups",
+    "group_miscalibrated": "groups",
+    "grade_underestimated": "grades",
+    "drift": "periods",
+    "performance_drift": "periods",
+}
 
 
-def run_checks(measured: Measurements[ModelEvaluation], settings: Settings) -> tuple[Check, ...]:
-    """Each check that applies, the gravest kinds first."""
-    data, order = measured.data, _GRAVEST_FIRST.split()
+def run_checks(
+    measured: Measurements[ModelEvaluation], others: Iterable[Check], settings: Settings
+) -> tuple[Check, ...]:
+    """Each check that applies, with those of validation, the gravest kinds first."""
+    data = measured.data
     checks = [Check(f.code, "found", f.model, f.column, f) for f in filter(None, _checked(measured, settings))]
     found = {(check.code, check.model) for check in checks}
     of_data = ["one_class", "few_cases", "rows_dropped", *["few_clusters"] * bool(data.clusters)]
@@ -44,7 +54,14 @@ def run_checks(measured: Measurements[ModelEvaluation], settings: Settings) -> t
         checks += [Check(code, status, model.name) for code in of_each if (code, model.name) not in found]
         checks += Examination(model, measured, settings.level).checks()
         checks += segment_checks(model, data.dropped, settings)
-    return tuple(sorted(checks, key=lambda check: order.index(check.code)))
+    checks = [_unless_lost(check, data) for check in (*checks, *others)]
+    return tuple(sorted(checks, key=lambda check: CODES.index(check.code)))
+
+
+def _unless_lost(check: Check, data: DataSummary) -> Check:
+    """Nothing is clear where a slice has lost all its rows."""
+    is_blind = any(part.kind == OF_SLICES.get(check.code) for part in data.origin.lost_slices)
+    return replace(check, status="untested") if is_blind and check.status == "clear" else check
 
 
 def has_too_few_cases(data: DataSummary) -> bool:

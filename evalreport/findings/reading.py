@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from evalreport.findings.statement import Finding, Statement, finding, statement
+from evalreport.findings.validation.outcome import unmeasured
 from evalreport.measures.data import BinaryData, DataSummary
 from evalreport.predictions import Gap
 
@@ -21,6 +22,8 @@ def rows_dropped(data: DataSummary) -> Finding | None:
         return None
     gaps, values = data.origin.gaps, {"count": data.dropped, "total": data.n + data.dropped}
     dropped = _unlike_the_rest(data, values) or Statement("finding.rows_dropped", values)
+    for lost in unmeasured(data.origin.lost_slices):
+        dropped = statement("requirements.joined", first=dropped, second=lost)
     if not gaps:
         return Finding("rows_dropped", dropped)
     worst, *others = gaps

@@ -90,7 +90,7 @@ def class_lost(measured: Measured, leader: str, rival: str) -> Statement | None:
 
 def reservation(measured: Measured, leader: str, rival: str, basis: str, settings: Settings) -> Statement | None:
     """Where the model that leads by the criterion is still clearly behind: of late, on a class, or at its threshold."""
-    if basis != "cost" and (overtaken := _overtaken(measured, leader, rival, basis, settings)):
+    if overtaken := _overtaken(measured, leader, rival, basis, settings):
         return overtaken
     if basis == "accuracy":
         lost = _class_behind(measured, leader, rival)
@@ -116,7 +116,10 @@ def _overtaken(measured: Measured, leader: str, rival: str, basis: str, settings
     """In the latest period. The two figures are taken as independent, which is cautious."""
     latest = [part for m in measured.in_order([rival, leader]) for part in [p for p in m.periods if p.label][-1:]]
     sides = [one for part in latest if (one := side(part.all_metrics[basis], settings.level, part.freedom))]
-    if len(sides) < 2 or exceeds(sides[0], sides[1], settings.margin, 1) != "found":
+    if len(sides) < 2 or (basis == "cost" and settings.prevalence):  # a period's own rate is then unknown
+        return None
+    higher, lower = sides[:: METRICS[basis].direction]
+    if exceeds(higher, lower, 0 if basis == "cost" else settings.margin, 1) != "found":
         return None
     values = {"label": latest[0].label, "theirs": sides[0].value, "ours": sides[1].value}
     return statement("verdict.overtaken", model=leader, rival=rival, metric=statement(f"column.{basis}"), **values)

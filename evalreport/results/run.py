@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from evalreport.errors import InputError
 from evalreport.findings.basis import Basis, settle
-from evalreport.findings.checks import CODES, run_checks
+from evalreport.findings.checks import run_checks
 from evalreport.findings.decision import Decision, dearer_than_no_model, decide
 from evalreport.findings.narrative.previous import Since, since
 from evalreport.findings.requirements import check_requirements
@@ -108,8 +108,7 @@ def run(
     """`earlier` is what `--previous` names, which the caller reads: this stage opens no file."""
     measured = measure(predictions, settings, listed)
     previous = compare_with(earlier, measured, settings) if earlier else None
-    checks = (*run_checks(measured, settings), *grade_checks(measured), *(previous.checks() if previous else ()))
-    checks = tuple(sorted(checks, key=lambda check: CODES.index(check.code)))
+    checks = run_checks(measured, [*grade_checks(measured), *(previous.checks() if previous else ())], settings)
     findings = tuple(check.finding for check in checks if check.finding)
     outcomes, verdict = check_requirements(measured, checks, previous, settings), judge(measured, findings, settings)
     basis = settle(measured, verdict, settings)

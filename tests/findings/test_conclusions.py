@@ -286,12 +286,13 @@ def test_an_interval_that_misses_zero_says_why_it_decides_nothing(page):
     assert "too near zero to rule out chance" in page(evaluation, kind="summary")
 
 
-def test_a_model_that_is_behind_in_the_latest_period_replaces_nothing():
+@pytest.mark.parametrize("costs", [{}, {"cost_fp": 1, "cost_fn": 3, "at": 0.25}])
+def test_a_model_that_is_behind_in_the_latest_period_replaces_nothing(costs):
     y, early = simulated(1, 9000, (1, 2.5))
     late_y, late = simulated(2, 3000, (1.5, 0.7))
     scores = {name: np.concatenate([early[name], late[name]]) for name in early}
     year = ["2024"] * 9000 + ["2025"] * 3000
-    evaluation = evalreport.evaluate(np.concatenate([y, late_y]), scores, period=year, baseline="m0")
+    evaluation = evalreport.evaluate(np.concatenate([y, late_y]), scores, period=year, baseline="m0", **costs)
     assert evaluation.verdict.model == "m1" and evaluation.decision.code == "undecided"
     assert "in the latest, “2025”, m0 is clearly better" in evaluation.decision.message
 
@@ -344,3 +345,12 @@ def test_dropped_rows_are_said_to_differ_where_their_classes_show_it(only_positi
     scores["m0"][lost] = np.nan
     (message,) = (found.message for found in evalreport.evaluate(y, scores).findings if found.code == "rows_dropped")
     assert ("“1” is 100% of those" in message) == only_positives
+
+
+def test_a_period_that_lost_all_its_rows_is_named_and_leaves_no_heading_clear(page):
+    y, scores = simulated(0, 9000, (1.5,))
+    scores["m0"][6000:] = np.nan
+    evaluation = evalreport.evaluate(y, scores, period=np.repeat(["Q1", "Q2", "Q3"], 3000))
+    text = page(evaluation, sections="summary,stability")
+    assert statuses(evaluation, "performance_drift") == statuses(evaluation, "drift") == ["untested"]
+    assert "Nothing could be measured in “Q3”" in text and "no large change" not in text

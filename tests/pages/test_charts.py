@@ -13,6 +13,7 @@ from matplotlib.colors import to_hex
 from evalreport import charts
 from evalreport.charts.drawing import palette, svg
 from evalreport.charts.drawing.canvas import SEMIBOLD, Canvas
+from evalreport.charts.drawing.square import REFERENCE
 from evalreport.teaching import charts as lesson_charts
 from tests.pages.documents import DOCUMENTS, composed, evaluated, results
 from tests.pages.facts import PER, curves, facts, keys_of, scores, segment
@@ -101,6 +102,12 @@ class Chart:
         assert self.panels, f"no axis of {self.request.kind} has a title: give it a method here"
         for axes in self.panels:
             self.assert_curves(axes, *(QUANTITIES[self.canvas.titles[axes][side]] for side in "xy"))
+
+    def precision_recall(self):
+        self.any_curves()
+        (chance,) = (points for _, points, _ in self.lines(self.panels[0], {REFERENCE.colour.lower(): "chance"}))
+        rate = results(self.document).settings.prevalence or scores(self.document, self.leader)[0].mean()
+        assert chance[:, 1] == pytest.approx([rate, rate])
 
     def sweep(self):
         names = {

@@ -154,6 +154,8 @@ def _scope(models: Sequence[ModelEvaluation], search: Search, settings: Settings
     yield statement(key, model=focus.name, share=reach.share, rate=reach.rate, above=reach.above, below=reach.below)
     if settings.prevalence and ends != "any":
         yield statement("segments.sample_rates")
+    if not search.counts_errors:
+        yield statement("segments.honest", model=focus.name)
 
 
 def _regressions(model: ModelEvaluation, models: Sequence[ModelEvaluation], settings: Settings) -> Regressions:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from evalreport.errors import InputError, nearest
-from evalreport.findings.checks import CODES
+from evalreport.findings.checks import CODES, OF_SLICES
 from evalreport.findings.statement import Check, statement
 from evalreport.findings.validation.outcome import Outcome, unmeasured
 from evalreport.measures.binary.model import BinaryModel
@@ -31,13 +31,6 @@ ALWAYS_CHECKED = frozenset(
 )
 _AT_THRESHOLD = ("no_positive_predictions", "accuracy_misleads", "threshold_tuned_on_test")
 NOT_OF_RISK_MODELS = (*_AT_THRESHOLD, "curves_cross")
-_OF_SLICES = {
-    "group_gap": "groups",
-    "group_miscalibrated": "groups",
-    "grade_underestimated": "grades",
-    "drift": "periods",
-    "performance_drift": "periods",
-}
 _NEEDS = {  # one option of each list
     "overfit": [["split"]],
     "ids_in_two_splits": [["split"], ["id"]],
@@ -62,11 +55,10 @@ def check_prohibition(
     code = forbidden.code
     _refuse_what_is_not_looked_for(code, checks, settings)
     demand = statement("requirements.demand.forbidden", fault=statement(f"check.{code}"))
-    unseen = unmeasured([part for part in lost if part.kind == _OF_SLICES.get(code)])
+    unseen = unmeasured([part for part in lost if part.kind == OF_SLICES.get(code)])
     for model in models:
         own = [check for check in checks if check.code == code and check.model in (None, model.name)]
         status = worst(check.status for check in own) if own else "clear" if code in ALWAYS_CHECKED else "unchecked"
-        status = "untested" if unseen and status == "clear" else status
         details = [check.finding.statement for check in own if check.finding] + unseen
         threshold = None
         if code in (*_AT_THRESHOLD, "group_gap") and isinstance(model, BinaryModel) and not model.is_labels:

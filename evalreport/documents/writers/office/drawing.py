@@ -2,7 +2,6 @@
 
 from evalreport.documents.writers.office.outline import Shape
 
-NAMESPACE = 'xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main"'
 _THEME = {
     "": '<a:schemeClr val="tx1"/>',
     "paper": '<a:schemeClr val="bg1"/>',
