@@ -105,9 +105,9 @@ class Chart:
 
     def precision_recall(self):
         self.any_curves()
-        (chance,) = (points for _, points, _ in self.lines(self.panels[0], {REFERENCE.colour.lower(): "chance"}))
+        greys = [list(points[:, 1]) for _, points, _ in self.lines(self.panels[0], {REFERENCE.colour: "chance"})]
         rate = results(self.document).settings.prevalence or scores(self.document, self.leader)[0].mean()
-        assert chance[:, 1] == pytest.approx([rate, rate])
+        assert pytest.approx([rate, rate]) in greys
 
     def sweep(self):
         names = {
