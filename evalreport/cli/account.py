@@ -32,7 +32,7 @@ def give_account(results: Results, terminal: Terminal) -> None:
         key = "terminal.positive" + "_weighted" * bool(data.effective_size)
         terminal.show(t(key, label=data.positive_label, count=data.positives, share=data.prevalence))
     else:
-        terminal.show(t("terminal.classes", count=len(data.classes), labels=data.classes))
+        terminal.show(t("terminal.classes", count=data.true_classes, labels=data.true_labels))
     terminal.show()
     _table(results, translator, terminal)
     if results.basis.is_top_tenth:

@@ -1,9 +1,11 @@
 """Whether to replace the model in use."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evalreport.findings.basis import Basis
 from evalreport.findings.statement import Statement, statement
+from evalreport.findings.validation.outcome import Outcome
 from evalreport.findings.verdict import UPSETS, Measured, Verdict, class_lost, depends, place, reservation
 from evalreport.measures.binary.model import BinaryModel
 from evalreport.measures.binary.thresholds.costs import NEARLY
@@ -40,7 +42,9 @@ def gain_over(measured: Measured, model: str, other: str, basis: Basis) -> Estim
     return measured.comparison(model, other).lead(model, basis.criterion).times(scale)
 
 
-def decide(measured: Measured, verdict: Verdict, basis: Basis, settings: Settings) -> Decision | None:
+def decide(
+    measured: Measured, verdict: Verdict, basis: Basis, outcomes: Sequence[Outcome], settings: Settings
+) -> Decision | None:
     model, baseline, criterion = basis.challenger, settings.baseline, basis.criterion
     if model is None or baseline is None:
         return None
@@ -78,6 +82,8 @@ def decide(measured: Measured, verdict: Verdict, basis: Basis, settings: Setting
         reasons = [Statement(f"decision.{criterion}.unresolved", values)]
     elif doubt and doubt.key in UPSETS:
         heading, reasons = Statement("decision.heading.unfit", values), [doubt]
+    elif is_ahead and stands != "tied" and _fails_where_baseline_passes(outcomes, model, baseline):
+        heading = Statement("decision.heading.fails", values)
     else:
         code = "replace" if is_ahead and stands != "tied" else "keep"
         heading = Statement(f"decision.heading.{code}", values)
@@ -120,11 +126,13 @@ def _closer_probabilities(
 
 def dearer_than_no_model(chosen: ModelEvaluation, basis: Basis) -> list[Statement]:
     costs = chosen.plot_data.costs if isinstance(chosen, BinaryModel) else None
-    if not costs or (saving := costs.savings[costs.best_without_model].value or 0) > -1e-9:
+    if not costs or ((saving := costs.savings[costs.best_without_model]).value or 0) > -1e-9:
         return []
-    alternative = statement(f"worth.{costs.best_without_model}")
-    return [
-        statement(
-            "decision.no_model", model=chosen.name, alternative=alternative, loss=-saving * basis.unit, per=basis.unit
-        )
-    ]
+    key = "decision.no_model" + "_unsure" * ((saving.high or 0) >= 0)
+    alternative, loss = statement(f"worth.{costs.best_without_model}"), saving.times(-basis.unit).value
+    return [statement(key, model=chosen.name, alternative=alternative, loss=loss, per=basis.unit)]
+
+
+def _fails_where_baseline_passes(outcomes: Sequence[Outcome], model: str, baseline: str) -> bool:
+    own, theirs = ({one.text for one in outcomes if one.model == name and not one.passed} for name in (model, baseline))
+    return bool(own - theirs)

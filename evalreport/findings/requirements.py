@@ -45,7 +45,9 @@ def check_requirements(
         outcomes += [gate.outcome(model) for model in models(required.model, "--require") if model.name != exempt]
     for forbidden in dict.fromkeys(settings.forbid):
         lost = measured.data.origin.lost_slices
-        outcomes += check_prohibition(forbidden, models(forbidden.model, "--forbid"), checks, lost, settings)
+        exempt = forbidden.code == "segment_regression" and not forbidden.model and settings.baseline
+        held = [model for model in models(forbidden.model, "--forbid") if model.name != exempt]
+        outcomes += check_prohibition(forbidden, held, checks, lost, settings)
     return tuple(outcomes)
 
 

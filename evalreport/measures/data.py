@@ -49,8 +49,12 @@ class DataSummary:
         return [label for label, cases in zip(self.classes, self.cases, strict=True) if not cases]
 
     @property
+    def true_labels(self) -> list[str]:
+        return [label for label, cases in zip(self.classes, self.cases, strict=True) if cases]
+
+    @property
     def true_classes(self) -> int:
-        return len(self.classes) - len(self.never_true)
+        return len(self.true_labels)
 
 
 class BinaryData(DataSummary):

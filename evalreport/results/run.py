@@ -112,5 +112,5 @@ def run(
     findings = tuple(check.finding for check in checks if check.finding)
     outcomes, verdict = check_requirements(measured, checks, previous, settings), judge(measured, findings, settings)
     basis = settle(measured, verdict, settings)
-    decision = decide(measured, verdict, basis, settings)
+    decision = decide(measured, verdict, basis, outcomes, settings)
     return Results(predictions, settings, measured, checks, findings, verdict, basis, decision, outcomes, previous)

@@ -354,3 +354,18 @@ def test_a_period_that_lost_all_its_rows_is_named_and_leaves_no_heading_clear(pa
     text = page(evaluation, sections="summary,stability")
     assert statuses(evaluation, "performance_drift") == statuses(evaluation, "drift") == ["untested"]
     assert "Nothing could be measured in “Q3”" in text and "no large change" not in text
+
+
+@pytest.mark.parametrize("least, code", [(0.5, "undecided"), (0.99, "replace")])
+def test_a_rival_that_alone_fails_a_requirement_replaces_nothing(least, code):
+    evaluation = evalreport.evaluate(
+        *simulated(2, 2000, (1, 2)), baseline="m0", at=["m0=0.2", "m1=0.95"], require=f"recall>={least}"
+    )
+    assert evaluation.decision.code == code
+    assert evaluation.decision.message.startswith("m1 beats m0, but fails") == (code == "undecided")
+
+
+def test_the_baseline_is_not_held_against_itself():
+    data, age = simulated(2, 3000, (1, 2)), np.arange(3000) % 60
+    evaluation = evalreport.evaluate(*data, baseline="m0", feature={"age": age}, forbid="segment_regression")
+    assert [outcome.model for outcome in evaluation.requirements] == ["m1"]

@@ -222,7 +222,7 @@ def test_scores_that_slide_under_the_same_threshold_are_a_decline(tmp_path):
     truth, scores = simulated(2, 3000, (1.5,))
     now = evalreport.evaluate(truth, {"m0": scores["m0"] ** 3}, previous=evaluated(0, 1.5))
     comment = evalreport.report(now).save(tmp_path / "r.md").read_text()
-    others = re.search("changed significantly: (.*)", comment)[1]
+    others = re.search("allowing for their number: (.*)", comment)[1]
     assert status(now) == "found" and others.startswith("Recall, Specificity") and "Balanced" not in others
 
 

@@ -69,7 +69,7 @@ def _stands(kind: str, verdict: Verdict, names: Sequence[str], view: str) -> Sta
 
 def cautions(findings: Sequence[Finding], verdict: Verdict, basis: Basis, settings: Settings) -> list[Finding]:
     """About the data and the models in question, or a rival that looks inverted, but for what the page already says."""
-    models = (None, basis.focus, basis.challenger, settings.baseline)
+    models = (None, basis.focus, basis.challenger, settings.baseline or verdict.model)
     said = _FOR_REVIEWERS | ({"accuracy_misleads"} if settings.has_costs else set())
     if basis.is_top_tenth:
         said |= {"no_positive_predictions", "accuracy_misleads"}
