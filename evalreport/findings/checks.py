@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from evalreport.findings.reading import reading_findings
+from evalreport.findings.reading import dropped_unevenly, reading_findings
 from evalreport.findings.segments import segment_checks
 from evalreport.findings.statement import Check, Finding, finding
 from evalreport.findings.task_checks import task_findings
@@ -59,8 +59,9 @@ def run_checks(
 
 
 def _unless_lost(check: Check, data: DataSummary) -> Check:
-    """Nothing is clear where a slice has lost all its rows."""
+    """Nothing is clear where a slice has lost all its rows, nor a change over time where one class has lost many."""
     is_blind = any(part.kind == OF_SLICES.get(check.code) for part in data.origin.lost_slices)
+    is_blind |= check.code == "worse_than_previous" and bool(dropped_unevenly(data))
     return replace(check, status="untested") if is_blind and check.status == "clear" else check
 
 

@@ -98,6 +98,8 @@ def decide(
         reasons.append(closer)
         if heading.key == "decision.heading.undecided":
             heading = Statement("decision.heading.undecided_ranking", values)
+    elif not settings.has_threshold and code == "undecided":
+        reasons += filter(None, [_closer_probabilities(measured, chosen, rejected, settings)])
     difference = []
     if gain.low is not None and gain.high is not None:
         difference.append(Statement(f"decision.{criterion}.difference", values))
@@ -108,7 +110,7 @@ def decide(
 
 def _cheaper_at_another_threshold(rejected: ModelEvaluation, chosen: ModelEvaluation) -> list[Statement]:
     costs = rejected.plot_data.costs if isinstance(rejected, BinaryModel) and not rejected.is_labels else None
-    if not costs or costs.lowest * (1 + NEARLY) >= min(model.cost.value or 0 for model in (rejected, chosen)):
+    if not costs or costs.lowest > min((rejected.cost.value or 0) / (1 + NEARLY), (chosen.cost.value or 0) + 1e-12):
         return []
     values = {"model": rejected.name, "rival": chosen.name, "threshold": costs.cheapest_threshold}
     return [Statement("decision.other_threshold", values)]

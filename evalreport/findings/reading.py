@@ -21,7 +21,7 @@ def rows_dropped(data: DataSummary) -> Finding | None:
     if not data.dropped:
         return None
     gaps, values = data.origin.gaps, {"count": data.dropped, "total": data.n + data.dropped}
-    dropped = _unlike_the_rest(data, values) or Statement("finding.rows_dropped", values)
+    dropped = dropped_unevenly(data) or Statement("finding.rows_dropped", values)
     for lost in unmeasured(data.origin.lost_slices):
         dropped = statement("requirements.joined", first=dropped, second=lost)
     if not gaps:
@@ -38,7 +38,7 @@ def rows_dropped(data: DataSummary) -> Finding | None:
     )
 
 
-def _unlike_the_rest(data: DataSummary, values: dict[str, int]) -> Statement | None:
+def dropped_unevenly(data: DataSummary) -> Statement | None:
     """Where a class plainly has another share of the dropped cases than of those that stayed."""
     counts = data.origin.dropped_by_class
     if (known := sum(counts)) < _FEWEST_DROPPED:
@@ -48,7 +48,8 @@ def _unlike_the_rest(data: DataSummary, values: dict[str, int]) -> Statement | N
     label, among, kept = max(named, key=lambda entry: abs(entry[1] - entry[2]))
     if abs(among - kept) < max(_UNLIKE, 1.5 * math.sqrt(1 / known + 1 / data.n)):  # three standard errors, at the most
         return None
-    return statement("finding.rows_dropped_unlike", label=label, among=among, kept=kept, **values)
+    values = {"count": data.dropped, "total": data.n + data.dropped, "label": label, "among": among, "kept": kept}
+    return Statement("finding.rows_dropped_unlike", values)
 
 
 def repeated_ids(data: DataSummary) -> Finding | None:

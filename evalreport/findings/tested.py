@@ -256,10 +256,12 @@ def is_close(figure: Estimate, name: str) -> bool:
 
 
 def _calibration(sides: dict[str, Side | None], tests: int) -> tuple[Status, str]:
-    """With the way in which the probabilities are off."""
+    """With the way in which the probabilities are most off."""
     statuses = {name: is_outside(sides[name], *CALIBRATION_BOUNDS[name], tests) for name in sides}
     intercept, slope = sides["intercept"], sides["slope"]
-    if intercept and statuses["intercept"] == "found":
+    is_bent = slope and statuses["slope"] == "found" and slope.value > 0
+    off_by_slope = abs(math.log(slope.value)) if slope and is_bent else 0
+    if intercept and statuses["intercept"] == "found" and abs(intercept.value) > off_by_slope:
         return "found", "above" if intercept.value < 0 else "below"
     return worst(statuses.values()), "extreme" if slope and slope.value < 1 else "timid"
 
@@ -275,10 +277,12 @@ def _with_class_mix(gap: Finding | None, parts: Sequence[Slice]) -> Finding | No
 
 
 def _widest_first(outcome: Outcome) -> float:
-    """A gap that base rates explain has no values of its own, and comes last."""
+    """A gap that base rates explain has no values of its own, and comes last. One class's must be much the widest."""
     values = outcome[1].statement.values if outcome[1] else {}
-    higher, lower = values.get("higher_value"), values.get("lower_value")
-    return round(lower - higher, 9) if isinstance(higher, float | int) and isinstance(lower, float | int) else 0
+    higher, lower, weight = values.get("higher_value"), values.get("lower_value"), 2 / 3 if "cases" in values else 1
+    if not (isinstance(higher, float | int) and isinstance(lower, float | int)):
+        return 0
+    return round(weight * (lower - higher), 9)
 
 
 def _log_odds(share: float) -> float:

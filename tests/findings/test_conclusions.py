@@ -301,8 +301,8 @@ def test_a_decision_by_cost_says_when_another_threshold_would_turn_it():
     options = {"baseline": "m0", "cost_fp": 1, "cost_fn": 8}
     data = simulated(3, 4000, (1, 2))
     spoilt = evalreport.evaluate(*data, at=["m0=0.1", "m1=0.9"], **options).decision
-    assert spoilt.code == "keep" and "m1 might cost less than m0" in spoilt.message
-    assert "might cost less" not in evalreport.evaluate(*data, **options).decision.message
+    assert spoilt.code == "keep" and "m1 might cost no more than m0" in spoilt.message
+    assert "might cost" not in evalreport.evaluate(*data, **options).decision.message
 
 
 @pytest.mark.parametrize("baseline", [None, "m0"])
@@ -344,7 +344,7 @@ def test_dropped_rows_are_said_to_differ_where_their_classes_show_it(only_positi
     lost = np.flatnonzero(y)[:150] if only_positives else np.arange(150)
     scores["m0"][lost] = np.nan
     (message,) = (found.message for found in evalreport.evaluate(y, scores).findings if found.code == "rows_dropped")
-    assert ("“1” is 100% of those" in message) == only_positives
+    assert ("but 100% of those left out" in message) == only_positives
 
 
 def test_a_period_that_lost_all_its_rows_is_named_and_leaves_no_heading_clear(page):
@@ -369,3 +369,12 @@ def test_the_baseline_is_not_held_against_itself():
     data, age = simulated(2, 3000, (1, 2)), np.arange(3000) % 60
     evaluation = evalreport.evaluate(*data, baseline="m0", feature={"age": age}, forbid="segment_regression")
     assert [outcome.model for outcome in evaluation.requirements] == ["m1"]
+
+
+def test_probabilities_that_are_off_in_two_ways_are_described_by_the_worse():
+    rng = np.random.default_rng(0)
+    odds = rng.normal(0, 1.5, 5000)
+    y = rng.random(5000) < 1 / (1 + np.exp(-odds))
+    evaluation = evalreport.evaluate(y, 1 / (1 + np.exp(-odds / 3 - 0.4)))
+    (message,) = (found.message for found in evaluation.findings if found.code == "miscalibrated")
+    assert evaluation.models["score"].intercept.high < -0.25 and "slope" in message and "too high" not in message

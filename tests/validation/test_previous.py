@@ -234,3 +234,9 @@ def test_a_small_class_that_collapses_is_a_decline():
 
     now = counted(150, previous=counted(250))
     assert status(now) == "found" and changes(now)["accuracy"]["p"] > 0.05
+
+
+def test_no_fall_is_ruled_out_where_many_positives_went_unscored():
+    truth, scores = simulated(2, 3000, (1.5,))
+    scores["m0"][np.flatnonzero(truth)[:300]] = np.nan
+    assert status(evalreport.evaluate(truth, scores, previous=evaluated(0, 1.5))) == "untested"
