@@ -20,6 +20,7 @@ OVERFIT = 0.03
 DRIFT = 0.25
 GAPS = {"auc": 0.05, "accuracy": 0.05, "recall": 0.1, "fpr": 0.1, "intercept": math.log(1.4)}
 _BAND = 0.08  # by which a band of probabilities may miss its observed rate
+_CLUSTERS_FOR_BANDS = 100  # with fewer, a band may rest on so few that its interval is far too narrow
 TINY_GROUP = 10  # cases behind a figure; with fewer, a slice is never called clear
 
 Labelled = tuple[str, Side | None]
@@ -94,7 +95,8 @@ class Examination:
 
     def _furthest_band(self) -> Bin | None:
         """Errors in opposite directions can cancel in the intercept and the slope."""
-        bins = self.model.calibration.bins if self.model.calibration else ()
+        has_bands = (self.measured.data.freedom or math.inf) >= _CLUSTERS_FOR_BANDS
+        bins = self.model.calibration.bins if self.model.calibration and has_bands else ()
         off = []
         for band in bins:
             observed, given = side(band.observed, self.level, self.measured.data.freedom), band.predicted
@@ -117,7 +119,8 @@ class Examination:
             status, way = _calibration({"intercept": intercept, "slope": slope}, tests)
             statuses.append(status)
             if status == "found":
-                off.setdefault(way, part.label)
+                is_unrelated = way == "extreme" and (part.slope.low or 0) <= 0
+                off.setdefault("unrelated" if is_unrelated else way, part.label)
         way = "both" if {"above", "below"} <= off.keys() else next(iter(off), "")
         if (
             way != "both"

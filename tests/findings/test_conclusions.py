@@ -301,7 +301,7 @@ def test_a_decision_by_cost_says_when_another_threshold_would_turn_it():
     options = {"baseline": "m0", "cost_fp": 1, "cost_fn": 8}
     data = simulated(3, 4000, (1, 2))
     spoilt = evalreport.evaluate(*data, at=["m0=0.1", "m1=0.9"], **options).decision
-    assert spoilt.code == "keep" and "m1 might cost no more than m0" in spoilt.message
+    assert spoilt.code == "keep" and "m1 might cost as little as m0" in spoilt.message
     assert "might cost" not in evalreport.evaluate(*data, **options).decision.message
 
 
@@ -378,3 +378,22 @@ def test_probabilities_that_are_off_in_two_ways_are_described_by_the_worse():
     evaluation = evalreport.evaluate(y, 1 / (1 + np.exp(-odds / 3 - 0.4)))
     (message,) = (found.message for found in evaluation.findings if found.code == "miscalibrated")
     assert evaluation.models["score"].intercept.high < -0.25 and "slope" in message and "too high" not in message
+
+
+def test_sound_probabilities_in_few_clusters_are_seldom_called_miscalibrated():
+    def is_warned(rng):
+        odds, cluster = rng.normal(-0.8, 1.2, 40), np.repeat(np.arange(40), 20)
+        y = rng.random(40) < 1 / (1 + np.exp(-odds))
+        scores = 1 / (1 + np.exp(-odds[cluster] - rng.normal(0, 0.1, 800)))
+        return statuses(evalreport.evaluate(y[cluster], scores, cluster=cluster, at="none"), "miscalibrated") == [
+            "found"
+        ]
+
+    assert sum(is_warned(np.random.default_rng(seed)) for seed in range(30)) <= 2
+
+
+def test_a_group_with_reversed_probabilities_is_not_called_extreme():
+    y, scores = simulated(0, 4000, (1.5,), prevalence=0.5)
+    scores["m0"][:1000] = 1 - scores["m0"][:1000]
+    findings = evalreport.evaluate(y, scores, group=["a"] * 1000 + ["b"] * 3000).findings
+    assert any("do not follow the real risks in “a”" in found.message for found in findings)
