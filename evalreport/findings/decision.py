@@ -110,7 +110,10 @@ def decide(
 
 def _cheaper_at_another_threshold(rejected: ModelEvaluation, chosen: ModelEvaluation) -> list[Statement]:
     costs = rejected.plot_data.costs if isinstance(rejected, BinaryModel) and not rejected.is_labels else None
-    if not costs or costs.lowest > min((rejected.cost.value or 0) / (1 + NEARLY), (chosen.cost.value or 0) + 1e-12):
+    if not costs:
+        return []
+    own, other = (model.cost.value or 0 for model in (rejected, chosen))
+    if own <= other or costs.lowest > min(own / (1 + NEARLY), other + 1e-12):
         return []
     values = {"model": rejected.name, "rival": chosen.name, "threshold": costs.cheapest_threshold}
     return [Statement("decision.other_threshold", values)]

@@ -49,7 +49,7 @@ def summarise(
     elif verdict.model is None:
         headline, lead = verdict.heading, (*verdict.statements, *figures_of)
     else:
-        values = {"count": len(data.classes), "label": data.commonest, "share": data.commonest_share}
+        values = {"count": data.true_classes, "label": data.commonest, "share": data.commonest_share}
         headline, lead = (
             _headline(model, data),
             (Statement("multiclass.summary.lead", values), *standing(verdict, basis)),
