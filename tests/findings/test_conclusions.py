@@ -305,6 +305,20 @@ def test_a_decision_by_cost_says_when_another_threshold_would_turn_it():
     assert "might cost" not in evalreport.evaluate(*data, **options).decision.message
 
 
+def test_a_rival_that_already_costs_less_is_not_told_to_move_its_threshold():
+    options = {"baseline": "m0", "cost_fp": 1, "cost_fn": 8, "at": ["m0=0.28", "m1=0.25"]}
+    evaluation = evalreport.evaluate(*simulated(3, 400, (1.5, 1.5)), **options)
+    assert evaluation.decision.code == "undecided"
+    assert evaluation.models["m1"].cost.value < evaluation.models["m0"].cost.value
+    assert "might cost" not in evaluation.decision.message
+
+
+def test_the_first_page_counts_the_classes_that_occur(page):
+    truth = list("abc") * 40
+    evaluation = evalreport.evaluate(pd.DataFrame({"y": truth, "predicted": ["d", "d", *truth[2:]]}))
+    assert "There are 3 classes." in page(evaluation, kind="summary")
+
+
 @pytest.mark.parametrize("baseline", [None, "m0"])
 def test_the_comment_says_when_no_model_would_be_cheaper(baseline, tmp_path):
     evaluation = evalreport.evaluate(*simulated(3, 1000, (1, 1)), baseline=baseline, cost_fp=1, cost_fn=100, at=0.3)
