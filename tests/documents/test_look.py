@@ -1,6 +1,7 @@
 import base64
 import io
 import re
+import subprocess
 
 import pytest
 from hypothesis import given
@@ -12,7 +13,7 @@ import evalreport
 from evalreport.documents.theme.accent import accent
 from evalreport.documents.warning import DocumentWarning
 from evalreport.settings.look import colour
-from tests.cases import EIGHT, HOSTILE, LECTURE, html_text, pdf_pages
+from tests.cases import EIGHT, HOSTILE, LECTURE, html_text, pdf_pages, simulated
 
 SUMMARY = ("build", LECTURE, "--kind", "summary")
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" viewBox="0 0 90 30">{}</svg>'
@@ -170,3 +171,12 @@ def test_a_settings_file_names_files_beside_itself_and_flags_win(cli, tmp_path):
 def test_a_faulty_settings_file_is_named_with_the_fix(cli, line, hint):
     outcome = cli(*SUMMARY, "--config", "s.toml", files={"s.toml": line})
     assert outcome.status == 2 and "s.toml" in outcome.err and hint in outcome.err
+
+
+@pytest.mark.parametrize("length", [3, 6, 9, 12, 15])
+def test_a_wide_table_stays_inside_the_margin(tmp_path, length):
+    truth, scores = simulated(2, 8000, (2.2, 1.8), prevalence=0.01)
+    evaluation = evalreport.evaluate(truth, {name.ljust(length, "n"): values for name, values in scores.items()})
+    path = evalreport.report(evaluation, sections="calibration").save(tmp_path / "r.pdf")
+    words = subprocess.run(["pdftotext", "-bbox", path, "-"], capture_output=True, text=True, check=True).stdout
+    assert max(map(float, re.findall(r'xMax="([\d.]+)"', words))) * 25.4 / 72 < 210 - 19 + 0.1

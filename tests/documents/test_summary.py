@@ -82,3 +82,10 @@ def test_twelve_long_names_fit_two_pages(tmp_path, lang):
     named = {f"Gradient boosted trees, deep, slow learning rate, every feature ({n})": s for n, s in scores.items()}
     evaluation = evalreport.evaluate(truth, named, baseline=next(iter(named)), cost_fp=1, cost_fn=5)
     assert len(pdf_pages(evalreport.report(evaluation, kind="summary", lang=lang).save(tmp_path / "s.pdf"))) <= 2
+
+
+def test_twelve_models_are_set_closer_to_fit_one_page(tmp_path):
+    truth, scores = simulated(1, 3000, np.linspace(1.8, 0.6, 12))
+    named = {f"gradient_boosting_with_tuned_parameters_run_{name}": values for name, values in scores.items()}
+    report = evalreport.report(evalreport.evaluate(truth, named), kind="summary", lang="es")
+    assert len(pdf_pages(report.save(tmp_path / "s.pdf"))) == 1
