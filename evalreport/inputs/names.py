@@ -18,6 +18,7 @@ _ABOUT_TRUTH = re.compile(
     r"noise|noisy|quality|missing|available|encoded|lag|prev|previous|is|has|fuente|tipo|grupo"
 )
 _COHORT = re.compile(r"(data ?)?set|subset|cohort|cohorte|split|fold|sample|muestra|partition|particion|conjunto")
+_COUNT = re.compile(r"n|(n |num )?(counts?|cases|casos)|freq(uency)?|frecuencia|recuento|conteo")
 _PLACEHOLDER = re.compile(r"-100|-9{2,4}|unlabell?ed|sin etiquetar?")
 _NO_CLASS = re.compile(
     r"-\d+|0\.5|\?|unsure|uncertain|unknown|undetermined|abstain|invalid|error|refused|pending|desconocid[oa]|no sé"
@@ -142,6 +143,10 @@ def is_version(name: str) -> bool:
 def is_run(name: str) -> bool:
     """Whether its values may tell one run over the cases from another."""
     return _has(_RUN, name) or is_model_column(name)
+
+
+def is_count(name: str) -> bool:
+    return _is(_COUNT, name)
 
 
 def is_cohort(name: str) -> bool:

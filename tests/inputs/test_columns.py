@@ -85,7 +85,7 @@ def test_models_keep_their_names_and_order(load, layout, names):
         ("y:y, age:age, income:share, mine:p", "are mine, income, or age"),
         ("y:y, age:age, credit_score:age, y_pred:guess", "are credit_score, age, or y_pred"),
         ("y:y, svm:age, forest:p, pet:pets", "are svm or forest"),
-        ("left:y, smoker:guess, score:p", "are smoker or left"),
+        ("left:y, smoker:guess, score:p", "are left or smoker"),
         ("label:y, target:guess, score:p", "--truth"),
         ("bought:y, Label:guess, Score:sure", "are bought or Label"),
         ("y:rank, p0:q, p1:p", "“2”"),

@@ -3,8 +3,9 @@
 import numpy as np
 
 from evalreport.inputs import names
+from evalreport.inputs.columns.class_columns import is_within_unit
 from evalreport.inputs.columns.outputs import Answers, ClassScores, Output, Score
-from evalreport.inputs.labels import Classes
+from evalreport.inputs.labels import Classes, class_of
 from evalreport.predictions import Array
 
 _ENOUGH_ROWS = 20_000
@@ -42,6 +43,24 @@ def are_decisions(labels: Score | Answers, model: Output, classes: Classes) -> b
         return is_namesake
     is_cut = any(low.max() <= high.min() and low.min() < high.max() for low, high in ((one, other), (other, one)))
     return is_cut or (is_namesake and not 1 - _CLOSE < _share_in_order(one, other) < _CLOSE)
+
+
+def own_threshold(labels: Score | Answers, model: Output, classes: Classes) -> float | None:
+    """The roundest that turns the model's probabilities of yes into these labels, where a half does not."""
+    yes, no = class_of("1", classes) or "", class_of("0", classes) or ""
+    if isinstance(model, Answers) or classes.keys() != {yes, no}:
+        return None
+    if model.named_for not in (None, yes) if isinstance(model, Score) else yes not in model.values:
+        return None
+    scores = model.values if isinstance(model, Score) else model.values[yes]
+    said = labels.labels.recoded([no, yes]) if isinstance(labels, Answers) else labels.values
+    is_filled = ~np.isnan(scores)
+    low = float(scores.max(initial=0, where=is_filled & (said == 0)))
+    high = float(scores.min(initial=1, where=is_filled & (said == 1)))
+    if low >= high or low <= 0.5 <= high or not is_within_unit(scores):
+        return None
+    rounded = (round((low + high) / 2, digits) for digits in range(1, 17))
+    return next((threshold for threshold in rounded if low <= threshold < high), low)
 
 
 def _are_likeliest(said: Array, scores: list[Array]) -> bool:

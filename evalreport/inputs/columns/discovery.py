@@ -1,6 +1,5 @@
 """Which columns of a table are models. `RULES` decide, in order."""
 
-import shlex
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -22,30 +21,30 @@ from evalreport.inputs.columns.confidence import (
 from evalreport.inputs.columns.decisions import is_flag
 from evalreport.inputs.columns.distribution import find_distribution
 from evalreport.inputs.columns.given import is_in, single_outputs
-from evalreport.inputs.columns.outputs import Answers, ClassScores, Output, Score
+from evalreport.inputs.columns.marks import marks_of_answers
+from evalreport.inputs.columns.outputs import Answers, ClassScores, Score
 from evalreport.inputs.columns.rivals import named_rivals, note_passed_over, scores_over_their_decisions
 from evalreport.inputs.columns.search import Ruling, Search, has_features
+from evalreport.inputs.columns.unfound import no_scores, refuse_single_scores, which_scores
 from evalreport.inputs.columns.vectors import has_vectors
 from evalreport.inputs.labels import Classes, is_number, natural_labels
-from evalreport.inputs.questions import together
+from evalreport.inputs.levels import Levels
 from evalreport.inputs.table import Table
 
 
-def discover(table: Table, classes: Classes, taken: Collection[str], positive: str | None) -> Search:
+def discover(
+    table: Table, classes: Classes, taken: Collection[str], positive: str | None, truth: Levels | None = None
+) -> Search:
     free = [c for c in table.columns if c not in taken and not names.is_index(c) and not names.is_id(c)]
-    search = Search(table, classes, positive, free)
+    search = Search(table, classes, positive, free, truth)
     for rule in RULES:
         search.rulings += list(rule(search))
     _refuse_unnamed_classes(table, [one for one in search.models if isinstance(one, Score)], classes)
     if not search.models:
-        raise _no_scores(search)
+        raise no_scores(search)
+    refuse_single_scores(search)
     note_passed_over(search)
     return search
-
-
-def found_outputs(table: Table, classes: Classes, taken: Collection[str], positive: str | None) -> list[Output]:
-    models = discover(table, classes, taken, positive).models
-    return sorted(models, key=lambda output: min(map(table.columns.index, output.columns)))
 
 
 def class_columns(search: Search) -> Iterator[Ruling]:
@@ -69,12 +68,14 @@ def usual_names(search: Search) -> Iterator[Ruling]:
         if (names.is_output(column) or column in lone)
         and (table.peek(column) is not None or has_vectors(table, column) or find_answers(table, column, classes))
     ]
+    if search.sets and not all(map(is_number, classes)):  # these name the classes that a vector's positions cannot
+        named = [column for column in named if column in table.positions or not has_vectors(table, column)]
     doubtful = [column for column in named if names.may_be_feature(column) and column not in lone]
     sure = [c for c in named if doubtful and c not in doubtful and not find_answers(table, c, classes)]
     has_numbers = any(column not in named and table.peek(column) is not None for column in columns)
     is_alone, bounded = not sure and not search.sets, [c for c in doubtful if is_within_unit(table.peek(c))]
     if doubtful and is_alone and has_numbers and not bounded:
-        raise _no_scores(search)
+        raise no_scores(search)
 
     def reason(column: str) -> str | None:
         words = names.words(column)
@@ -103,6 +104,8 @@ def all_classes_over_one(search: Search) -> Iterator[Ruling]:
     """Of many classes, one score says little, unless it is named for a class and one is to stand against the rest."""
     scores = [one for one in search.models if isinstance(one, Score)]
     if len(search.classes) > 2 and len(scores) < len(search.models):
+        if sum_to_one([one.values for one in scores]):
+            search.table.note("unnamed_classes", is_correction=False, columns=[one.name for one in scores])
         yield from (
             Ruling(one, "one_of_many_classes", False) for one in scores if not (search.positive and one.named_for)
         )
@@ -166,6 +169,7 @@ def lone_answers(search: Search) -> Iterator[Ruling]:
 RULES = (
     class_columns,
     usual_names,
+    marks_of_answers,
     probabilities_over_logits,
     confidence_among_many,
     all_classes_over_one,
@@ -201,13 +205,13 @@ def _bounded(table: Table, columns: Sequence[str], *, has_answers: bool) -> list
         # Such a name on other numbers is a model's raw score, a mistyped probability or a feature: only the user knows.
         if doubtful := [c for c in others if names.is_model(c) and table.peek(c) is not None]:
             models = [column for column in filled if column in (*varied, *doubtful)]
-            raise _which_scores(table, models)
+            raise which_scores(table, models)
         return varied
     if has_answers or any(table.head[c].n_unique() > 1 or table.fetch(c).n_unique() > 1 for c in others):
         return []
     flags = [column for column in varied if table.fetch(column).n_unique() <= 2 and not names.is_truth(column)]
     if 1 < len(flags) < len(varied) and not any(map(names.is_model, flags)):  # features, as likely as rivals
-        raise _which_scores(table, sorted(varied, key=flags.__contains__))
+        raise which_scores(table, sorted(varied, key=flags.__contains__))
     # A copy of the truth is no model.
     return [column for column in varied if not names.is_truth(column) or (table.numbers(column) % 1 > 0).any()]
 
@@ -217,26 +221,3 @@ def _refuse_unnamed_classes(table: Table, scores: Sequence[Score], classes: Clas
         if sum_to_one([score.values for score in group]) and any(len(set(s.values[:1000])) > 1 for s in group):
             columns = [score.name for score in group]
             raise InputError("input.unnamed_classes", file=table.name, columns=columns, labels=natural_labels(classes))
-
-
-def _no_scores(search: Search) -> InputError:
-    table = search.table
-    numeric = [column for column in search.rest if table.peek(column) is not None]
-    worded = search.holding_classes(column for column in search.rest if table.peek(column) is None)
-    labels = [InputError("input.which_labels", file=table.name, columns=[*map(shlex.quote, worded)])] if worded else []
-    if labels and not numeric:
-        return labels[0]
-    if not numeric:
-        return InputError("input.no_scores", file=table.name, columns=table.columns)
-
-    def rank(column: str) -> tuple[bool, bool, bool, int]:
-        """Scores are usually added last."""
-        values = np.asarray(table.peek(column))
-        is_named = names.is_output(column) or names.is_model(column)
-        return len(set(values)) <= 2, not is_named, not is_within_unit(values), -numeric.index(column)
-
-    return together([_which_scores(table, sorted(numeric, key=rank)), *labels])
-
-
-def _which_scores(table: Table, columns: Sequence[str]) -> InputError:
-    return InputError("input.which_scores", file=table.name, columns=[*map(shlex.quote, columns)])

@@ -7,7 +7,7 @@ import numpy as np
 
 from evalreport.inputs import names
 from evalreport.inputs.columns.class_columns import is_within_unit
-from evalreport.inputs.columns.decisions import are_decisions, is_flag
+from evalreport.inputs.columns.decisions import are_decisions, is_flag, own_threshold
 from evalreport.inputs.columns.given import single_outputs
 from evalreport.inputs.columns.outputs import Answers, Score
 from evalreport.inputs.columns.search import Ruling, Search, has_features
@@ -35,7 +35,10 @@ def scores_over_their_decisions(search: Search) -> Iterator[Ruling]:
     rivals = [ruling.output for ruling in search.rulings if ruling.reason == "named_as_a_rival"]
     doubted = [one for one in labels if names.is_prediction(one.name) or len(search.classes) > 2 or one in rivals]
     for one in doubted if scored or any(one not in (*doubted, *rivals) for one in labels) else ():
-        if any(are_decisions(one, model, search.classes) for model in scored):
+        if model := next((model for model in scored if are_decisions(one, model, search.classes)), None):
+            if (threshold := own_threshold(one, model, search.classes)) is not None:
+                flags = f"--at {threshold}"
+                search.table.note("own_threshold", is_correction=False, decisions=one.name, command=flags)
             if isinstance(one, Score):
                 search.table.note("decisions", decisions=one.name)
             yield Ruling(one, "labels_beside_scores", False)

@@ -10,6 +10,7 @@ from evalreport.inputs.columns.answers import find_answers, holds_classes
 from evalreport.inputs.columns.given import is_in
 from evalreport.inputs.columns.outputs import Answers, Output
 from evalreport.inputs.labels import Classes
+from evalreport.inputs.levels import Levels
 from evalreport.inputs.table import Table
 from evalreport.predictions import MAX_MODELS
 
@@ -22,6 +23,7 @@ class Search:
     classes: Classes
     positive: str | None
     free: Sequence[str]  # neither an id, an index, nor a column that an option names
+    truth: Levels | None = None  # of each row, where this table has it
     rulings: list["Ruling"] = field(default_factory=list)
 
     @property

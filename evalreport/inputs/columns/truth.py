@@ -1,5 +1,6 @@
 """Which column has the true class. `RULES` narrow the candidates, in order, until one is left."""
 
+import math
 import re
 import shlex
 from collections.abc import Collection
@@ -18,7 +19,7 @@ from evalreport.inputs.commands import command
 from evalreport.inputs.labels import canonical, class_of, few_labels, is_yes_or_no, stray_labels
 from evalreport.inputs.levels import untyped
 from evalreport.inputs.table import Table, plain_numbers
-from evalreport.predictions import MAX_CLASSES
+from evalreport.predictions import MAX_CLASSES, Array
 from evalreport.settings import Settings
 
 _MOST_LABELS = 100  # of a column that is offered as a candidate
@@ -200,15 +201,16 @@ _FIRST_RELEASE_RULES = ("usual_name", "labels_name_the_scores", "only_two_classe
 
 
 def ranked_candidates(search: TruthSearch, taken: Collection[str]) -> list[str]:
-    """All that could be the truth: first those that the rules left, then by name, labels and place."""
+    """All that could be the truth: first those that the rules left, then by name, labels, fit and place."""
     table = search.table
     places = {column: place for place, column in enumerate(table.columns)}
     marks = [places[column] for column in search.outputs]
     free = [column for column in table.columns if column not in taken and not names.is_index(column)]
     most = max(table.height - 1, 10)  # with another value in every row, a column names the cases
     likely = [c for c in free if names.is_truth(c) or (not _is_something_else(c) and 1 < len(search.labels(c)) <= most)]
+    score = next((values for c in search.outputs if (values := _probabilities(table, c)) is not None), None)
 
-    def rank(column: str) -> tuple[bool, bool, int, bool, bool, float]:
+    def rank(column: str) -> tuple[bool, bool, int, bool, bool, float, float]:
         place = places[column]
         distance = min(place + 1, len(places) - place + 0.5, *(abs(place - mark) - 0.5 for mark in marks))
         is_doubted = search.reason == beside_a_predicted_label.__name__ and column.casefold() == "label"
@@ -216,7 +218,7 @@ def ranked_candidates(search: TruthSearch, taken: Collection[str]) -> list[str]:
         fame = 2 * names.is_surely_truth(column) + is_named - names.is_answer(column) * (column.casefold() != "label")
         fame += 2 * names.trust(column)
         labels = (not search.has_two_classes(column), len(search.labels(column, 4)) != 2)
-        return column not in search.candidates, is_doubted, -fame, *labels, distance
+        return column not in search.candidates, is_doubted, -fame, *labels, _misfit(table, column, score), distance
 
     return sorted(likely, key=rank)
 
@@ -230,10 +232,33 @@ def truth_questions(search: TruthSearch, candidates: list[str]) -> list[InputErr
     labels = (set(map(untyped, search.labels(column))) for column in candidates)
     if search.settings.positive is None and any(len(two) == 2 and not is_yes_or_no(two) for two in labels):
         questions.append(InputError("input.maybe_positive"))
+    flags = [values for c in candidates if (values := table.peek(c)) is not None and len(values) == table.head.height]
+    flags = [values for values in flags if set(values.tolist()) == {0, 1}]
+    if len(flags) > 2 and (np.sum(flags, axis=0) == 1).all():
+        questions.append(InputError("input.maybe_one_hot"))
     for column in filter(search.has_two_classes, candidates):
         if strays := stray_labels(search.labels(column)):
             questions.append(InputError("input.maybe_stray", column=column, command=command("--ignore", strays)))
     return questions
+
+
+def _probabilities(table: Table, column: str) -> Array | None:
+    """Those of the first rows, if none is missing and they are not a confidence, which is never low."""
+    values = table.peek(column)
+    if values is None or len(values) != table.head.height or not is_within_unit(values):
+        return None
+    return values if ((values > 0) & (values < 0.5)).any() else None
+
+
+def _misfit(table: Table, column: str, score: Array | None) -> float:
+    """The outcome has about the Brier score that the probabilities promise. A feature seldom has, nor a decision."""
+    cells = table.head[column]
+    if score is None or cells.n_unique() != 2 or cells.null_count():
+        return math.inf
+    is_one = (cells == cells[0]).to_numpy()
+    if score[is_one].max() <= score[~is_one].min() or score[~is_one].max() <= score[is_one].min():
+        return math.inf
+    return float(min(abs(np.mean((side - score) ** 2 - score * (1 - score))) for side in (is_one, ~is_one)))
 
 
 def _rivals_of_a_vague_name(search: TruthSearch, column: str) -> list[str]:

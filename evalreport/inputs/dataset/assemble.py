@@ -20,7 +20,7 @@ from evalreport.inputs.dataset.groups import GroupReader, terms
 from evalreport.inputs.dataset.matching import Part, match_by_id, match_by_order
 from evalreport.inputs.dataset.periods import chronological, read_periods
 from evalreport.inputs.dataset.places import places
-from evalreport.inputs.dataset.pooling import pooling_questions, refuse_repeated_truths, repeated_ids
+from evalreport.inputs.dataset.pooling import count_questions, pooling_questions, refuse_repeated_truths, repeated_ids
 from evalreport.inputs.dataset.scoring import is_unscored
 from evalreport.inputs.dataset.splits import find_roles, split
 from evalreport.inputs.dataset.submission import as_submission
@@ -59,6 +59,7 @@ def _assemble(tables: Sequence[Table], labels: Table | None, settings: Settings,
         pooled = list(pooling_questions(table, taken[table] | table.passive, settings))
         questions.open += pooled
         taken[table] |= {str(question.values["column"]) for question in pooled}
+        questions.open += count_questions(table, taken[table] | table.passive, settings)
     if not truth_columns:
         questions.ask()
     truth_of = cache(partial(read_truth, ignored=settings.ignore))
@@ -68,8 +69,9 @@ def _assemble(tables: Sequence[Table], labels: Table | None, settings: Settings,
     parts = parts_of(tables, settings.model_column)
     entries: list[Entry] = []
     with questions.deferred():
-        indexes = {table: find_index(table, column, truth_of(table, column)) for table, column in truth_columns.items()}
-        entries = find_entries(parts, taken, true_classes, indexes, settings)
+        truths = {table: truth_of(table, column) for table, column in truth_columns.items()}
+        indexes = {table: find_index(table, column, truths[table]) for table, column in truth_columns.items()}
+        entries = find_entries(parts, taken, true_classes, truths, indexes, settings)
     cases, ids = _matched([*parts, Part(labels)] if labels else parts, settings)
     truth, truth_column = cases.levels(truth_columns, truth_of), next(iter(truth_columns.values()))
     design = read_design(cases, settings)

@@ -22,6 +22,7 @@ from evalreport.settings import Settings
 _FEW_IDS = 20  # a column with no more values, and many rows for each, numbers regions or folds
 _FEWEST_UNNAMED = 8  # fewer values may repeat with their truths by chance
 _FIRST_COLUMNS = 50  # in which an id without a usual name is looked for
+_MOST_COUNTED = 6  # columns; among more, a `count` is a feature
 _SAS_PARTITION = "_PartInd_"  # 1 for training, 0 for validation and 2 for test
 
 
@@ -48,6 +49,21 @@ def pooling_questions(table: Table, taken: Collection[str], settings: Settings) 
             yield InputError("input.pooled_splits", **about, command=naming)
             if "--test" not in naming and not settings.test and len(test_keys(levels)) != 1:
                 yield InputError("input.no_test", **about)
+
+
+def count_questions(table: Table, taken: Collection[str], settings: Settings) -> Iterator[InputError]:
+    """A table of counts has few columns, and a row for each combination of their values."""
+    columns = [column for column in table.columns if not names.is_index(column)]
+    if settings.count or settings.weight or not 2 < len(columns) <= _MOST_COUNTED:
+        return
+    for column in (column for column in columns if names.is_count(column) and column not in taken):
+        counts, others = table.peek(column), [other for other in columns if other != column]
+        if counts is None or (counts % 1).any() or not (counts > 1).any() or any(map(is_opaque, table.head[others])):
+            continue
+        is_crossed = all(table.head[other].n_unique() < table.head.height for other in others)
+        if is_crossed and table.head[others].n_unique() == table.head.height:
+            flags = {"command": command("--count", [column]), "other": command("--feature", [column])}
+            yield InputError("input.counts", file=table.name, column=column, **flags)
 
 
 def repeated_ids(
