@@ -11,7 +11,6 @@ from evalreport.measures.formulas import in_use
 from evalreport.settings import Settings
 
 PER = 1000  # cases, where money or a change is counted
-_TOO_LITTLE = 0.2  # recall at which a default threshold says more about the threshold than about the model
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ def settle(measured: Measured, verdict: Verdict, settings: Settings) -> Basis:
     models = [model for model in measured.models if isinstance(model, BinaryModel)]
     rests_on_point = verdict.basis != "auc" or any(r.figure in NEED_THRESHOLD for r in settings.require)
     # The model in use has the threshold that it has, so a replacement is never shown at another.
-    is_top = bool(verdict.model) and not (rests_on_point or challenger) and finds_too_little(focus)
+    is_top = bool(verdict.model) and not (rests_on_point or challenger) and focus.finds_too_little
     points = {m.name: m.plot_data.top_tenth if is_top and m.choice.is_default else m.operating_point for m in models}
     least = PER if settings.has_costs or challenger else 0
     unit = icon_array(in_use(points[focus.name].cells, settings), least).total
@@ -53,9 +52,3 @@ def _challenger(measured: Measured, verdict: Verdict, settings: Settings) -> str
     rivals = [name for name in verdict.ranking if name != baseline]
     by_accuracy = verdict.basis == "accuracy"
     return min(rivals, key=lambda n: (n in verdict.unfit, by_accuracy and not is_plainly_better(n)), default=None)
-
-
-def finds_too_little(model: BinaryModel) -> bool:
-    return model.choice.is_arbitrary and (model.recall.value or 0) < min(
-        _TOO_LITTLE, model.plot_data.top_tenth.recall.value or 0
-    )

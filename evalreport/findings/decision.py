@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from evalreport.findings.basis import Basis
 from evalreport.findings.statement import Statement, statement
 from evalreport.findings.validation.outcome import Outcome
-from evalreport.findings.verdict import UPSETS, Measured, Verdict, class_lost, depends, place, reservation
+from evalreport.findings.verdict import UPSETS, Measured, Verdict, class_lost, depends, overtaken, place, reservation
 from evalreport.measures.binary.model import BinaryModel
 from evalreport.measures.binary.thresholds.costs import NEARLY
 from evalreport.measures.metrics import METRICS
@@ -79,11 +79,14 @@ def decide(
         heading = statement("verdict.heading.trade_off", model=leader, rival=other)
         reasons = [lost, *depends(measured, leader, other)]
     elif stands == "unresolved":
+        of_late = (overtaken(measured, a, b, criterion, settings) for a, b in ((model, baseline), (baseline, model)))
         reasons = [Statement(f"decision.{criterion}.unresolved", values)]
+        reasons += [Statement("decision.of_late", one.values) for one in of_late if one]
     elif doubt and doubt.key in UPSETS:
         heading, reasons = Statement("decision.heading.unfit", values), [doubt]
     elif is_ahead and stands != "tied" and _fails_where_baseline_passes(outcomes, model, baseline):
         heading = Statement("decision.heading.fails", values)
+        reasons += _next_that_qualifies(measured, verdict, outcomes, baseline, settings)
     else:
         code = "replace" if is_ahead and stands != "tied" else "keep"
         heading = Statement(f"decision.heading.{code}", values)
@@ -136,6 +139,20 @@ def dearer_than_no_model(chosen: ModelEvaluation, basis: Basis) -> list[Statemen
     key = "decision.no_model" + "_unsure" * ((saving.high or 0) >= 0)
     alternative, loss = statement(f"worth.{costs.best_without_model}"), saving.times(-basis.unit).value
     return [statement(key, model=chosen.name, alternative=alternative, loss=loss, per=basis.unit)]
+
+
+def _next_that_qualifies(
+    measured: Measured, verdict: Verdict, outcomes: Sequence[Outcome], baseline: str, settings: Settings
+) -> list[Statement]:
+    barred = {baseline, *verdict.unfit, *(one.model for one in outcomes if not one.passed)}
+    return [
+        statement("decision.qualifies", model=name, baseline=baseline)
+        for name in verdict.ranking
+        if name not in barred
+        and None not in barred
+        and place(measured, name, baseline, verdict.basis, settings) == "behind"
+        and not reservation(measured, name, baseline, verdict.basis, settings)
+    ][:1]
 
 
 def _fails_where_baseline_passes(outcomes: Sequence[Outcome], model: str, baseline: str) -> bool:

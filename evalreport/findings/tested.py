@@ -8,6 +8,7 @@ from itertools import combinations, groupby, permutations
 from evalreport.findings.class_gaps import Rows, class_gaps, comes_from_mix
 from evalreport.findings.statement import Check, Finding, finding, statement
 from evalreport.measures.binary.calibration.reliability import Bin
+from evalreport.measures.binary.model import BinaryModel
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.slices.slice import FEWEST_FOR_A_RATE, Slice
 from evalreport.measures.statistics.estimate import Estimate, wilson
@@ -153,7 +154,9 @@ class Examination:
             return
         wording = "_".join(["validation"] * (role != "train") + ["multiclass"] * (metric != "auc"))
         found = finding("overfit", self.model.name, wording=wording, metric=metric, train=train.value, test=test.value)
-        yield exceeds(train, test, OVERFIT, families), found
+        status = exceeds(train, test, OVERFIT, families)
+        is_by_mix = status == "found" and metric == "accuracy" and comes_from_mix(*parts[:2])
+        yield "untested" if is_by_mix else status, found
         if role == "train":
             yield from self._class_gaps("overfit", [[part] for part in parts])
 
@@ -176,7 +179,9 @@ class Examination:
 
     def _performance_drift(self, periods: Sequence[Slice]) -> Iterator[Outcome]:
         """Between any two periods, and between the first and the last of many taken together."""
-        metrics = [self.model.main_metric, *["intercept"] * bool(self.model.calibration)]
+        # Raw scores have no intercept to show that they slide under the threshold.
+        is_raw = isinstance(self.model, BinaryModel) and not (self.model.is_labels or self.model.calibration)
+        metrics = [self.model.main_metric, *["intercept"] * bool(self.model.calibration), *["recall"] * is_raw]
         ends = [(periods[:n], periods[-n:]) for n in sorted({len(periods) // 2, len(periods) // 4}) if n > 1]
         for metric in metrics:
             singles = list(combinations([(part.label, self._side(part, metric)) for part in periods], 2))
@@ -193,6 +198,8 @@ class Examination:
         metrics, by_label = self.measured.task.gap_metrics, {part.label: part for part in parts}
         metrics = tuple(name for name in metrics if not (name == "auc" and self.model.is_labels))
         families = self._models * len(metrics) * len({part.column for part in self.model.groups})
+        if isinstance(self.model, BinaryModel) and self.model.finds_too_little:
+            yield "untested", None  # groups are alike where next to nothing is flagged
         for metric in metrics:
             if any(part.cases_behind(metric) < TINY_GROUP for part in parts):
                 yield "untested", None

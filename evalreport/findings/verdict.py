@@ -90,8 +90,8 @@ def class_lost(measured: Measured, leader: str, rival: str) -> Statement | None:
 
 def reservation(measured: Measured, leader: str, rival: str, basis: str, settings: Settings) -> Statement | None:
     """Where the model that leads by the criterion is still clearly behind: of late, on a class, or at its threshold."""
-    if overtaken := _overtaken(measured, leader, rival, basis, settings):
-        return overtaken
+    if of_late := overtaken(measured, leader, rival, basis, settings):
+        return of_late
     if basis == "accuracy":
         lost = _class_behind(measured, leader, rival)
         return lost and statement("verdict.even_so", rival=rival, figures=lost)
@@ -112,7 +112,7 @@ def depends(measured: Measured, leader: str, rival: str) -> list[Statement]:
     return [statement("verdict.depends"), *(statement("verdict.movable", model=model.name) for model in movable[:1])]
 
 
-def _overtaken(measured: Measured, leader: str, rival: str, basis: str, settings: Settings) -> Statement | None:
+def overtaken(measured: Measured, leader: str, rival: str, basis: str, settings: Settings) -> Statement | None:
     """In the latest period. The two figures are taken as independent, which is cautious."""
     latest = [part for m in measured.in_order([rival, leader]) for part in [p for p in m.periods if p.label][-1:]]
     sides = [one for part in latest if (one := side(part.all_metrics[basis], settings.level, part.freedom))]

@@ -277,7 +277,7 @@ def test_a_replacement_names_the_rival_that_may_do_as_well():
 def test_probabilities_that_say_nothing_are_not_called_extreme():
     rng = np.random.default_rng(0)
     evaluation = evalreport.evaluate(rng.random(3000) < 0.5, rng.uniform(0.3, 0.7, 3000))
-    assert any("do not follow the real risks" in found.message for found in evaluation.findings)
+    assert any("does not clearly rise" in found.message for found in evaluation.findings)
 
 
 def test_an_interval_that_misses_zero_says_why_it_decides_nothing(page):
@@ -410,4 +410,4 @@ def test_a_group_with_reversed_probabilities_is_not_called_extreme():
     y, scores = simulated(0, 4000, (1.5,), prevalence=0.5)
     scores["m0"][:1000] = 1 - scores["m0"][:1000]
     findings = evalreport.evaluate(y, scores, group=["a"] * 1000 + ["b"] * 3000).findings
-    assert any("do not follow the real risks in “a”" in found.message for found in findings)
+    assert any("“a”, the real risk does not clearly rise" in found.message for found in findings)

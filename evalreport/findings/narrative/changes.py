@@ -90,13 +90,14 @@ def against_baseline(measured: BinaryMeasurements, basis: Basis, settings: Setti
 
 
 def change_rows(old: BinaryModel, new: BinaryModel, basis: Basis, settings: Settings) -> tuple[ChangeRow, ...]:
-    before = icon_array(in_use(old.operating_point.cells, settings), basis.unit)
     a, b = (in_use(model.operating_point.cells, settings) for model in (old, new))
-    # The changes are rounded, and not the new counts, so that they read as everywhere else.
+    # The changes and the counts of the page's model are rounded, so that they read as everywhere else.
     caught, alarms = (round((y - x) * basis.unit / sum(a)) for x, y in ((a.tp, b.tp), (a.fp, b.fp)))
-    caught = max(-before.tp, min(caught, before.fn))
-    changes = {"tp": caught, "fn": -caught, "fp": max(-before.fp, alarms)}
-    rows = [ChangeRow(cell, "count", getattr(before, cell), getattr(before, cell) + by) for cell, by in changes.items()]
+    way = 1 if basis.focus == old.name else -1
+    own = icon_array(a if way == 1 else b, basis.unit)
+    caught = max(-own.tp, min(way * caught, own.fn))
+    others = {"tp": own.tp + caught, "fn": own.fn - caught, "fp": max(0, own.fp + way * alarms)}
+    rows = [ChangeRow(cell, "count", *(getattr(own, cell), other)[::way]) for cell, other in others.items()]
     if old.plot_data.costs and new.plot_data.costs:
         spent = [(model.cost.value or 0) * basis.unit for model in (old, new)]
         allowed = [costs.allowance * basis.unit for costs in (old.plot_data.costs, new.plot_data.costs)]

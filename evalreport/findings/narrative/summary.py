@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from evalreport.findings.basis import Basis, finds_too_little
+from evalreport.findings.basis import Basis
 from evalreport.findings.decision import Decision
 from evalreport.findings.narrative.changes import Block, ChangeRow, against_baseline, change_rows, worth
 from evalreport.findings.narrative.contrast import Contrast, cautions, contrast, standing
@@ -183,7 +183,7 @@ def _about_thresholds(
     if basis.is_top_tenth:
         values = {"recall": model.recall.value, "share": model.share_flagged.value}
         return [statement("summary.caution.too_little", threshold=point.threshold, **values)]
-    if finds_too_little(model):
+    if model.finds_too_little:
         lines.append(statement("summary.caution.little", model=model.name, threshold=point.threshold))
     elif model.choice.is_arbitrary:
         trade = None if decision else trade_off(model, basis.unit, settings)

@@ -78,7 +78,8 @@ class Previous:
             return ("auc",)
         then = self.matches[model.name]
         is_less_accurate = (model.accuracy.value or 0) < (then.figures.get("accuracy", Estimate(0)).value or 0)
-        is_spoilt = is_less_accurate and then.threshold == model.operating_point.threshold
+        finds_half = 2 * (model.recall.value or 0) < (then.figures.get("recall", Estimate(0)).value or 0)
+        is_spoilt = (is_less_accurate or finds_half) and then.threshold == model.operating_point.threshold
         return ("auc", *["balanced_accuracy"] * (is_spoilt or model.share_flagged.value == 0))
 
     def _is_fall(self, one: Change) -> bool:

@@ -26,6 +26,7 @@ from evalreport.predictions import Model, Predictions
 from evalreport.settings import Settings
 
 NEED_THRESHOLD = (*AT_THRESHOLD, "cost", "net_benefit")
+_TOO_LITTLE = 0.2  # recall at which a default threshold says more about the threshold than about the model
 _WITHOUT_THRESHOLD = dict.fromkeys((*AT_THRESHOLD, "net_benefit"), undefined("no_threshold"))
 
 
@@ -145,6 +146,11 @@ class BinaryModel(ScoredModel):
     @property
     def all_metrics(self) -> Mapping[str, Estimate]:
         return {**super().all_metrics, **self.operating_point.in_use}
+
+    @property
+    def finds_too_little(self) -> bool:
+        least = min(_TOO_LITTLE, self.plot_data.top_tenth.recall.value or 0)
+        return self.choice.is_arbitrary and (self.recall.value or 0) < least
 
 
 @dataclass(frozen=True, eq=False)
