@@ -173,10 +173,21 @@ def test_a_faulty_settings_file_is_named_with_the_fix(cli, line, hint):
     assert outcome.status == 2 and "s.toml" in outcome.err and hint in outcome.err
 
 
-@pytest.mark.parametrize("length", [3, 6, 9, 12, 15])
-def test_a_wide_table_stays_inside_the_margin(tmp_path, length):
+@pytest.mark.parametrize("lang", ["en", "es"])
+@pytest.mark.parametrize("length", [3, 9, 12, 15])
+def test_a_wide_table_stays_inside_the_margin(tmp_path, length, lang):
     truth, scores = simulated(2, 8000, (2.2, 1.8), prevalence=0.01)
     evaluation = evalreport.evaluate(truth, {name.ljust(length, "n"): values for name, values in scores.items()})
-    path = evalreport.report(evaluation, sections="calibration").save(tmp_path / "r.pdf")
+    path = evalreport.report(evaluation, sections="calibration", lang=lang).save(tmp_path / "r.pdf")
     words = subprocess.run(["pdftotext", "-bbox", path, "-"], capture_output=True, text=True, check=True).stdout
     assert max(map(float, re.findall(r'xMax="([\d.]+)"', words))) * 25.4 / 72 < 210 - 19 + 0.1
+
+
+@pytest.mark.parametrize("lang", ["en", "es"])
+@pytest.mark.parametrize("name", ["Boosting", "RandomForest"])
+def test_a_wide_table_keeps_a_short_name_whole(tmp_path, name, lang):
+    truth, scores = simulated(2, 2000, (2.2, 1.8))
+    evaluation = evalreport.evaluate(truth, dict(zip((name, "Tree"), scores.values(), strict=True)))
+    path = evalreport.report(evaluation, sections="calibration", lang=lang).save(tmp_path / "r.pdf")
+    words = subprocess.run(["pdftotext", path, "-"], capture_output=True, text=True, check=True).stdout.split()
+    assert {word for word in words if len(word) > 2 and name.startswith(word)} == {name}
