@@ -149,7 +149,6 @@ def _next_that_qualifies(
         statement("decision.qualifies", model=name, baseline=baseline)
         for name in verdict.ranking
         if name not in barred
-        and None not in barred
         and place(measured, name, baseline, verdict.basis, settings) == "behind"
         and not reservation(measured, name, baseline, verdict.basis, settings)
     ][:1]

@@ -13,7 +13,7 @@ import evalreport
 from evalreport.documents.theme.accent import accent
 from evalreport.documents.warning import DocumentWarning
 from evalreport.settings.look import colour
-from tests.cases import EIGHT, HOSTILE, LECTURE, html_text, pdf_pages, simulated
+from tests.cases import EIGHT, HOSTILE, LECTURE, html_text, pdf_pages, pdf_text, simulated
 
 SUMMARY = ("build", LECTURE, "--kind", "summary")
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" viewBox="0 0 90 30">{}</svg>'
@@ -189,5 +189,5 @@ def test_a_wide_table_keeps_a_short_name_whole(tmp_path, name, lang):
     truth, scores = simulated(2, 2000, (2.2, 1.8))
     evaluation = evalreport.evaluate(truth, dict(zip((name, "Tree"), scores.values(), strict=True)))
     path = evalreport.report(evaluation, sections="calibration", lang=lang).save(tmp_path / "r.pdf")
-    words = subprocess.run(["pdftotext", path, "-"], capture_output=True, text=True, check=True).stdout.split()
+    words = pdf_text(path).split()
     assert {word for word in words if len(word) > 2 and name.startswith(word)} == {name}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from evalreport.findings.basis import Basis
-from evalreport.findings.narrative.frequencies import icon_array
+from evalreport.findings.narrative.frequencies import IconArray, icon_array
 from evalreport.findings.statement import Statement, statement
 from evalreport.measures.binary.model import BinaryModel
 from evalreport.measures.binary.task import BinaryMeasurements
@@ -93,11 +93,13 @@ def change_rows(old: BinaryModel, new: BinaryModel, basis: Basis, settings: Sett
     a, b = (in_use(model.operating_point.cells, settings) for model in (old, new))
     # The changes and the counts of the page's model are rounded, so that they read as everywhere else.
     caught, alarms = (round((y - x) * basis.unit / sum(a)) for x, y in ((a.tp, b.tp), (a.fp, b.fp)))
-    way = 1 if basis.focus == old.name else -1
-    own = icon_array(a if way == 1 else b, basis.unit)
-    caught = max(-own.tp, min(way * caught, own.fn))
-    others = {"tp": own.tp + caught, "fn": own.fn - caught, "fp": max(0, own.fp + way * alarms)}
-    rows = [ChangeRow(cell, "count", *(getattr(own, cell), other)[::way]) for cell, other in others.items()]
+    if basis.focus == old.name:
+        before = icon_array(a, basis.unit)
+        after = _shifted(before, caught, alarms)
+    else:
+        after = icon_array(b, basis.unit)
+        before = _shifted(after, -caught, -alarms)
+    rows = [ChangeRow(cell, "count", getattr(before, cell), getattr(after, cell)) for cell in ("tp", "fn", "fp")]
     if old.plot_data.costs and new.plot_data.costs:
         spent = [(model.cost.value or 0) * basis.unit for model in (old, new)]
         allowed = [costs.allowance * basis.unit for costs in (old.plot_data.costs, new.plot_data.costs)]
@@ -105,6 +107,12 @@ def change_rows(old: BinaryModel, new: BinaryModel, basis: Basis, settings: Sett
         if any(allowed):
             rows.append(_money_row("expected", spent[0] + allowed[0], spent[1] + allowed[1]))
     return tuple(rows)
+
+
+def _shifted(counts: IconArray, caught: int, alarms: int) -> IconArray:
+    """With so many more caught, and so many more false alarms, short of leaving a printed count negative."""
+    caught, alarms = max(-counts.tp, min(caught, counts.fn)), max(-counts.fp, alarms)
+    return IconArray(counts.total, counts.tp + caught, counts.fn - caught, counts.fp + alarms, counts.tn - alarms)
 
 
 def _money_row(name: str, before: float, after: float) -> ChangeRow:

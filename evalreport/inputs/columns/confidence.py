@@ -72,11 +72,16 @@ def is_confidence_in(table: Table, score: Score, answers: Answers, classes: Clas
             return True
     elif len(ranges) != 1 or lows[0] < 0.5 or positive in ranges:
         return False
-    labels, plain = command("--predicted", [answers.name]), command("--score", [score.name])
-    about = {"file": table.name, "column": score.name, "other": plain}
-    if not is_within_unit(shares):
-        raise InputError("input.confidence_scale", **about, command=labels)
-    raise InputError("input.maybe_confidence", **about, command=f"{labels} {command('--confidence', [score.name])}")
+    raise confidence_question(table, score.name, answers.name, is_share=is_within_unit(shares))
+
+
+def confidence_question(table: Table, column: str, answers: str, *, is_share: bool) -> InputError:
+    """Whether a column is a score, or the confidence in these answers. Only a share can be used as the second."""
+    labels = command("--predicted", [answers])
+    about = {"file": table.name, "column": column, "other": command("--score", [column])}
+    if not is_share:
+        return InputError("input.confidence_scale", **about, command=labels)
+    return InputError("input.maybe_confidence", **about, command=f"{labels} {command('--confidence', [column])}")
 
 
 def refuse_foreign_confidence(table: Table, score: Score, column: str, classes: Classes) -> None:

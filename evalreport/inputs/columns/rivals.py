@@ -11,6 +11,7 @@ from evalreport.inputs.columns.decisions import are_decisions, is_flag, own_thre
 from evalreport.inputs.columns.given import single_outputs
 from evalreport.inputs.columns.outputs import Answers, Score
 from evalreport.inputs.columns.search import Ruling, Search, has_features
+from evalreport.inputs.commands import command
 from evalreport.predictions import MAX_MODELS
 
 
@@ -37,7 +38,7 @@ def scores_over_their_decisions(search: Search) -> Iterator[Ruling]:
     for one in doubted if scored or any(one not in (*doubted, *rivals) for one in labels) else ():
         if model := next((model for model in scored if are_decisions(one, model, search.classes)), None):
             if (threshold := own_threshold(one, model, search.classes)) is not None:
-                flags = f"--at {threshold}"
+                flags = command("--at", [str(threshold)])
                 search.table.note("own_threshold", is_correction=False, decisions=one.name, command=flags)
             if isinstance(one, Score):
                 search.table.note("decisions", decisions=one.name)

@@ -232,8 +232,8 @@ def truth_questions(search: TruthSearch, candidates: list[str]) -> list[InputErr
     labels = (set(map(untyped, search.labels(column))) for column in candidates)
     if search.settings.positive is None and any(len(two) == 2 and not is_yes_or_no(two) for two in labels):
         questions.append(InputError("input.maybe_positive"))
-    flags = [values for c in candidates if (values := table.peek(c)) is not None and len(values) == table.head.height]
-    flags = [values for values in flags if set(values.tolist()) == {0, 1}]
+    numbers = (_unbroken_numbers(table, column) for column in candidates)
+    flags = [values for values in numbers if values is not None and set(values.tolist()) == {0, 1}]
     if len(flags) > 2 and (np.sum(flags, axis=0) == 1).all():
         questions.append(InputError("input.maybe_one_hot"))
     for column in filter(search.has_two_classes, candidates):
@@ -242,10 +242,16 @@ def truth_questions(search: TruthSearch, candidates: list[str]) -> list[InputErr
     return questions
 
 
-def _probabilities(table: Table, column: str) -> Array | None:
-    """Those of the first rows, if none is missing and they are not a confidence, which is never low."""
+def _unbroken_numbers(table: Table, column: str) -> Array | None:
+    """Those of the first rows, if none is missing, so that they line up with another column's."""
     values = table.peek(column)
-    if values is None or len(values) != table.head.height or not is_within_unit(values):
+    return values if values is not None and len(values) == table.head.height else None
+
+
+def _probabilities(table: Table, column: str) -> Array | None:
+    """Those of the first rows, if they are not a confidence, which is never low."""
+    values = _unbroken_numbers(table, column)
+    if values is None or not is_within_unit(values):
         return None
     return values if ((values > 0) & (values < 0.5)).any() else None
 

@@ -9,10 +9,10 @@ from evalreport.errors import InputError
 from evalreport.inputs import names
 from evalreport.inputs.columns.answers import find_answers
 from evalreport.inputs.columns.class_columns import columns_sum_to_one, is_within_unit
+from evalreport.inputs.columns.confidence import confidence_question
 from evalreport.inputs.columns.outputs import Answers
 from evalreport.inputs.columns.search import Search
 from evalreport.inputs.columns.vectors import has_vectors
-from evalreport.inputs.commands import command
 from evalreport.inputs.labels import few_labels, natural_labels
 from evalreport.inputs.levels import natural_order
 from evalreport.inputs.questions import together
@@ -46,9 +46,9 @@ def which_scores(table: Table, columns: Sequence[str]) -> InputError:
 def refuse_single_scores(search: Search) -> None:
     """Of many classes, a lone probability is of no use, but the labels that go with it may be beside it."""
     table, classes = search.table, search.classes
-    if len(classes) <= 2 or search.positive or not all(_is_partial(search, one.columns) for one in search.models):
+    if len(classes) <= 2 or search.positive or any(isinstance(one, Answers) for one in search.models):
         return
-    if any(isinstance(one, Answers) for one in search.models):
+    if not all(_is_partial(search, one.columns) for one in search.models):
         return
     about = {"file": table.name, "labels": natural_labels(classes)}
     for column in filter(names.is_answer, search.unused):
@@ -73,12 +73,8 @@ def _maybe_confidence(search: Search, column: str) -> list[InputError]:
     values = np.asarray(search.table.peek(column))
     if len(set(values)) <= 2 or not is_within_unit(values) or (values < 1 / max(2, len(search.classes))).any():
         return []
-    about = {"file": search.table.name, "column": column, "other": command("--score", [column])}
-    flags = (
-        f"{command('--predicted', [said])} {command('--confidence', [column])}"
-        for said in search.holding_classes(filter(names.is_answer, search.rest))[:1]
-    )
-    return [InputError("input.maybe_confidence", **about, command=written) for written in flags]
+    answers = search.holding_classes(filter(names.is_answer, search.rest))
+    return [confidence_question(search.table, column, answers[0], is_share=True)] if answers else []
 
 
 def _which_labels(table: Table, columns: Sequence[str]) -> InputError:
