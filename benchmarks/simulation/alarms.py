@@ -6,10 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from evalreport.findings.checks import run_checks
-from evalreport.findings.verdict import judge
-from evalreport.measures.measurements import measure
 from evalreport.predictions import Factor, Floats, Predictions, Split
+from evalreport.results.run import run
 from evalreport.settings import Rule, Settings
 from simulation.sampling import CLUSTER_SIZE, Draw, Study, as_model, calibrated, draw, separation
 
@@ -115,9 +113,8 @@ FAULTS: dict[str, Callable[[Study, float, np.random.Generator], Predictions]] = 
 def _codes(predictions: Predictions, study: Study) -> set[str]:
     """Of a report's findings and its verdict."""
     settings = Settings(thresholds=(study.prevalence,), at=(Rule("number", study.prevalence),))
-    figures = measure(predictions, settings)
-    findings = [check.finding for check in run_checks(figures, (), settings) if check.finding]
-    return {judge(figures, findings, settings).code, *(found.code for found in findings)}
+    results = run(predictions, settings)
+    return {results.verdict.code, *(found.code for found in results.findings)}
 
 
 def _predictions(drawn: Draw, *log_odds: Floats) -> Predictions:

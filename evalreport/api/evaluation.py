@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, cast
 
+from evalreport.documents.content.first_page import first_page
 from evalreport.documents.content.overview import overview
 from evalreport.documents.tables import printed
 from evalreport.errors import InputError
-from evalreport.findings.statement import Check
+from evalreport.findings.faults import Check
 from evalreport.language.translator import worded_errors
 from evalreport.measures.binary.curves import Curve
 from evalreport.measures.binary.model import BinaryModel
@@ -36,6 +37,9 @@ class Conclusion:
     model: str | None
     message: str
     column: str | None = None  # of groups, periods or splits, where it is about one
+    reasons: tuple["Conclusion", ...] = ()  # of a decision that is `not_yet`
+    threshold: float | None = None  # of one that is `move_threshold`
+    cases_needed: int | None = None  # of a verdict that is unresolved
 
 
 @dataclass(frozen=True)
@@ -79,22 +83,24 @@ class Evaluation:
     @property
     def findings(self) -> tuple[Conclusion, ...]:
         """The warnings, the gravest first."""
-        t = self._results.translator().translate
-        return tuple(
-            Conclusion(found.code, found.model, t(found.statement), found.column) for found in self._results.findings
-        )
+        t = self._results.translator().translate_all
+        return tuple(Conclusion(one.code, one.model, t(one.claims), one.column) for one in self._results.findings)
 
     @property
     def verdict(self) -> Conclusion:
         """Which model is best, and whether the data show it."""
         verdict = self._results.verdict
-        return Conclusion(verdict.code, verdict.model, self._results.translator().translate_all(verdict.statements))
+        message = self._results.translator().translate_all(verdict.claims)
+        return Conclusion(verdict.code, verdict.model, message, cases_needed=verdict.cases_needed)
 
     @property
     def decision(self) -> Conclusion | None:
-        """With `baseline`: `replace`, `keep` or `undecided`, and the best rival to it."""
-        decision = self._results.decision
-        return Conclusion(decision.code, decision.model, self._results.decision_message()) if decision else None
+        """With `baseline`: `replace`, `not_yet`, `move_threshold`, `keep` or `undecided`, and the rival in question."""
+        if (made := self._results.decision) is None:
+            return None
+        t = self._results.translator().translate_all
+        reasons = tuple(Conclusion(one.code, made.model, t([one.claim])) for one in made.reasons)
+        return Conclusion(made.code, made.model, t(made.words), reasons=reasons, threshold=made.threshold)
 
     @property
     def checks(self) -> tuple[Check, ...]:
@@ -104,9 +110,9 @@ class Evaluation:
     @property
     def requirements(self) -> tuple[RequirementResult, ...]:
         """Each of `require`, for each model that it applies to."""
-        t = self._results.translator().translate
+        t = self._results.translator().translate_all
         return tuple(
-            RequirementResult(o.text, o.model, o.passed, t(o.statement), o.measured, o.threshold)
+            RequirementResult(o.text, o.model, o.passed, t(o.words), o.measured, o.threshold)
             for o in self._results.requirements
         )
 
@@ -159,7 +165,7 @@ class Evaluation:
         from evalreport.documents.templating.compose import compose
         from evalreport.documents.writers.export import exported_tables
 
-        review = replace(self._results, settings=replace(self._results.settings, kind="review"))
+        review = replace(self._results, settings=replace(self._results.settings, kind="review", sections=("all",)))
         with worded_errors(vars(review.settings)):
             if name not in (tables := exported_tables(review, compose(review))):
                 raise InputError("unknown_table", name=str(name), choices=sorted(tables))
@@ -170,15 +176,18 @@ class Evaluation:
 
     def _repr_html_(self) -> str:
         results = self._results
-        shown = printed(overview(results, results.ranked), results.translator())
+        translator, page = results.translator(), first_page(results)
+        shown = printed(overview(results), translator)
         rows = [("th", shown.headings), *(("td", [cell.in_one_line for cell in row]) for row in shown.rows)]
         cells = ("".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in row) for tag, row in rows)
-        notes = [
-            (self.decision or self.verdict).message,
-            *(outcome.message for outcome in self.requirements if not outcome.passed),
-        ]
+        notes = [translator.translate_all([page.headline, *page.lead])]
         notes += [f"({mark}) {sentence}" for mark, sentence in shown.footnotes.items()]
-        notes += map(results.translator().translate, results.cautions)
+        notes += [
+            translator.translate(
+                "terminal.row", mark=row.mark, topic=row.topic, line=translator.translate_all(row.line)
+            )
+            for row in page.checklist
+        ]
         paragraphs = "".join(f"<p>{html.escape(note)}</p>" for note in notes)
         table = "".join(f"<tr>{row}</tr>" for row in cells)
         # The class keeps a notebook from reading a name's dollar signs as mathematics.

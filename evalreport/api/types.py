@@ -2,7 +2,7 @@
 
 from evalreport.api.document import Report
 from evalreport.api.evaluation import Conclusion, Evaluation, RequirementResult
-from evalreport.findings.statement import Check
+from evalreport.findings.faults import Check
 from evalreport.measures.binary.calibration.summary import Calibration
 from evalreport.measures.binary.curves import Curve
 from evalreport.measures.binary.model import BinaryModel, BinarySlice

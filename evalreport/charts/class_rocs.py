@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from evalreport.charts.drawing.canvas import SEMIBOLD, TEXT, Canvas, shorten
 from evalreport.charts.drawing.palette import INK
 from evalreport.charts.drawing.square import REFERENCE
-from evalreport.language.numbers import supported_digits
 from evalreport.measures.multiclass.model import MulticlassModel
 
 _LEFT, _BOTTOM, _GAP, _TITLE, _KEY = 12.0, 10.0, 5.5, 7.5, 5.0
@@ -18,7 +17,6 @@ def draw(canvas: Canvas, models: Sequence[MulticlassModel], classes: Sequence[in
     rows = -(-len(classes) // columns)
     side = (canvas.width - _LEFT - 2 - _GAP * (columns - 1)) / columns
     canvas.begin(rows * (side + _TITLE) + _BOTTOM + (_KEY if len(models) > 1 else 0))
-    digits = supported_digits([models[0].classes[index].auc for index in classes], fine=True)
     labels = [canvas.numbers.exact(float(tick)) for tick in _TICKS]
     names = [entry.label for entry in models[0].classes]
     for place, index in enumerate(classes):
@@ -33,7 +31,7 @@ def draw(canvas: Canvas, models: Sequence[MulticlassModel], classes: Sequence[in
             entry, line_style = model.classes[index], canvas.line_styles[model.name]
             if entry.roc:
                 canvas.line(axes, entry.roc.fpr, entry.roc.recall, line_style, linewidth=1.2)
-            auc = canvas.numbers.figure(entry.auc.value, digits)
+            auc = canvas.write(entry.auc, "fine")
             canvas.label(
                 axes, auc, 1, 0, dx=-0.8, dy=2.2 + 3.1 * line, ha="right", color=line_style.colour, weight=SEMIBOLD
             )

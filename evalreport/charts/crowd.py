@@ -4,10 +4,10 @@ import numpy as np
 
 from evalreport.charts.drawing.canvas import POINT, Canvas
 from evalreport.charts.drawing.palette import FAINT, NEGATIVE, POSITIVE, LineStyle
-from evalreport.findings.narrative.frequencies import IconArray
+from evalreport.measures.formulas import Margins
 
 
-def draw(canvas: Canvas, crowd: IconArray) -> None:
+def draw(canvas: Canvas, crowd: Margins[int]) -> None:
     rows = 5 if crowd.total <= 100 else 20 if crowd.total <= 1000 else 50
     columns = max(20, -(-crowd.total // rows))
     rows = min(rows, -(-crowd.total // 10))

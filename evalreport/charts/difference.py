@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from evalreport.charts.drawing.canvas import SEMIBOLD, TEXT, Canvas, round_ticks, shorten, text_width
 from evalreport.charts.drawing.palette import INK, LineStyle
-from evalreport.charts.forest import whisker
-from evalreport.language.numbers import supported_digits
+from evalreport.charts.drawing.whisker import whisker
+from evalreport.findings.claim import Figure
 from evalreport.measures.statistics.estimate import Estimate
 
 
 def draw(canvas: Canvas, model: str, rivals: Sequence[str], gains: Sequence[Estimate], metric: str) -> None:
-    row = 11.0 if len(rivals) == 1 else 7.5 if len(rivals) <= 3 else 4.2
+    row = 17.0 if len(rivals) == 1 else 7.5 if len(rivals) <= 3 else 5.0
     names = [shorten(name, canvas.width * 0.3, TEXT, among=[model, *rivals]) for name in rivals]
     labels = [canvas.t("chart.against", name=name) for name in names]
     left = max(text_width(label, TEXT) for label in labels) + 4
@@ -29,20 +29,16 @@ def draw(canvas: Canvas, model: str, rivals: Sequence[str], gains: Sequence[Esti
     texts = [text if tick else canvas.t("chart.no_difference") for tick, text in zip(ticks, texts, strict=True)]
     canvas.scale(axes, "x", limits, ticks=ticks, labels=texts)
     canvas.line(axes, [0, 0], axes.get_ylim(), LineStyle(INK, (), 0.8))
-    digits, colour = supported_digits(gains, fine=True), canvas.line_styles[model].colour
+    colour = canvas.line_styles[model].colour
     for place, (label, gain) in enumerate(zip(labels, gains, strict=True)):
         canvas.label(axes, label, 0, place, on=axes.get_yaxis_transform(), dx=-3, ha="right", color=INK, size=TEXT)
         if gain.value is not None:
             whisker(canvas, axes, gain, place, colour)
-            written = {
-                "cost": canvas.write(gain.value, "money"),
-                "accuracy": canvas.numbers.percent(gain.value, digits - 2),
-                "auc": canvas.numbers.figure(gain.value, digits),
-            }
+            written = canvas.write(Figure(metric, gain))
             # Over the dot where there is room, and else in a column of their own.
             across, spot = gain.value, {"dy": 2.8, "ha": "center"}
             if len(rivals) > 3:
                 across, spot = 1, {"on": axes.get_yaxis_transform(), "ha": "right"}
             elif abs(gain.value) < 0.06 * span:  # clear of the line at zero
                 across, spot = 0, {"dy": 2.8, **({"dx": -1, "ha": "right"} if gain.value < 0 else {"dx": 1})}
-            canvas.label(axes, written[metric], across, place, color=colour, weight=SEMIBOLD, **spot)
+            canvas.label(axes, written, across, place, color=colour, weight=SEMIBOLD, **spot)

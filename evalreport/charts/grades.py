@@ -6,7 +6,7 @@ import numpy as np
 
 from evalreport.charts.drawing.canvas import SEMIBOLD, SMALL, Canvas, shorten, text_width
 from evalreport.charts.drawing.palette import INK, LineStyle
-from evalreport.findings.validation.grades import failing
+from evalreport.findings.checks.grades import failing
 from evalreport.measures.binary.calibration.grades import BackTest
 
 _FAILED = "#a3210f"

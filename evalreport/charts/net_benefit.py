@@ -9,10 +9,8 @@ from evalreport.charts.drawing.panel import EVERYBODY, NOBODY, panel
 from evalreport.measures.binary.thresholds.gains import NetBenefit
 
 
-def draw(
-    canvas: Canvas, names: Sequence[str], curves: Sequence[NetBenefit], prevalence: float, wording: str = "chart"
-) -> None:
-    references = {canvas.t(f"{wording}.everybody"): EVERYBODY, canvas.t(f"{wording}.nobody"): NOBODY}
+def draw(canvas: Canvas, names: Sequence[str], curves: Sequence[NetBenefit], prevalence: float) -> None:
+    references = {canvas.t("chart.everybody"): EVERYBODY, canvas.t("chart.nobody"): NOBODY}
     axes = panel(canvas, {name: canvas.line_styles[name] for name in names} | references, left=16)
     risks, floor = curves[0].risks, -0.15 * prevalence
     canvas.scale(axes, "x", (0, risks[-1] + risks[0]), canvas.t("chart.risk"), percent=True)

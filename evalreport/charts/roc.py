@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from evalreport.charts.drawing.canvas import Canvas
 from evalreport.charts.drawing.square import REFERENCE, key, mark_thresholds, name_chance, unit_square
-from evalreport.language.numbers import supported_digits
 from evalreport.measures.binary.model import BinaryModel
 
 
@@ -16,8 +15,7 @@ def draw(canvas: Canvas, models: Sequence[BinaryModel], marked: BinaryModel | No
         canvas.line(axes, model.plot_data.curve.fpr, model.plot_data.curve.recall, canvas.line_styles[model.name])
     taken = mark_thresholds(canvas, axes, marked or models[0], "fpr", "recall", side=-1)
     name_chance(canvas, axes, [(at, at, side) for side in (-1, 1) for at in (0.62, 0.5, 0.75, 0.4, 0.88)], taken, 45)
-    digits = supported_digits([model.auc for model in models], fine=True)
-    entries = [(model.name, canvas.numbers.figure(model.auc.value, digits)) for model in models]
+    entries = [(model.name, canvas.write(model.auc, "fine")) for model in models]
     reversed_model = (models[0].auc.value or 0) < 0.45
     key(
         canvas,

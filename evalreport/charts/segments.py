@@ -1,21 +1,33 @@
 """A segment and its neighbours: what was expected of each, as a bar, and what happened, as a dot with its interval."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
 from evalreport.charts.drawing.canvas import SEMIBOLD, SMALL, TEXT, Canvas, round_ticks, shorten, spread, text_width
 from evalreport.charts.drawing.palette import INK, MUTED, LineStyle
-from evalreport.charts.forest import whisker
-from evalreport.findings.narrative.segments import Row
+from evalreport.charts.drawing.whisker import whisker
 from evalreport.findings.statement import Statement
+from evalreport.measures.statistics.estimate import Estimate
 
 _FAULT = "#c8590a"
 _ROW = 9.0
 
 
+class Row(Protocol):
+    @property
+    def label(self) -> Statement: ...
+    @property
+    def conditions(self) -> Sequence[Statement]: ...
+    @property
+    def expected(self) -> float | None: ...
+    @property
+    def observed(self) -> Estimate: ...
+
+
 def draw(canvas: Canvas, rows: Sequence[Row], figure: str) -> None:
     labels = [[canvas.t(row.label)] for row in rows]
     if any(text_width(label, TEXT) > canvas.width / 2 for (label,) in labels):
-        labels = [_lines(canvas, row.label) for row in rows]
+        labels = [_lines(canvas, row.conditions) for row in rows]
     left, is_auc = max(text_width(line, TEXT) for label in labels for line in label) + 4, figure == "auc"
     canvas.begin(_ROW * len(rows) + 15)
     axes = canvas.axes(left, 10, canvas.width - left - 5, _ROW * len(rows))
@@ -46,7 +58,7 @@ def draw(canvas: Canvas, rows: Sequence[Row], figure: str) -> None:
         canvas.label(sheet, text, across, canvas.height - 2.8, ha="center", color=colour, weight=weight)
 
 
-def _lines(canvas: Canvas, label: Statement) -> list[str]:
+def _lines(canvas: Canvas, conditions: Sequence[Statement]) -> list[str]:
     """One for each condition. Only names are cut, since the words between them tell the rows apart."""
 
     def fitted(value: object) -> object:
@@ -54,5 +66,4 @@ def _lines(canvas: Canvas, label: Statement) -> list[str]:
             return Statement(value.key, {name: fitted(inner) for name, inner in value.values.items()})
         return shorten(value, canvas.width / 5, TEXT) if isinstance(value, str) else value
 
-    conditions = label.values.values() if label.key == "condition.listed" else [label]
     return [canvas.write(fitted(condition)) for condition in conditions]

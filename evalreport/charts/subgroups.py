@@ -5,21 +5,20 @@ from collections.abc import Sequence
 
 from evalreport.charts.drawing.canvas import SEMIBOLD, TEXT, Canvas, round_ticks, shorten, text_width
 from evalreport.charts.drawing.palette import INK
-from evalreport.charts.forest import whisker
+from evalreport.charts.drawing.whisker import whisker
 from evalreport.measures.slices.slice import Slice
 
-_FIGURES = ("auc", "recall", "fpr", "precision")
 _MARKERS = "osD"
 
 
-def draw(canvas: Canvas, names: Sequence[str], groups: Sequence[Sequence[Slice]]) -> None:
+def draw(canvas: Canvas, names: Sequence[str], groups: Sequence[Sequence[Slice]], figures: Sequence[str]) -> None:
     """`groups` has each model's slices, in the same order."""
     named = [part.label for part in groups[0] if part.label]
     labels = [shorten(part.label or canvas.t("slices.missing"), 38, TEXT, among=named) for part in groups[0]]
     left, row = max(text_width(label, TEXT) for label in labels) + 5, 3.0 + 1.5 * len(names)
     keyed = len(names) > 1
     canvas.begin(row * len(labels) + 11 + 5 * keyed)
-    by_figure = {name: [[part.all_metrics[name] for part in parts] for parts in groups] for name in _FIGURES}
+    by_figure = {name: [[part.all_metrics[name] for part in parts] for parts in groups] for name in figures}
     shown = {name: rows for name, rows in by_figure.items() if any(e.value is not None for es in rows for e in es)}
     step = (canvas.width - left + 4) / len(shown)
     for index, (figure, estimates) in enumerate(shown.items()):

@@ -4,11 +4,12 @@ from textwrap import fill
 
 from evalreport.cli.reading import inferences
 from evalreport.cli.terminal import Terminal
-from evalreport.documents.content.overview import overview
-from evalreport.findings.narrative.checked_headings import untested
-from evalreport.findings.standings import standings
+from evalreport.documents.content.first_page import FirstPage, first_page
+from evalreport.documents.content.overview import overview, ranks
+from evalreport.documents.tables import printed
 from evalreport.language.translator import Translator
 from evalreport.measures.data import BinaryData
+from evalreport.measures.statistics.estimate import Estimate
 from evalreport.results.run import Results
 
 _PEERS_WIDTH = 15  # characters, which leaves about half of a screen of 80 for the names
@@ -35,45 +36,52 @@ def give_account(results: Results, terminal: Terminal) -> None:
         terminal.show(t("terminal.classes", count=data.true_classes, labels=data.true_labels))
     terminal.show()
     _table(results, translator, terminal)
-    if results.basis.is_top_tenth:
-        terminal.show(t("markdown.top_tenth", model=results.basis.focus))
+    _conclusions(first_page(results), results, translator, terminal)
+
+
+def _conclusions(page: FirstPage, results: Results, translator: Translator, terminal: Terminal) -> None:
+    t, said, decision = translator.translate, translator.translate_all, results.decision
+    if results.is_top_tenth:
+        terminal.show(t("terminal.top_tenth", model=results.focus))
     if results.settings.prevalence:
-        terminal.show(t("requirements.restated", share=results.settings.prevalence))
+        terminal.show(t("summary.restated", share=results.settings.prevalence))
     terminal.show()
-    terminal.show(translator.translate_all(results.verdict.statements))
-    if results.decision:
-        terminal.show(results.decision_message())
-    if since := results.since:
-        said = [*since.lead, *since.basis, *filter(None, [since.advice])]
-        terminal.show(f"{t(since.heading)}. {translator.translate_all(said)}")
-    for caution in results.cautions:
-        terminal.show(t("terminal.finding", message=t(caution)))
-    if unknown := untested(results.checks):
-        terminal.show(t("data.untested", checks=list(map(t, unknown))))
-    codes = [*(found.code for found in results.findings), *["top_tenth"] * results.basis.is_top_tenth]
-    for key in dict.fromkeys(f"advice.{code}" for code in codes):
-        if translator.has(key):
-            terminal.show(t(key))
-    for outcome in results.requirements:
-        terminal.show(t(outcome.statement))
+    terminal.show(said([page.headline, *page.lead, *filter(None, [decision.difference if decision else None])]))
+    if page.checklist:
+        terminal.show()
+        terminal.show(t("checklist.heading"))
+    for row in page.checklist:
+        terminal.show(t("terminal.row", mark=row.mark, topic=row.topic, line=said(row.line)))
+    if previous := results.previous:
+        terminal.show(said([one.statement for one in previous.differences]))
+        if previous.has_same_cases:
+            terminal.show(t("advice.same_cases"))
+    for key in dict.fromkeys(found.fault.advice for found in results.findings if found.fault.advice):
+        terminal.show(t(key))
+    for outcome in results.requirements if len(results.requirements) > 1 else ():
+        terminal.show(said(outcome.words))
 
 
 def _table(results: Results, translator: Translator, terminal: Terminal) -> None:
-    """Only the main metric has its interval, in a column of its own."""
-    source, write = overview(results, results.ranked), translator.write
-    model, main, *others = (column.name for column in source.columns)
-    forms = ["threshold" if name == "threshold" else "value" for name in others]
-    header = [translator.translate(f"column.{name}") for name in (model, main, "interval", *others)]
+    """Only the first metric has its interval, in a column of its own."""
+    source, write = overview(results), translator.write
+    shown = printed(source, translator)
+    main = next((at for at, value in enumerate(source.values[0]) if isinstance(value, Estimate)), 0)
+    header = [*shown.headings[: main + 1], translator.translate("column.interval"), *shown.headings[main + 1 :]]
     rows = [
-        [name, write(figure, "fine"), write(figure, "fine_interval"), *map(write, values, forms)]
-        for name, figure, *values in source.values
+        [
+            *(cell.text for cell in row[: main + 1]),
+            row[main].interval or write(None),
+            *(cell.text for cell in row[main + 1 :]),
+        ]
+        for row in shown.rows
     ]
-    places = standings(results.measurements, results.verdict, results.settings.level)
+    places = ranks(results)
     if not places:
         terminal.table(header, rows)
         return
     header.append(translator.translate("standings.peers"))
-    rows = [[f"{s.place}. {row[0]}", *row[1:], s.peer_ranges] for s, row in zip(places, rows, strict=True)]
+    rows = [[f"{s.place}. {row[0]}", *row[1:], s.peers] for s, row in zip(places, rows, strict=True)]
     if not terminal.fits(header, rows):  # then the ranking stands alone, and the other figures follow by place
         terminal.table([*header[:3], header[-1]], [[*row[:3], fill(row[-1], _PEERS_WIDTH)] for row in rows])
         terminal.show(translator.translate("standings.reading"))

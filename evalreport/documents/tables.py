@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from evalreport.language.numbers import DASH, decimals, supported_digits
+from evalreport.findings.claim import Figure
+from evalreport.language.numbers import DASH, supported_digits
 from evalreport.language.translator import Translator
+from evalreport.measures.metrics import METRICS
 from evalreport.measures.statistics.estimate import Estimate
 
 _MARKS = "abcdefghijklmnop"
@@ -15,9 +17,9 @@ _WIDEST = 118  # characters that fit across the page
 
 @dataclass(frozen=True)
 class Column:
-    """`style` is `model`, `text`, `fine`, `change`, `rate`, `score`, or a format of `Translator.write`.
+    """`style` is `model`, `text`, `fine`, `rate`, `score`, or a format of `Translator.write`.
 
-    Left empty, the values decide.
+    Left empty, the metric or the values decide.
     """
 
     name: str  # in an export; its heading is `column.NAME` unless there is a `label`
@@ -72,7 +74,7 @@ class PrintedCells:
 
 def printed_cells(figures: Mapping[str, Any], translator: Translator) -> PrintedCells:
     marks: dict[str, str] = {}
-    cells = _cells(list(figures.values()), "", translator, marks)
+    cells = _cells([Figure(*named) for named in figures.items()], "", translator, marks)
     return PrintedCells(dict(zip(figures, cells, strict=True)), _footnotes(marks, translator))
 
 
@@ -80,13 +82,19 @@ def table(name: str, rows: Iterable[Any], columns: Sequence[Column]) -> Table:
     def value(column: Column, row: Any) -> Any:
         return column.read(row) if column.times == 1 else column.read(row).times(column.times)
 
-    return Table(name, tuple(columns), tuple(tuple(value(column, row) for column in columns) for row in rows))
+    values = [[value(column, row) for column in columns] for row in rows]
+    kept = [at for at in range(len(columns)) if not values or any(_is_known(row[at]) for row in values)]
+    return Table(name, tuple(columns[at] for at in kept), tuple(tuple(row[at] for at in kept) for row in values))
+
+
+def _is_known(value: Any) -> bool:
+    return (value.value if isinstance(value, Estimate) else value) is not None
 
 
 def printed(source: Table, translator: Translator) -> PrintedTable:
     marks: dict[str, str] = {}
     by_column = [
-        _cells([row[index] for row in source.values], column.style, translator, marks)
+        _cells([row[index] for row in source.values], column.style or _style(column.name), translator, marks)
         for index, column in enumerate(source.columns)
     ]
     width = sum(
@@ -102,6 +110,10 @@ def printed(source: Table, translator: Translator) -> PrintedTable:
     )
 
 
+def _style(name: str) -> str:
+    return METRICS[name].style if name in METRICS else ""
+
+
 def _rates(rates: Sequence[Estimate], translator: Translator) -> list[Cell]:
     """As percentages, to the hundredth."""
     texts = [(translator.numbers.percent(rate.value, 2), translator.interval(rate.times(100), 2)) for rate in rates]
@@ -114,34 +126,34 @@ def _footnotes(marks: Mapping[str, str], translator: Translator) -> dict[str, st
 
 
 def _cells(values: Sequence[Any], style: str, translator: Translator, marks: dict[str, str]) -> list[Cell]:
-    """A column's numbers share their decimals, so that they align."""
+    """Each estimate has the digits that its own interval supports, and so reads the same wherever it recurs."""
     numbers = translator.numbers
-    digits = supported_digits([value for value in values if isinstance(value, Estimate)], fine=style == "fine")
-    digits = max(digits, 3 * (style == "change"))  # its rows are different figures, and the finest must show
     if style == "threshold":
-        least = min(4, max((decimals(value) for value in values if value is not None), default=0))
-        return [Cell(numbers.exact(value, max(least, 2 if value and abs(value) <= 1 else 0))) for value in values]
+        return [Cell(translator.write(value, style)) for value in values]
     if style == "score":
         return [Cell(text) for text in numbers.scores(values)]
 
     if style == "rate":
         return _rates([value if isinstance(value, Estimate) else Estimate(value) for value in values], translator)
 
-    def cell(value: Any) -> Cell:
+    def cell(value: Any, style: str) -> Cell:
+        if isinstance(value, Figure):
+            return cell(value.estimate, _style(value.metric))
         if isinstance(value, Estimate):
             mark = marks.setdefault(value.reason, _MARKS[len(marks)]) if value.reason else ""
             if style in ("money", "percent"):
                 ends = {end: translator.write(getattr(value, end), style) for end in ("value", "low", "high")}
                 key = "format.signed_interval" if style == "money" else "format.interval"
                 return Cell(ends["value"], "" if value.low is None else translator.translate(key, **ends), mark)
+            digits = supported_digits(value, fine=style == "fine")
             return Cell(numbers.figure(value.value, digits), translator.interval(value, digits), mark)
         if value is None:
             return Cell(DASH)
         if isinstance(value, float) and style in ("", "fine"):
-            return Cell(numbers.figure(value, digits))
+            return Cell(numbers.figure(value, 3 if style else 2))
         return Cell(translator.write(value, "" if style in ("model", "text") else style))
 
-    cells = [cell(value) for value in values]
+    cells = [cell(value, style) for value in values]
     if len({len(cell.interval) for cell in cells}) == 1:
         return cells
     room = round(0.47 * max(len(cell.interval) for cell in cells), 1)

@@ -1,45 +1,128 @@
-"""Many models in the verdict's order, each with those that it cannot be told from."""
+"""How one model stands against another. The verdict, the decision and every heading read this, and no test."""
 
-from collections.abc import Sequence
+import math
 from dataclasses import dataclass
-from itertools import groupby
+from enum import Enum
+from functools import cached_property
 
-from evalreport.findings.verdict import Measured, Verdict
-from evalreport.measures.statistics.estimate import Estimate
+from evalreport.measures.comparison import NO_DIFFERENCE, PairedTest
+from evalreport.measures.metrics import METRICS
+from evalreport.measures.model import ModelEvaluation
+from evalreport.measures.statistics.estimate import Estimate, critical
+from evalreport.measures.task import Measured
+from evalreport.settings import Settings
 
-_FEWEST = 4  # models; of fewer, the verdict and the table of pairs say it all
+FEWEST_TO_JUDGE = 5  # cases, in each of two classes
+_CLASS_LOSS = 0.1  # in recall
+_POWER = 0.8416  # the normal quantile of 80%
+
+
+class Place(Enum):
+    AHEAD = "ahead"
+    BEHIND = "behind"
+    LEVEL = "level"
+    UNRESOLVED = "unresolved"
 
 
 @dataclass(frozen=True)
 class Standing:
-    """A model's place. Its peers are listed for each model, since being hard to tell apart is not transitive."""
-
-    place: int
-    name: str
-    figure: Estimate  # of the metric that decides
-    peers: tuple[int, ...]  # the places of those whose difference from it the adjusted test does not show
-
-    @property
-    def peer_ranges(self) -> str:
-        """As `1, 2, 4–7`."""
-        runs = groupby(enumerate(self.peers), key=lambda entry: entry[1] - entry[0])
-        return ", ".join(_range([place for _, place in run]) for _, run in runs) or "—"
+    place: Place
+    gain: Estimate  # in the criterion, turned so that more is better
+    is_small: bool = False  # under the margin, though its interval reaches past it
+    is_trade_off: bool = False
+    cases_needed: int | None = None
 
 
-def standings(measured: Measured, verdict: Verdict, level: float) -> tuple[Standing, ...]:
-    if len(verdict.ranking) < _FEWEST:
-        return ()
-    places = {name: place for place, name in enumerate(verdict.ranking, 1)}
-    peers: dict[str, list[int]] = {name: [] for name in places}
-    for pair in measured.comparisons:
-        if (p := pair.tests[verdict.basis].p_holm) is None or p >= 1 - level:
-            peers[pair.a].append(places[pair.b])
-            peers[pair.b].append(places[pair.a])
-    return tuple(
-        Standing(place, name, measured.model(name).all_metrics[verdict.basis], tuple(sorted(peers[name])))
-        for name, place in places.items()
-    )
+def failure(model: ModelEvaluation, measured: Measured) -> str | None:
+    """Why a model cannot be recommended, as the verdict's code."""
+    skill = model.skill
+    if measured.data.true_classes < 2:
+        return "one_class"
+    if sorted(measured.data.cases)[-2] < FEWEST_TO_JUDGE or skill.reason == "too_few_cases":
+        return "too_few_cases"
+    return against_chance(model)
 
 
-def _range(run: Sequence[int]) -> str:
-    return f"{run[0]}–{run[-1]}" if len(run) > 2 else ", ".join(map(str, run))
+def against_chance(model: ModelEvaluation) -> str | None:
+    skill = model.skill
+    if skill.value == -1 or (skill.high is not None and skill.high < 0):
+        return "worse_than_chance"
+    return "no_better_than_chance" if skill.value == 0 or (skill.low is not None and skill.low <= 0) else None
+
+
+@dataclass(frozen=True)
+class Standings:
+    measured: Measured
+    settings: Settings
+
+    @cached_property
+    def unfit(self) -> frozenset[str]:
+        """The cheapest or most accurate course may be one answer for everybody, or chance. That takes no model."""
+        measured = self.measured
+        if measured.criterion not in ("cost", "accuracy"):
+            return frozenset()
+        constant = 1 / max(2, measured.data.true_classes)
+        return frozenset(
+            m.name for m in measured.models if failure(m, measured) or m.balanced_accuracy.value == constant
+        )
+
+    def gain(self, model: str, rival: str) -> Estimate:
+        criterion = self.measured.criterion
+        return self.measured.comparison(model, rival).lead(model, criterion).times(METRICS[criterion].direction)
+
+    def of(self, model: str, rival: str) -> Standing:
+        gain, pair = self.gain(model, rival), self.measured.comparison(model, rival)
+        size, margin = abs(gain.value or 0), self._margin(model, rival)
+        leader, other = (model, rival) if (gain.value or 0) > 0 else (rival, model)
+        if gain == NO_DIFFERENCE.difference:
+            return Standing(Place.LEVEL, gain)
+        if leader in self.unfit and other not in self.unfit and self._is_shown(pair.tests[self.measured.criterion]):
+            return Standing(Place.UNRESOLVED, gain)
+        if self._trades(leader, other) or (not size and self._trades(other, leader)):
+            return Standing(Place.UNRESOLVED, gain, is_trade_off=True)
+        is_inside = gain.low is not None and gain.high is not None and -margin < gain.low <= gain.high < margin
+        if is_inside and self.better_class(model, rival) is None and self.better_class(rival, model) is None:
+            return Standing(Place.LEVEL, gain)
+        if size and self._is_shown(pair.tests[self.measured.criterion]):
+            return Standing(Place.AHEAD if leader == model else Place.BEHIND, gain, is_small=size < margin)
+        return Standing(Place.UNRESOLVED, gain, cases_needed=self._cases_needed(gain, model, rival))
+
+    def better_class(self, model: str, rival: str) -> str | None:
+        """Where accuracy decides, a class in which one model is clearly and far better."""
+        pair = self.measured.comparison(model, rival)
+        best = "best_class" if pair.a == model else "worst_class"
+        is_far = self.measured.criterion == "accuracy" and (pair.lead(model, best).low or 0) > _CLASS_LOSS
+        return pair.tests[best].label if is_far else None
+
+    def _is_shown(self, test: PairedTest) -> bool:
+        return test.p_holm is not None and test.p_holm < 1 - self.settings.level
+
+    def _trades(self, leader: str, other: str) -> bool:
+        """Whether the more accurate loses more on one class than it gains on any other, or on their mean."""
+        if other in self.unfit or self.better_class(other, leader) is None:
+            return False
+        pair = self.measured.comparison(leader, other)
+        best, worst = ("best_class", "worst_class") if pair.a == leader else ("worst_class", "best_class")
+        means = [model.balanced_accuracy.value or 0 for model in self.measured.in_order((leader, other))]
+        return (pair.lead(other, worst).value or 0) > (pair.lead(leader, best).value or 0) or means[0] <= means[1]
+
+    def _margin(self, *models: str) -> float:
+        """Any saving counts. With a rare class, a point of accuracy can be all that there is to gain."""
+        margin, criterion = self.settings.margin, self.measured.criterion
+        if criterion == "accuracy":
+            return min(margin, (1 - self.measured.data.commonest_share) / 10)
+        return {"cost": 0, "brier": self._relative_margin(models)}.get(criterion, margin)
+
+    def _relative_margin(self, models: tuple[str, ...]) -> float:
+        figures = (model.all_metrics[self.measured.criterion] for model in self.measured.in_order(models))
+        return self.settings.margin * max(figure.value or 0 for figure in figures)
+
+    def _cases_needed(self, gain: Estimate, *models: str) -> int | None:
+        """For 80% power at the larger of the gap and the margin. The error falls with the root of the cases."""
+        gap = max(abs(gain.value or 0), self._margin(*models) or self._relative_margin(models))
+        if gain.low is None or gain.high is None or not gap:
+            return None
+        data, level = self.measured.data, self.settings.level
+        error = (gain.high - gain.low) / 2 / critical(level, 1, data.freedom)
+        z = critical(level, len(self.measured.comparisons)) + _POWER
+        return max(data.n + 1, math.ceil(data.n * (z * error / gap) ** 2))

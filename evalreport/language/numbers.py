@@ -1,10 +1,9 @@
 """Numbers and dates as a locale writes them, with the digits that they deserve."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import date
 from decimal import ROUND_HALF_UP, Context, Decimal
-from statistics import fmean
 from typing import Protocol
 
 from babel import Locale
@@ -23,12 +22,11 @@ class Bounded(Protocol):
     def high(self) -> float | None: ...
 
 
-def supported_digits(estimates: Iterable[Bounded], *, fine: bool = False) -> int:
-    """The decimals that intervals support. `fine` is for figures whose small differences matter, as AUC's do."""
-    halves = [(e.high - e.low) / 2 for e in estimates if e.low is not None and e.high is not None]
-    if not halves:
+def supported_digits(estimate: Bounded, *, fine: bool = False) -> int:
+    """The decimals that its interval supports. `fine` is for figures whose small differences matter, as AUC's do."""
+    if estimate.low is None or estimate.high is None or estimate.low == estimate.high:
         return 3 if fine else 2
-    half = fmean(halves) / (5 if fine else 1)
+    half = (estimate.high - estimate.low) / (10 if fine else 2)
     return 2 if half >= 0.01 else 3 if half >= 0.001 else 4
 
 
@@ -48,6 +46,12 @@ class Numbers:
             # A point in 1.500 would be read as a decimal point by half the readers; a space misleads nobody.
             written = written.replace(".", "\N{NO-BREAK SPACE}" if abs(rounded) >= 10_000 else "")
         return ("−" if rounded < 0 else "") + written
+
+    def count(self, value: float | Decimal | None) -> str:
+        """Whole, unless it is a `Decimal`: a weighted count that has been rounded already."""
+        if isinstance(value, Decimal):
+            return self.fixed(float(value), max(0, -int(value.as_tuple().exponent)))
+        return self.fixed(value)
 
     def figure(self, value: float | None, digits: int = 2) -> str:
         """With more digits where rounding would claim a 0 or a 1 that is not there."""

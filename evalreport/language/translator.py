@@ -17,13 +17,16 @@ from babel import Locale, UnknownLocaleError
 from babel.lists import format_list
 
 from evalreport.errors import EvalReportError, InputError
-from evalreport.findings.statement import Statement
+from evalreport.findings.claim import Figure, Words
 from evalreport.language.catalog import catalog
 from evalreport.language.nouns import Noun, noun
 from evalreport.language.numbers import DASH, Numbers, supported_digits
+from evalreport.measures.metrics import METRICS
 from evalreport.settings import Settings
 
 _LONGEST_LIST = {"list": 12, "quoted": 12, "or": 50, "some": 3}
+# Formats that look a name up in a table of the locale.
+_GLOSSARIES = {"criterion": "criterion", "fault": "check", "heading": "column", "metric": "metric", "reason": "reason"}
 
 
 class Translator:
@@ -45,17 +48,20 @@ class Translator:
         named = settings.positive_name
         self._nouns["positive"] = self._noun(named) if named else self._positive(positive_label)
 
-    def translate(self, what: str | Statement, /, **values: object) -> str:
+    def translate(self, what: str | Words, /, **values: object) -> str:
         """As plain text."""
         return self._compose(what, values, str, _unmarked)
 
-    def translate_html(self, what: str | Statement, /, **values: object) -> str:
+    def translate_html(self, what: str | Words, /, **values: object) -> str:
         """As HTML in which the values stay text."""
         marked = self._compose(what, values, html.escape, lambda text: html.escape(text).replace("**", "<>"))
         return re.sub("<>(.*?)<>", r"<b>\1</b>", marked)
 
-    def translate_all(self, statements: Sequence[Statement]) -> str:
+    def translate_all(self, statements: Sequence[Words]) -> str:
         return " ".join(map(self.translate, statements))
+
+    def heading(self, what: Words) -> str:
+        return self.translate(what).removesuffix(".")
 
     def has(self, key: str) -> bool:
         return key in self._patterns
@@ -70,10 +76,14 @@ class Translator:
     def write(self, value: Any, form: str = "") -> str:
         """One value, in one of the formats that a placeholder can name."""
         numbers = self.numbers
-        if isinstance(value, Statement):
+        if isinstance(value, Words):
             return self.translate(value)
         if isinstance(value, Noun):
             return form.split("|")[value.gender] if "|" in form else value.other
+        if isinstance(value, Figure):
+            return self._figure(value, form)
+        if form in _GLOSSARIES:
+            return self.translate(f"{_GLOSSARIES[form]}.{value}")
         if form in _LONGEST_LIST:
             return self._list(value, form)
         match form:
@@ -84,7 +94,7 @@ class Translator:
             case "level":
                 return numbers.exact_percent(value)
             case "count":
-                return numbers.fixed(value)
+                return numbers.count(value)
             case "figure":
                 return numbers.figure(value)
             case "threshold":
@@ -92,24 +102,27 @@ class Translator:
             case "p":
                 return numbers.p_value(value)
             case "value" | "fine":
-                return numbers.figure(value.value, supported_digits([value], fine=form == "fine"))
+                return numbers.figure(value.value, supported_digits(value, fine=form == "fine"))
             case "interval" | "fine_interval":
-                return self.interval(value, supported_digits([value], fine=form != "interval")) or DASH
+                return self.interval(value, supported_digits(value, fine=form != "interval")) or DASH
             case "money":
                 return numbers.money(value, self._currency)
             case "signed_count" | "signed_money":
                 written = self.write(value, form.removeprefix("signed_"))
                 return f"+{written}" if value > 0 else written
-            case "points":
-                return numbers.fixed(100 * value, 2 if abs(value) < 0.00095 else 1)
             case "three":
                 return numbers.figure(value, 3)
             case "measured":
                 return numbers.exact(value, 3)
-            case "amount":
-                return numbers.fixed(value, 2 if abs(value) < 0.095 else 1 if abs(value) < 9.95 else 0)
             case "label":
                 return value or self.translate("slices.missing")
+            case "class":
+                return self.translate("format.quoted", text=value) if value else self.translate("noun.negative_class")
+            case "span":
+                ends = [self.write(label, "label") for label in (value[0], value[-1])]
+                return ends[0] if len(value) == 1 else self.translate("format.interval", low=ends[0], high=ends[1])
+            case "faults":
+                return self._list([self.write(code, "fault") for code in value], "or")
             case "plain":
                 return str(value)
         if isinstance(value, date):
@@ -118,9 +131,27 @@ class Translator:
             return numbers.fixed(value)
         return numbers.exact(value) if value is None or isinstance(value, float) else str(value)
 
+    def _figure(self, figure: Figure, form: str) -> str:
+        """Its value; or its `metric`, its `interval`, or that interval's `low` or `high` end."""
+        if form == "metric":
+            return (
+                self.write(figure.metric, form)
+                if figure.label is None
+                else self.translate("metric.of_class", label=figure.label)
+            )
+        if form == "interval":
+            return self.translate(
+                "format.signed_interval", low=self._figure(figure, "low"), high=self._figure(figure, "high")
+            )
+        metric, value = METRICS[figure.metric], getattr(figure.estimate, form or "value")
+        digits = supported_digits(figure.estimate, fine=metric.style == "fine")
+        if metric.style == "money":
+            return self.write(value, "money")
+        return self.numbers.percent(value, digits - 2) if metric.is_share else self.numbers.figure(value, digits)
+
     def _compose(
         self,
-        what: str | Statement,
+        what: str | Words,
         given: Mapping[str, object],
         of_value: Callable[[str], str],
         of_literal: Callable[[str], str],
@@ -128,7 +159,7 @@ class Translator:
         opens: bool = True,
     ) -> str:
         """`opens` is false for a phrase that stands within another sentence."""
-        key, own = (what.key, what.values) if isinstance(what, Statement) else (what, {})
+        key, own = (what.key, what.values) if isinstance(what, Words) else (what, {})
         values = {"half": 0.5, **self._nouns, **own, **given}  # even that takes the locale's decimal mark
         pattern = self._patterns[key]
         if not isinstance(pattern, str):
@@ -142,20 +173,24 @@ class Translator:
                 continue
             name, _, attribute = field.partition(".")
             value = getattr(values[name], attribute) if attribute in ("one", "other", "the_other") else values[name]
-            is_sole_model = name == "model" and self._sole_model is not None and value == self._sole_model
+            is_sole_model = (
+                name in ("model", "models")
+                and self._sole_model is not None
+                and value in (self._sole_model, (self._sole_model,))
+            )
             starts_sentence = said.endswith((". ", "¿", "? ")) if said else opens
-            if isinstance(value, Statement):
+            if isinstance(value, Words):
                 word = self._compose(value, {}, str, _unmarked, opens=starts_sentence)
             else:
                 word = self.translate("noun.the_model") if is_sole_model else self.write(value, form or "")
             if starts_sentence and form != "plain" and (is_sole_model or isinstance(values[name], Noun)):
                 word = word[:1].upper() + word[1:]
             sentence += of_value(word)
-            said += "." if isinstance(value, Statement) and word.endswith(".") else "_"
+            said += "." if word.endswith(".") and (isinstance(value, Words) or form == "reason") else "_"
         return sentence
 
     def _list(self, items: Sequence[object], form: str) -> str:
-        words = [self.translate(item) if isinstance(item, Statement) else str(item) for item in items]
+        words = [self.translate(item) if isinstance(item, Words) else str(item) for item in items]
         words = [self.translate("format.quoted", text=word) for word in words] if form == "quoted" else words
         if len(words) > (longest := _LONGEST_LIST[form]):
             words[longest - 1 :] = [self.translate("format.more", count=len(words) - longest + 1)]

@@ -10,7 +10,7 @@ import numpy as np
 from evalreport.measures.statistics.estimate import Estimate, critical, undefined
 from evalreport.measures.statistics.significance import holm, mcnemar
 from evalreport.measures.statistics.variance import effective_size, freedom, standard_error
-from evalreport.predictions import Design, Flags, Predictions
+from evalreport.predictions import Design, Flags, Model, Predictions
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,9 @@ class PairedTest:
     label: str = ""  # of the class, for a difference in one class's recall
 
 
+NO_DIFFERENCE = PairedTest(Estimate(0.0, 0.0, 0.0), 1.0, 0.0)
+
+
 @dataclass(frozen=True)
 class Comparison:
     """Two models, by metric. `z`, `p` and `p_holm` are those of the task's main metric; the rest are as in the JSON."""
@@ -35,6 +38,11 @@ class Comparison:
     def lead(self, model: str, metric: str) -> Estimate:
         """One model's metric less the other's."""
         return self.tests[metric].difference.times(1 if model == self.a else -1)
+
+    @property
+    def is_identical(self) -> bool:
+        known = [test.difference for test in self.tests.values() if test.difference.value is not None]
+        return bool(known) and all(difference == NO_DIFFERENCE.difference for difference in known)
 
     @property
     def z(self) -> float | None:
@@ -75,6 +83,15 @@ def compare(
         replace(pair, tests={name: replace(found, p_holm=adjusted[name][at]) for name, found in pair.tests.items()})
         for at, pair in enumerate(pairs)
     )
+
+
+def of_identical(tests: Mapping[str, PairedTest]) -> dict[str, PairedTest]:
+    """Copies of one output differ by exactly 0, wherever the difference is defined."""
+    return {name: test if test.difference.value is None else NO_DIFFERENCE for name, test in tests.items()}
+
+
+def are_copies(a: Model, b: Model) -> bool:
+    return a.lower_is_positive == b.lower_is_positive and np.array_equal(a.scores, b.scores)
 
 
 def accuracy_test(a_is_right: Flags, b_is_right: Flags, design: Design, level: float) -> PairedTest:

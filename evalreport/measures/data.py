@@ -56,9 +56,15 @@ class DataSummary:
     def true_classes(self) -> int:
         return len(self.true_labels)
 
+    def is_positive(self, label: str) -> bool:
+        return False
+
 
 class BinaryData(DataSummary):
     """The same, in the terms of two classes."""
+
+    def is_positive(self, label: str) -> bool:
+        return label == self.positive_label
 
     @property
     def positives(self) -> int:

@@ -101,24 +101,25 @@ def _checks(results: Mapping[str, Any]) -> Sequence[Mapping[str, Any]]:
 
 
 def _model_record(model: Mapping[str, Any], kinds: Collection[str], is_restated: bool) -> dict[str, Any]:
-    point = model.get("operating_point") or model
-    figures = _figures([model, point])
-    if is_restated and "operating_point" in model:  # the first release restated only some of these
-        restated = {name for name in figures if METRICS[name].depends_on_prevalence} - {"net_benefit"}
-        figures = {name: figure for name, figure in figures.items() if name not in restated}
-    # With more than two classes the calibration is the top label's, and no figure of the model.
-    parts = [model.get("at_prevalence"), model.get("calibration") if "operating_point" in model else None]
+    def in_use(holder: Mapping[str, Any]) -> dict[str, Any]:
+        figures = _figures([holder, holder.get("operating_point")])
+        if is_restated and "operating_point" in holder:  # earlier releases restated only some of these
+            restated = {name for name in figures if METRICS[name].depends_on_prevalence or name == "cost"}
+            restated -= {"net_benefit", "cost"} if holder is model else set()
+            figures = {name: figure for name, figure in figures.items() if name not in restated}
+        return figures | _figures([holder.get("at_prevalence")])
+
     slices = {
         kind: [
-            {"column": str(part.get("column", "")), "label": str(part["label"])}
-            | _figures([part, part.get("operating_point")])
+            {"column": str(part.get("column", "")), "label": str(part["label"])} | in_use(part)
             for part in model.get(kind, ())
         ]
         for kind in kinds
     }
-    return (
-        {"name": str(model["name"]), "threshold": _number(point.get("threshold"))} | figures | _figures(parts) | slices
-    )
+    # With more than two classes the calibration is the top label's, and no figure of the model.
+    calibration = _figures([model.get("calibration")]) if "operating_point" in model else {}
+    threshold = _number((model.get("operating_point") or model).get("threshold"))
+    return {"name": str(model["name"]), "threshold": threshold} | in_use(model) | calibration | slices
 
 
 def _figures(holders: Sequence[Mapping[str, Any] | None]) -> dict[str, Any]:

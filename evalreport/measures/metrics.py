@@ -27,6 +27,7 @@ class Metric:
     direction: Literal[1, 0, -1] = 1  # whether more is better, neither, or worse
     depends_on_prevalence: bool = False
     style: Literal["", "fine", "money"] = ""  # `fine` takes a digit more, where small differences matter
+    is_share: bool = False  # a sentence gives it as a percentage
     name: str = ""
 
     def of(self, cells: Cells, settings: Settings) -> Any:
@@ -54,17 +55,19 @@ class Metrics:
 
     metrics: Mapping[str, Estimate]
 
-    recall = Metric(Proportion(("tp",), ("tp", "fn")), "no_positives")
-    specificity = Metric(Proportion(("tn",), ("tn", "fp")), "no_negatives")
-    precision = Metric(Proportion(("tp",), ("tp", "fp")), "nothing_flagged", depends_on_prevalence=True)
+    recall = Metric(Proportion(("tp",), ("tp", "fn")), "no_positives", is_share=True)
+    specificity = Metric(Proportion(("tn",), ("tn", "fp")), "no_negatives", is_share=True)
+    precision = Metric(Proportion(("tp",), ("tp", "fp")), "nothing_flagged", depends_on_prevalence=True, is_share=True)
     npv = Metric(Proportion(("tn",), ("tn", "fn")), "everything_flagged", depends_on_prevalence=True)
-    accuracy = Metric(Proportion(("tp", "tn"), Cells._fields), depends_on_prevalence=True, style="fine")
-    fpr = Metric(Proportion(("fp",), ("fp", "tn")), "no_negatives", direction=-1)
+    accuracy = Metric(Proportion(("tp", "tn"), Cells._fields), depends_on_prevalence=True, style="fine", is_share=True)
+    fpr = Metric(Proportion(("fp",), ("fp", "tn")), "no_negatives", direction=-1, is_share=True)
     f1 = Metric(
         Proportion(("tp",), ("tp", "fp", "fn"), lambda j: 2 * j / (1 + j)), "no_positives", depends_on_prevalence=True
     )
     fbeta = Metric(formulas.fbeta, "no_positives", depends_on_prevalence=True)
-    balanced_accuracy = Metric(formulas.balanced_accuracy, "one_class", MatrixFormula(formulas.mean_recall))
+    balanced_accuracy = Metric(
+        formulas.balanced_accuracy, "one_class", MatrixFormula(formulas.mean_recall), is_share=True
+    )
     macro_f1 = Metric(of_matrix=MatrixFormula(formulas.macro_f1, bias=formulas.macro_f1_bias))
     weighted_f1 = Metric(of_matrix=MatrixFormula(formulas.weighted_f1))
     mcc = Metric(
@@ -75,7 +78,9 @@ class Metrics:
         depends_on_prevalence=True,
     )
     kappa = Metric(of_matrix=MatrixFormula(formulas.kappa, lambda a, b: np.count_nonzero(a + b) > 1), bounds=_SIGNED)
-    share_flagged = Metric(Proportion(("tp", "fp"), Cells._fields), direction=0, depends_on_prevalence=True)
+    share_flagged = Metric(
+        Proportion(("tp", "fp"), Cells._fields), direction=0, depends_on_prevalence=True, is_share=True
+    )
     cost = Metric(formulas.cost, "one_class", bounds=_POSITIVE, direction=-1, style="money")  # it restates itself
     net_benefit = Metric(bounds=(-math.inf, 1.0), depends_on_prevalence=True, style="fine")
 

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from evalreport.measures.binary.calibration.summary import Calibration
+from evalreport.measures.binary.thresholds.costs import Costs
 from evalreport.measures.metrics import Metrics
 from evalreport.measures.slices.disparities import Disparity
 from evalreport.measures.slices.segments.segment import Regression, Search, Segment
@@ -28,6 +29,20 @@ class ModelEvaluation(Metrics, ABC):
     search: Search | None = None  # None without feature columns
     segments: tuple[Segment, ...] = ()
     regressions: tuple[Regression, ...] | None = None  # None unless it was searched against a baseline
+
+    @property
+    def threshold(self) -> float | None:
+        """That of its operating point, if it has one."""
+        return None
+
+    @property
+    def finds_too_little(self) -> bool:
+        """Whether a threshold that nobody chose hides what it can do."""
+        return False
+
+    @property
+    def costs(self) -> Costs | None:
+        return None
 
     @property
     @abstractmethod

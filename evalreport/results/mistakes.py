@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from evalreport.measures.slices.segments.searching import answers
 from evalreport.predictions import Array, Feature, Flags, Model, Predictions
 from evalreport.results.run import Results
 
@@ -21,7 +20,7 @@ def worst_errors(results: Results) -> tuple[list[str], Iterator[list[object]]]:
         split = everything.split
         is_test = split.codes == split.test if split else True
         for at, model in enumerate(everything.models):
-            said = answers(model, results.measurements.models[at], results.settings)
+            said = results.measurements.task.answers(model, results.measurements.models[at], results.settings)
             # Without a threshold, the worst are the positives with the least risk and the negatives with the most.
             is_wrong = np.ones(len(everything.truth), bool) if said is None else said != everything.truth
             cases = _most_confident(everything, model, is_wrong & is_test)

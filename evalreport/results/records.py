@@ -1,8 +1,8 @@
 """What each kind of result publishes, in the JSON and in exported tables. Add keys; never rename or remove one."""
 
-from evalreport.findings.statement import Check
-from evalreport.findings.validation.outcome import FailedSlice, Outcome
-from evalreport.findings.validation.previous import Turnover
+from evalreport.findings.faults import Check
+from evalreport.findings.gates.outcome import FailedSlice, Outcome
+from evalreport.findings.previous import Turnover
 from evalreport.measures.binary.calibration.grades import Grade
 from evalreport.measures.binary.calibration.summary import Calibration
 from evalreport.measures.binary.model import BinaryModel, BinarySlice
@@ -35,7 +35,7 @@ PUBLISHED: dict[type, str] = {
     ClassEvaluation: "label n precision recall f1 auc",
     TopK: "k accuracy",
     Slice: "column label n *",
-    BinarySlice: "column label n positives * psi operating_point",
+    BinarySlice: "column label n positives * psi operating_point at_prevalence?",
     Disparity: "column label reference *",
     Search: "columns least_cases paired_columns",
     Segment: "conditions kind n positives? predicted expected observed auc p",

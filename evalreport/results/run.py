@@ -1,65 +1,30 @@
 """Predictions and settings to results."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from evalreport.errors import InputError
-from evalreport.findings.basis import Basis, settle
-from evalreport.findings.checks import run_checks
-from evalreport.findings.decision import Decision, dearer_than_no_model, decide
-from evalreport.findings.narrative.previous import Since, since
-from evalreport.findings.requirements import check_requirements
-from evalreport.findings.statement import Check, Finding, Statement, condensed
-from evalreport.findings.validation.forbidden import ALWAYS_CHECKED
-from evalreport.findings.validation.grades import grade_checks
-from evalreport.findings.validation.outcome import Outcome
-from evalreport.findings.validation.previous import Previous, Turnover, compare_with, turnover
-from evalreport.findings.verdict import Verdict, judge
+from evalreport.findings.checks.running import run_checks
+from evalreport.findings.conclusions import Conclusions
+from evalreport.findings.decision import decide
+from evalreport.findings.gates.requirements import check_requirements
+from evalreport.findings.previous import Turnover, compare_with, turnover
+from evalreport.findings.standings import Standings
+from evalreport.findings.verdict import judge
 from evalreport.language.translator import Translator
 from evalreport.measures.binary.curves import Curve
 from evalreport.measures.changes import Change, split_changes
 from evalreport.measures.earlier import Earlier
 from evalreport.measures.measurements import measure
-from evalreport.measures.model import ModelEvaluation
-from evalreport.measures.task import DefaultThresholds, Measurements
+from evalreport.measures.task import DefaultThresholds
 from evalreport.predictions import Predictions
 from evalreport.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
-class Results:
+class Results(Conclusions):
     """All that documents, the terminal and the JSON show. `Evaluation` is its public face."""
 
     predictions: Predictions
-    settings: Settings
-    measurements: Measurements[ModelEvaluation]
-    checks: tuple[Check, ...]
-    findings: tuple[Finding, ...]
-    verdict: Verdict
-    basis: Basis
-    decision: Decision | None
-    requirements: tuple[Outcome, ...]
-    previous: Previous | None
-
-    @property
-    def ranked(self) -> tuple[ModelEvaluation, ...]:
-        """The models, the best first."""
-        return self.measurements.in_order(self.verdict.ranking)
-
-    @property
-    def focus_first(self) -> list[str]:
-        """The models' names: the one that the pages are about, the model in use, and the rest by rank."""
-        return sorted(self.verdict.ranking, key=lambda name: (name != self.basis.focus, name != self.settings.baseline))
-
-    @property
-    def cautions(self) -> list[Statement]:
-        """The findings in few lines, for beside a table at the first page's thresholds."""
-        shown = [f for f in self.findings if not (self.basis.is_top_tenth and f.code == "accuracy_misleads")]
-        loss = [] if self.decision else dearer_than_no_model(self.measurements.model(self.basis.focus), self.basis)
-        return [*loss, *condensed(shown)]
-
-    @property
-    def passed(self) -> bool:
-        return all(outcome.passed for outcome in self.requirements)
 
     @property
     def split_changes(self) -> tuple[Change, ...]:
@@ -69,11 +34,7 @@ class Results:
     @property
     def turnover(self) -> tuple[Turnover, ...]:
         """The findings that are new since the previous report, or no longer made."""
-        return turnover(self.previous, self.checks, ALWAYS_CHECKED) if self.previous else ()
-
-    @property
-    def since(self) -> Since | None:
-        return since(self.previous, self.turnover, self.checks, self.focus_first) if self.previous else None
+        return turnover(self.previous, self.checks) if self.previous else ()
 
     def translator(self) -> Translator:
         names = self.verdict.ranking
@@ -82,11 +43,6 @@ class Results:
             positive_label=getattr(self.measurements.data, "positive_label", ""),
             sole_model=names[0] if len(names) == 1 and not self.settings.name else None,
         )
-
-    def decision_message(self) -> str:
-        assert self.decision
-        translator = self.translator()
-        return f"{translator.translate(self.decision.heading)}. {translator.translate_all(self.decision.statements)}"
 
     def curve(self, name: str, label: str | None = None) -> Curve:
         """A model's exact curve. It is as large as the data, so it is worked out on request."""
@@ -108,9 +64,7 @@ def run(
     """`earlier` is what `--previous` names, which the caller reads: this stage opens no file."""
     measured = measure(predictions, settings, listed)
     previous = compare_with(earlier, measured, settings) if earlier else None
-    checks = run_checks(measured, [*grade_checks(measured), *(previous.checks() if previous else ())], settings)
-    findings = tuple(check.finding for check in checks if check.finding)
-    outcomes, verdict = check_requirements(measured, checks, previous, settings), judge(measured, findings, settings)
-    basis = settle(measured, verdict, settings)
-    decision = decide(measured, verdict, basis, outcomes, settings)
-    return Results(predictions, settings, measured, checks, findings, verdict, basis, decision, outcomes, previous)
+    checks, standings = run_checks(measured, previous, settings), Standings(measured, settings)
+    outcomes = check_requirements(measured, checks, previous, settings)
+    results = Results(settings, measured, previous, standings, checks, outcomes, judge(standings), None, predictions)
+    return replace(results, decision=decide(results))

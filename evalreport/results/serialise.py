@@ -29,7 +29,8 @@ def to_dict(results: Results) -> dict[str, Any]:
         "verdict": {
             "code": verdict.code,
             "model": verdict.model,
-            "message": translator.translate_all(verdict.statements),
+            "message": translator.translate_all(verdict.claims),
+            "cases_needed": verdict.cases_needed,
         },
         **_decision(results),
         "data": _plain(measured.data),
@@ -38,7 +39,7 @@ def to_dict(results: Results) -> dict[str, Any]:
         **({"split_changes": _plain(changes)} if (changes := results.split_changes) else {}),
         **_previous(results),
         "findings": [
-            {"code": found.code, "message": translator.translate(found.statement)}
+            {"code": found.code, "message": translator.translate_all(found.claims)}
             | {key: value for key, value in (("model", found.model), ("column", found.column)) if value is not None}
             for found in results.findings
         ],
@@ -50,8 +51,17 @@ def to_dict(results: Results) -> dict[str, Any]:
 def _decision(results: Results) -> dict[str, object]:
     if (decision := results.decision) is None:
         return {}
-    names = {"code": decision.code, "model": decision.model, "baseline": decision.baseline}
-    return {"decision": names | {"message": results.decision_message()}}
+    translator = results.translator()
+    return {
+        "decision": {
+            "code": decision.code,
+            "model": decision.model,
+            "baseline": decision.baseline,
+            "message": translator.translate_all(decision.words),
+            "reasons": [{"code": one.code, "message": translator.translate(one.claim)} for one in decision.reasons],
+            "threshold": decision.threshold,
+        }
+    }
 
 
 def _previous(results: Results) -> dict[str, object]:

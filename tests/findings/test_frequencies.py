@@ -1,7 +1,7 @@
+from evalreport.findings.narrative.frequencies import icon_array
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evalreport.findings.narrative.frequencies import icon_array
 from evalreport.measures.formulas import Cells
 
 

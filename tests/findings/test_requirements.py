@@ -2,13 +2,13 @@ import operator
 
 import pandas as pd
 import pytest
+from evalreport.findings.requirements import shortfall
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 
 import evalreport
 from evalreport.errors import InputError
-from evalreport.findings.requirements import shortfall
 from evalreport.language.catalog import catalog
 from evalreport.measures.metrics import METRICS
 from evalreport.settings.requirements import requirement

@@ -9,6 +9,7 @@ AXIS = "#9aa3ad"
 GRID = "#e6e9ed"
 POSITIVE = "#7a2f86"
 NEGATIVE = "#87929e"
+LOSS = "#b3261e"
 FAINT = "#b4bcc5"
 
 LEADERS = 3  # how many models stand out when there are too many for a pen each

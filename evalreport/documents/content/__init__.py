@@ -1,1 +1,1 @@
-"""The values that templates see. Their names are public: add, and do not rename."""
+"""What the documents say and show. Templates only place it."""

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from evalreport.findings.narrative.class_headings import short_label
+from evalreport.findings.names import short_names
 from evalreport.measures.multiclass.model import MulticlassModel
 
 MOST_CLASSES = 12
@@ -49,7 +49,8 @@ def grid(model: MulticlassModel) -> Grid:
     cells = matrix[np.ix_(shown, shown)]
     if is_partial:
         cells = np.column_stack([cells, np.delete(matrix[shown], shown, axis=1).sum(axis=1)])
-    labels = [short_label(model, model.classes[index].label) for index in shown]
+    short = short_names(frozenset(entry.label for entry in model.classes))
+    labels = [short[model.classes[index].label] for index in shown]
     room = _ROOM / (cells.shape[1] + 1) / _CHARACTER
     fit = all(len(label) <= 2 * room and all(len(word) <= room for word in label.split()) for label in labels)
     rows = tuple(

@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from datetime import date
 
 from evalreport.charts.drawing.palette import LineStyle, line_styles
-from evalreport.findings.requirements import shortfall
-from evalreport.findings.statement import condensed, foremost
 from evalreport.results.run import Results
 from evalreport.settings import DATA, EVALUATION, OPTIONS, Settings
 from evalreport.settings.declaration import flag
@@ -22,9 +20,6 @@ def common_context(results: Results) -> dict[str, object]:
         "pens": model_line_styles(results),
         "verdict": results.verdict,
         "findings": results.findings,
-        "cautions": condensed(results.findings),
-        "found": foremost(results.findings, results.verdict.ranking),
-        "shortfall": shortfall(results.requirements),
         "requirements": results.requirements,
         "command": command(results),
         "date": settings.date or date.today(),

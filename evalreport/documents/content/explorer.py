@@ -6,13 +6,13 @@ Every figure is worked out and written here, as for the printed pages. The scrip
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 from markupsafe import Markup
 
-from evalreport.findings.narrative.frequencies import in_cases
+from evalreport.documents.content.counts import counted
 from evalreport.language.translator import Translator
 from evalreport.measures.binary.model import BinaryModel
 from evalreport.measures.binary.tally import tally
@@ -23,6 +23,12 @@ from evalreport.results.run import Results
 _MOST_STOPS = 500  # for a model: about one for each pixel of the slider
 _ALL_STOPS = 5000  # for all models together, which keeps the page small
 _SLOT = "\ue000"  # a private-use character, which marks the place of a figure in a sentence
+_RULES = {
+    (False, False): "explore.above",
+    (False, True): "explore.above_or_at",
+    (True, False): "explore.below",
+    (True, True): "explore.below_or_at",
+}
 
 
 @dataclass(frozen=True)
@@ -40,14 +46,18 @@ class Slider:
 
 @dataclass(frozen=True)
 class Explorer:
-    sliders: tuple[Slider, ...]  # the best model first
+    sliders: tuple[Slider, ...]  # the model in focus first
     sentence: Markup
     cost_base: int = COST_BASE
 
 
 def explorer(results: Results) -> Explorer | None:
     """None where there is no threshold to move, or only one class to move it over."""
-    scored = [model for model in results.ranked if isinstance(model, BinaryModel) and not model.is_labels]
+    scored = [
+        model
+        for model in results.measurements.in_order(results.focus_first)
+        if isinstance(model, BinaryModel) and not model.is_labels
+    ]
     if not scored or results.measurements.data.true_classes < 2:
         return None
     translator, rows = results.translator(), results.predictions.test_rows()
@@ -60,10 +70,7 @@ def explorer(results: Results) -> Explorer | None:
         listed = listed[:: math.ceil(2 * len(listed) / most) or 1]
         cheapest = [costs.cheapest_threshold] if (costs := model.plot_data.costs) else []
         found = stops(tallied, model.choice.threshold, most, results.settings, [*listed, *cheapest])
-        if not isinstance(model.operating_point.tp, int):
-            found = replace(found, cells=_in_cases(found.cells, results.measurements.data.n))
-        side = ("below" if model.lower_is_positive else "above") + "_or_at" * results.settings.inclusive
-        rule = _with_places(translator, f"explore.{side}", "threshold")
+        rule = _with_places(translator, _RULES[model.lower_is_positive, results.settings.inclusive], "threshold")
         return Slider(
             model.name,
             rule,
@@ -80,19 +87,15 @@ def explorer(results: Results) -> Explorer | None:
     return Explorer(tuple(map(slider, scored)), sentence)
 
 
-def _in_cases(cells: Cells, cases: int) -> Cells:
-    """As the printed matrices show weighted cells."""
-    return Cells(*np.transpose([in_cases(Cells(*stop), cases) for stop in np.transpose(cells).tolist()]))
-
-
 def _written(found: Stops, translator: Translator) -> dict[str, list[str]]:
     write = cache(translator.write)
     columns = [
-        *((name, cell, "count") for name, cell in found.cells._asdict().items()),
         *((name, share, "percent") for name, share in found.shares.items()),
         *([] if found.cost is None else [("cost", found.cost, "money")]),
     ]
-    return {"threshold": [write(threshold, "threshold") for threshold in found.thresholds]} | {
+    counts = [counted([Cells(*stop)])[0] for stop in np.transpose(found.cells).tolist()]
+    cells = {name: [translator.write(getattr(stop, name), "count") for stop in counts] for name in Cells._fields}
+    return {"threshold": [write(threshold, "threshold") for threshold in found.thresholds], **cells} | {
         name: [write(None if math.isnan(value) else value, form) for value in values.tolist()]
         for name, values, form in columns
     }

@@ -1,50 +1,86 @@
-"""The values that the review and the summary of a multiclass evaluation see."""
+"""The first page and the sections of more than two classes."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from evalreport.documents.content.class_grid import MOST_CLASSES, grid
-from evalreport.findings.narrative.class_headings import headings, mistakes_in_words
-from evalreport.findings.narrative.class_summary import summarise
+from evalreport.documents.content.portrait import Chart, Exhibit, KeyFigure, Portrait, key_figure
+from evalreport.findings.claim import Brief, Figure
+from evalreport.findings.claims.model import Confuses, Has, PicksRight, Weakest
+from evalreport.findings.statement import Statement, statement
 from evalreport.measures.multiclass.model import MulticlassModel
-from evalreport.measures.multiclass.task import MulticlassMeasurements
-from evalreport.measures.slices.slice import KINDS
 from evalreport.results.run import Results
 
-_FEATURED = 3  # models with a matrix, a curve and a column of their own
+_FEATURED = 3  # models with a curve of their own
 _CLASS_ROWS = 20
-_PANELS = 10
+_PANELS = _CLASSES_DRAWN = 10
 
 
-def multiclass_context(measured: MulticlassMeasurements, results: Results) -> dict[str, object]:
-    ranked = measured.in_order(results.focus_first)
-    leader, featured, size = ranked[0], ranked[:_FEATURED], len(measured.data.classes)
+def cases(results: Results) -> Statement:
+    data = results.data
+    return statement("multiclass.summary.basis", count=data.n, classes=data.true_classes, column=data.truth_column)
+
+
+def portrait(results: Results) -> Portrait:
+    model, data = cast(MulticlassModel, results.model(results.focus)), results.data
+    classes = sorted((entry for entry in model.classes if entry.n), key=lambda c: (c.recall.value or 0, -c.n))
+    hardest = KeyFigure(
+        Figure("recall", classes[0].recall),
+        statement("multiclass.summary.figure.hardest", label=classes[0].label),
+        (statement("multiclass.summary.note.hardest", count=classes[0].n),),
+    )
+    figures = (
+        key_figure(results, "accuracy", "multiclass.summary.figure.accuracy"),
+        key_figure(
+            results,
+            "balanced_accuracy",
+            "multiclass.summary.figure.balanced",
+            statement("multiclass.summary.note.balanced"),
+        ),
+        hardest,
+    )
+    drawn = classes[:_CLASSES_DRAWN]
+    bars = Chart("class_bars", statement("multiclass.summary.classes_alt"), {"name": "classes", "classes": drawn})
+    heading = "multiclass.summary.classes" if drawn == classes else "multiclass.summary.hardest"
+    caption = (statement("multiclass.summary.classes_caption", model=model.name),)
+    how_good = (
+        PicksRight(model.name, results.figure(model.name, "accuracy")),
+        statement("multiclass.summary.lead", label=data.commonest, share=data.commonest_share),
+    )
+    return Portrait(
+        how_good,
+        figures,
+        Exhibit(statement(heading, count=len(drawn), total=len(classes)), (bars,), 26 + 6 * len(drawn), caption),
+    )
+
+
+def context(results: Results) -> dict[str, object]:
+    ranked = cast(tuple[MulticlassModel, ...], results.measurements.in_order(results.focus_first))
+    leader, featured = ranked[0], ranked[:_FEATURED]
     scored = [model for model in featured if model.auc.value is not None]
+    subjects = ranked[: len(results.subjects) if len(results.data.classes) <= MOST_CLASSES else 1]
+    mistakes = [Confuses(leader.name, m.actual, m.predicted, m.of_class, m.of_errors) for m in leader.mistakes]
+    weakest = leader.weakest_first[0]
+    rival = ranked[1] if len(ranked) > 1 else None
     return {
         "featured": featured,
         "scored": scored,
+        "ranking_heading": Has(scored[0].name, results.figure(scored[0].name, "auc")) if scored else None,
         "with_probabilities": [model for model in ranked if not model.is_labels],
         "calibrated": [model for model in ranked if model.calibration],
-        "comparisons": [pair for pair in measured.comparisons if len(ranked) <= 5 or leader.name in (pair.a, pair.b)],
-        "summary": summarise(
-            measured, results.verdict, results.decision, results.basis, results.findings, results.settings
-        ),
-        "headings": headings(ranked, results.checks),
-        "mistakes": mistakes_in_words(leader, measured.data),
-        "grids": {model.name: grid(model) for model in (featured if size <= MOST_CLASSES else [leader])},
-        "class_rows": _across(
-            featured, "classes", [leader.classes.index(c) for c in leader.weakest_first[:_CLASS_ROWS]]
-        ),
+        "weakest": Weakest(leader.name, weakest.label, Figure("f1", weakest.f1)) if mistakes else None,
+        "mistakes": mistakes[:3],
+        "commonest": Brief(mistakes[0]) if mistakes else None,
+        "grids": {model.name: grid(model) for model in subjects},
+        "rival": rival,
+        "class_rows": _class_rows(leader, rival),
         "panels": _weakest_curves(scored[0]) if scored else [],
-        "slices": {kind: _across(featured, kind) for kind in KINDS},
     }
 
 
-def _across(
-    models: Sequence[MulticlassModel], name: str, places: Sequence[int] | None = None
-) -> list[tuple[object, ...]]:
-    """Rows that hold one class or slice, as each model has it."""
-    rows = list(zip(*(getattr(model, name) for model in models), strict=True))
-    return rows if places is None else [rows[place] for place in places]
+def _class_rows(model: MulticlassModel, rival: MulticlassModel | None) -> Sequence[dict[str, object]]:
+    theirs = {entry.label: entry.f1 for entry in rival.classes} if rival else {}
+    return [vars(entry) | {"rival_f1": theirs.get(entry.label)} for entry in model.weakest_first[:_CLASS_ROWS]]
 
 
 def _weakest_curves(model: MulticlassModel) -> list[int]:

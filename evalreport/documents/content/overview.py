@@ -1,23 +1,81 @@
-"""Each model's key figures, at the prevalence in use: the table of the terminal, the Markdown and a notebook."""
+"""Every model's main figures, at the prevalence in use."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
 
 from evalreport.documents.tables import Column, Table, table
+from evalreport.findings.claim import Figure
+from evalreport.findings.standings import Place
+from evalreport.findings.statement import statement
 from evalreport.measures.metrics import METRICS
-from evalreport.measures.model import ModelEvaluation
 from evalreport.results.run import Results
 
+_MOST_ACROSS = 4  # models, each in a column
+_FEWEST_RANKED = 4  # of fewer, the verdict and the table of pairs say it all
 
-def overview(results: Results, models: Sequence[ModelEvaluation]) -> Table:
-    """At the thresholds that the first page holds."""
-    task, points = results.measurements.task, results.basis.points
+
+def overview(results: Results) -> Table:
+    """The short table of the terminal, the Markdown and a notebook, at the thresholds that the first page holds."""
+    task, points = results.measurements.task, results.points
     rows = [
         {"model": model.name, **model.all_metrics}
         | ({"threshold": point.threshold, **point.in_use} if (point := points.get(model.name)) else {})
-        for model in models
+        for model in results.ranked
     ]
-    styles = {"model": "model", "threshold": "threshold", task.main_metric: METRICS[task.main_metric].style}
-    names = ["model", task.main_metric, "threshold", *task.key_metrics]
-    if results.basis.criterion not in names:
-        names.append(results.basis.criterion)
+    names = dict.fromkeys(("model", task.main_metric, "threshold", *task.key_metrics, results.measurements.criterion))
+    styles = {"model": "model", "threshold": "threshold"}
     return table("models", rows, [Column(name, styles.get(name, "")) for name in names if name in rows[0]])
+
+
+def main_figures(results: Results) -> tuple[Sequence[object], Sequence[Column]]:
+    """The review's table: a row for each figure, or, with many models, for each of them."""
+    models, measured = results.ranked, results.measurements
+    if len(models) > _MOST_ACROSS:
+        short = overview(results)
+        return short.values, [Column(one.name, one.style, str(at)) for at, one in enumerate(short.columns)]
+    asked = [one.figure for one in results.settings.require] + (["gini", "ks"] if results.settings.grade else [])
+    rows: list[tuple[object, ...]] = []
+    for name in dict.fromkeys((*measured.task.table_metrics, measured.criterion, *asked)):
+        if name == "threshold" and any(model.threshold is not None for model in models):
+            cells: list[object] = [statement("figures.threshold", threshold=model.threshold) for model in models]
+        elif name in METRICS and any(
+            model.all_metrics[name].value is not None for model in models if name in model.all_metrics
+        ):
+            cells = [results.figure(model.name, name) for model in models]
+        else:
+            continue
+        rows.append((statement("requirements.figure", name=name), *cells))
+    columns = [Column(model.name, of=str(at), label=model.name) for at, model in enumerate(models, 1)]
+    return rows, [Column("figure", "text", "0"), *columns]
+
+
+@dataclass(frozen=True)
+class Rank:
+    """Its peers are listed for each model, since being hard to tell apart is not transitive."""
+
+    place: int
+    name: str
+    figure: Figure
+    peers: str  # their places, as `1, 2, 4–7`
+
+
+def ranks(results: Results) -> list[Rank]:
+    names, apart = results.verdict.ranking, (Place.AHEAD, Place.BEHIND)
+    if len(names) < _FEWEST_RANKED:
+        return []
+
+    def peers(name: str) -> list[int]:
+        return [
+            at
+            for at, other in enumerate(names, 1)
+            if other != name and results.standings.of(name, other).place not in apart
+        ]
+
+    criterion = results.measurements.criterion
+    return [Rank(at, name, results.figure(name, criterion), _ranges(peers(name))) for at, name in enumerate(names, 1)]
+
+
+def _ranges(places: Sequence[int]) -> str:
+    runs = ([place for _, place in run] for _, run in groupby(enumerate(places), key=lambda entry: entry[1] - entry[0]))
+    return ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs) or "—"

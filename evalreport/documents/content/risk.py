@@ -1,46 +1,58 @@
-"""The values that the review and the summary of a risk model see."""
+"""The first page and the sections of a risk model, which has no threshold."""
 
-from collections.abc import Sequence
+from typing import cast
 
-from evalreport.documents.content.binary import scored_context
-from evalreport.findings.narrative.checked_headings import checked_headings
-from evalreport.findings.narrative.headings import scored_headings
-from evalreport.findings.narrative.risk import RiskSummary, benefit_heading, summarise_risks
+from evalreport.documents.content.portrait import Chart, Exhibit, Portrait, key_figure
+from evalreport.documents.content.scored import probabilities, scored_context
+from evalreport.findings.checks.calibration import overall_claim
+from evalreport.findings.claim import Brief, Words
+from evalreport.findings.claims.calibration import Expects
+from evalreport.findings.claims.model import Has, NotProbabilities
 from evalreport.findings.statement import statement
-from evalreport.findings.validation.outcome import Outcome
-from evalreport.measures.binary.risk import RiskMeasurements
+from evalreport.measures.binary.risk import RiskModel
 from evalreport.results.run import Results
 
-_MOST_REQUIREMENTS = 4  # on the first page
-_ROOM = 134  # millimetres there for the charts, the requirements, the contrast and the cautions
-_CHART_WIDTHS = (54, 80)
+_CALIBRATION_WITHIN = ("grade_underestimated", "group_miscalibrated")
+_FIGURES = {
+    "auc": ("risk.figure.auc", "risk.note.auc"),
+    "observed_expected": ("risk.figure.observed_expected", "risk.note.observed_expected"),
+    "slope": ("risk.figure.slope", "risk.note.slope"),
+    "gini": ("risk.figure.gini", "risk.note.gini"),
+    "average_precision": ("risk.figure.average_precision", "risk.note.average_precision"),
+}
 
 
-def risk_context(measured: RiskMeasurements, results: Results) -> dict[str, object]:
-    settings, in_focus = results.settings, measured.in_order(results.focus_first)
-    summary = summarise_risks(measured, results.verdict, results.decision, results.basis, results.checks, settings)
-    failed_first = sorted(results.requirements, key=lambda one: (one.passed, one.model != results.basis.focus))
-    shown = failed_first[:_MOST_REQUIREMENTS]
-    room = _room_for_charts(summary, shown, results.verdict.ranking)
-    return scored_context(measured, in_focus, results) | {
-        "summary": summary,
-        "benefit_heading": benefit_heading(summary.model),
-        "first_requirements": shown,
-        "chart_width": min(room, _CHART_WIDTHS[1]) if room >= _CHART_WIDTHS[0] else None,
-        "headings": scored_headings(in_focus) | checked_headings(in_focus, results.checks),
-        "descriptions": [
-            {
-                "model": model.name,
-                "scale": statement("data.scale." + ("probability" if model.is_probability else "raw")),
-            }
-            for model in measured.in_order(results.verdict.ranking)
-        ],
-    }
+def portrait(results: Results) -> Portrait:
+    model = cast(RiskModel, results.model(results.focus))
+    names = ("auc", "observed_expected", "slope") if model.is_probability else ("auc", "gini", "average_precision")
+    figures = tuple(key_figure(results, name, _FIGURES[name][0], statement(_FIGURES[name][1])) for name in names)
+    return Portrait(
+        _how_good(model, results), figures, _curves(model, results) if model.auc.value is not None else None
+    )
 
 
-def _room_for_charts(summary: RiskSummary, outcomes: Sequence[Outcome], names: Sequence[str]) -> float:
-    """A rough count of millimetres. Where the first page is full, the charts wait for their sections."""
-    lead = 5.5 * (len(summary.lead) - 1) + 0.07 * sum(map(len, names[:6]))
-    rows = sum(7 + 6 * bool(outcome.details or len(outcome.model) > 24) for outcome in outcomes)
-    contrast = 36 + 6 * len(summary.contrast.rivals) if summary.contrast else 0
-    return _ROOM - lead - (16 + rows if outcomes else 0) - contrast - 10 * len(summary.cautions)
+def _how_good(model: RiskModel, results: Results) -> tuple[Words, ...]:
+    """Its calibration leads, unless there is nothing to say of it."""
+    ranks = Has(model.name, results.figure(model.name, "auc"))
+    check = next((one for one in results.checks if (one.code, one.model) == ("miscalibrated", model.name)), None)
+    if check is None:
+        return (ranks,) if model.is_probability else (ranks, NotProbabilities(model.name))
+    within = [one for one in results.findings if one.model == model.name and one.code in _CALIBRATION_WITHIN]
+    claim = within[0].claims[0] if within and not check.claims else overall_claim(model, check)
+    return (ranks,) if type(claim) is Expects else (Brief(claim), ranks)
+
+
+def _curves(model: RiskModel, results: Results) -> Exhibit:
+    roc = Chart("roc", statement("ranking.roc_alt"), {"name": "summary-roc", "models": [model], "width": 66})
+    if model.calibration is None:
+        return Exhibit(statement("risk.chart"), (roc,), 86, (statement("risk.roc_caption"),))
+    drawn = {"names": [model.name], "spreads": [probabilities(model)], "name": "summary-reliability", "width": 60}
+    drawn |= {"curves": [model.calibration.bins], "smooth": [model.calibration.curve]}
+    caption = statement("risk.roc_caption"), statement("risk.reliability_caption", level=results.settings.level)
+    return Exhibit(
+        statement("risk.charts"), (roc, Chart("reliability", statement("calibration.alt"), drawn)), 86, caption
+    )
+
+
+def context(results: Results) -> dict[str, object]:
+    return scored_context(results) | {"marked": None}

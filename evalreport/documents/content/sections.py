@@ -1,38 +1,84 @@
 """The values that a review or a summary sees: those of any task, and those of its own."""
 
-from evalreport.documents.content.binary import binary_context
-from evalreport.documents.content.multiclass import multiclass_context
-from evalreport.documents.content.risk import risk_context
-from evalreport.findings.narrative.checked_headings import section_findings, untested
-from evalreport.findings.narrative.segments import segment_section
-from evalreport.findings.requirements import requirements_heading
-from evalreport.findings.standings import standings
-from evalreport.measures.binary.risk import RiskMeasurements
-from evalreport.measures.binary.task import BinaryMeasurements
-from evalreport.measures.multiclass.task import MulticlassMeasurements
+from evalreport.documents.content.first_page import first_page
+from evalreport.documents.content.overview import main_figures, ranks
+from evalreport.documents.content.segments import segment_section
+from evalreport.documents.content.since import change_row, since
+from evalreport.documents.content.slices import slice_tables
+from evalreport.documents.content.tasks import presenter
+from evalreport.documents.content.told import told
+from evalreport.findings.checks.slices import DRIFT
+from evalreport.findings.claim import Brief, Figure, Words, holding
+from evalreport.findings.claims.decision import AllMet, OthersFail
+from evalreport.findings.conclusions import PER
+from evalreport.measures.metrics import METRICS
+from evalreport.measures.slices.slice import KINDS, spread
 from evalreport.results.run import Results
+
+_ALL_PAIRS = 3  # with more models, only the pairs that include the one in focus
 
 
 def section_context(results: Results) -> dict[str, object]:
-    measured, ranked = results.measurements, results.ranked
-    shared = {
-        "models": ranked,
-        "leader": measured.model(results.basis.focus),  # it leads the pages
-        "decision": results.decision,
-        "since": results.since,
-        "unit": results.basis.unit,
-        "section_findings": section_findings(measured.in_order(results.focus_first), results.checks),
-        "segments": segment_section(measured.in_order(results.focus_first), results.checks, results.settings),
-        "untested": untested(results.checks),
-        "all_comparisons": measured.comparisons,
-        "standings": standings(measured, results.verdict, results.settings.level),
-        "trained": any(part.role == "train" for part in ranked[0].splits),
-        "dated_periods": sum(bool(part.label) for part in ranked[0].periods),
-        "requirements_heading": requirements_heading(results.requirements),
-    }
-    if isinstance(measured, BinaryMeasurements):
-        return shared | binary_context(measured, results)
-    if isinstance(measured, RiskMeasurements):
-        return shared | risk_context(measured, results)
-    assert isinstance(measured, MulticlassMeasurements)
-    return shared | multiclass_context(measured, results)
+    measured, leader = results.measurements, results.model(results.focus)
+    pairs = [p for p in measured.comparisons if len(measured.models) <= _ALL_PAIRS or leader.name in (p.a, p.b)]
+    main, lines, claims = leader.main_metric, told(results), results.verdict.claims
+    return (
+        {
+            "models": results.ranked,
+            "leader": leader,  # it leads the pages
+            "subjects": measured.in_order(results.subjects),
+            "task": measured.task,
+            "criterion": measured.criterion,
+            "full": bool(results.settings.sections),  # sections that are asked for by name hold all that they have
+            "per": PER,
+            "summary": first_page(results),
+            "cases": presenter(results).cases(results),
+            "told": lines,
+            "main_figures": main_figures(results),
+            "requirements_heading": _requirements_heading(results),
+            "since": since(results),
+            "comparison_heading": Brief(claims[0]),
+            "comparison_lines": [*lines["comparison"].lines, *claims[0 if lines["comparison"].heading else 1 :]],
+            "compared": _compared(results),
+            "pairs": [{"a": p.a, "b": p.b, **p.tests} for p in pairs],
+            "all_pairs": len(measured.comparisons),
+            "ranks": ranks(results),
+            "is_tuned": any(one.code == "threshold_tuned_on_test" for one in results.findings),
+            "segments": segment_section(measured.in_order(results.focus_first), results.settings),
+            "slices": {kind: slice_tables(results, kind) for kind in KINDS},
+            "fold_spreads": [
+                (m.name, found) for m in results.ranked if (found := spread(p.all_metrics[main] for p in m.folds))
+            ],
+            "split_changes": _split_changes(results),
+            "trained": any(part.role == "train" for part in leader.splits),
+            "dated_periods": sum(bool(part.label) for part in leader.periods),
+            "drift": DRIFT,
+        }
+        | presenter(results).context(results)
+    )
+
+
+def _compared(results: Results) -> list[str]:
+    """The metrics whose paired differences are tabulated."""
+    measured, settings = results.measurements, results.settings
+    if not settings.sections:
+        return [] if ranks(results) else [measured.criterion]
+    known = [
+        name for pair in measured.comparisons for name in pair.tests if pair.tests[name].difference.value is not None
+    ]
+    return list(dict.fromkeys([measured.criterion, *(name for name in known if name in METRICS)]))
+
+
+def _requirements_heading(results: Results) -> Words:
+    failing = tuple(name for name in results.focus_first if results.failure(name))
+    return holding(results, AllMet(), OthersFail(failing, len(failing)))[0]
+
+
+def _split_changes(results: Results) -> list[object]:
+    parts = {part.label: part for part in results.model(results.focus).splits}
+    train = next((part for part in parts.values() if part.role == "train"), None)
+    return [
+        change_row(one, *(Figure(one.figure, part.metrics[one.figure]) for part in (train, parts[one.split or ""])))
+        for one in results.split_changes
+        if train and one.model == results.focus
+    ]

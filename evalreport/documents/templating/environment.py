@@ -1,6 +1,6 @@
 """Jinja2, set up so that users' text stays text, and a template reaches nothing but the report's values."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -12,7 +12,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
 from evalreport.documents.tables import Column
-from evalreport.findings.statement import Statement
+from evalreport.findings.claim import Words
 from evalreport.language.translator import Translator
 from evalreport.resources import TEMPLATES
 from evalreport.settings.overrides import TEMPLATE_SUFFIXES, override
@@ -23,8 +23,11 @@ _OPEN_TYPES = {"str", "int", "float", "tuple", "list", "dict", "mappingproxy", "
 
 
 def environment(translator: Translator, templates: str | None = None) -> Environment:
-    def say(what: str | Statement, /, **values: object) -> Markup:
+    def say(what: str | Words, /, **values: object) -> Markup:
         return Markup(translator.translate_html(what, **values))
+
+    def sentences(*parts: Iterable[Words]) -> Markup:
+        return Markup(" ").join(say(words) for part in parts for words in part)
 
     jinja = _Sandbox(
         loader=FunctionLoader(partial(_source, templates)),
@@ -36,7 +39,9 @@ def environment(translator: Translator, templates: str | None = None) -> Environ
         lstrip_blocks=True,
     )
     jinja.globals.update(t=say, column=_SandboxedColumn, lang=translator.tag)
-    jinja.filters.update(write=_never_folded(translator.write), say=_never_folded(say))
+    jinja.filters.update(
+        write=_never_folded(translator.write), say=_never_folded(say), sentences=_never_folded(sentences)
+    )
     jinja.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return jinja
 

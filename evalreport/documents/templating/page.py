@@ -17,7 +17,7 @@ from evalreport.documents.tables import (
     table,
 )
 from evalreport.errors import InputError
-from evalreport.findings.statement import Statement
+from evalreport.findings.claim import Words
 from evalreport.language.translator import Translator
 
 TEXT_WIDTH = 172.0  # millimetres: A4 less its margins
@@ -49,7 +49,7 @@ class Page:
         wanted: Sequence[str],
         on_chart: Callable[[ChartRequest], None],
     ) -> None:
-        self._wanted = wanted
+        self._wanted = () if "all" in wanted else wanted
         self._on_chart = on_chart
         self._translator = translator
         self._render_section = render_section
@@ -64,21 +64,28 @@ class Page:
         """
         names = {template.rpartition("/")[2]: template for template in templates}
         if unknown := [name for name in self._wanted if name not in names]:
-            raise InputError("unknown_section", name=unknown[0], choices=list(names))
+            raise InputError("unknown_section", name=unknown[0], choices=[*names, "all"])
         kept = [name for name in names if name in self._wanted or not self._wanted]
-        # The contents are rendered last, when the headings are known.
         rendered = {
-            name: self._render_section(names[name]) for name in sorted(kept, key=lambda name: name == "contents")
+            name: self._render_section(names[name])
+            for name in sorted(kept, key=lambda name: name in ("summary", "contents"))
         }
         if not any(markup.strip() for markup in rendered.values()):
             raise InputError("empty_sections", names=kept)
         return Markup("\n".join(rendered[name] for name in kept))
 
-    def heading(self, anchor: str, topic: str, title: str | Statement) -> Heading:
-        """Number a section, and list it in the contents."""
-        words = Markup(self._translator.translate_html(title)) if isinstance(title, Statement) else title
+    def heading(self, anchor: str, topic: str, title: str | Words | None) -> Heading:
+        """Number a section, and list it in the contents. With nothing to claim, its title is its topic."""
+        words = self.title(title) if isinstance(title, Words) else title or topic
         self.headings.append(Heading(anchor, len(self.headings) + 1, topic, words))
         return self.headings[-1]
+
+    def title(self, words: Words) -> Markup:
+        return Markup(self._translator.translate_html(words).removesuffix("."))
+
+    def has(self, anchor: str) -> bool:
+        """For the first page and the contents, which are rendered last."""
+        return any(heading.anchor == anchor for heading in self.headings)
 
     def chart(self, kind: str, /, *, alt: str, name: str = "", width: float = TEXT_WIDTH, **arguments: Any) -> Markup:
         """A place for `charts/KIND.py`."""

@@ -9,7 +9,7 @@ from typing import Any
 from evalreport.documents.tables import Table
 from evalreport.documents.templating.compose import Composition
 from evalreport.documents.writers.png import png
-from evalreport.findings.statement import Statement
+from evalreport.findings.claim import Figure, Words
 from evalreport.results.run import Results
 from evalreport.results.tables import Sheet, full_tables, sheet
 
@@ -27,9 +27,12 @@ def exported_tables(results: Results, composition: Composition) -> dict[str, She
     """Pages leave out rows of long tables, so a full one replaces the page's of the same name."""
     t = results.translator().translate
 
+    def plain(value: object) -> object:
+        return t(value) if isinstance(value, Words) else value.estimate if isinstance(value, Figure) else value
+
     def of_page(source: Table) -> Sheet:
         names = [column.name for column in source.columns]
-        rows = ([t(value) if isinstance(value, Statement) else value for value in row] for row in source.values)
+        rows = ([plain(value) for value in row] for row in source.values)
         return sheet([dict(zip(names, row, strict=True)) for row in rows]) if source.values else Sheet(names, ())
 
     return {source.name: of_page(source) for source in composition.tables} | full_tables(results)

@@ -24,7 +24,7 @@ CHART = "chart:{}"
 _BASE = "file:///evalreport/"
 _LONGEST_ADDRESS = 120
 # When only its closing space overflows a paragraph's last line, WeasyPrint breaks that line after its first word.
-_CLOSING_SPACE = re.compile(r"(?<![ \n])[ \n]++(?=</(?:p|li|dd|div|figcaption)>)")
+_CLOSING_SPACE = re.compile(r"(?<![ \n])[ \n]++(?=</(?:p|li|dd|div|figcaption|h[1-4]|td)>)")
 _IMPORTING = threading.Lock()
 _INSTALL = {
     "darwin": 'brew install pango && export DYLD_FALLBACK_LIBRARY_PATH="$(brew --prefix)/lib"',

@@ -148,6 +148,14 @@ class BinaryModel(ScoredModel):
         return {**super().all_metrics, **self.operating_point.in_use}
 
     @property
+    def threshold(self) -> float | None:
+        return self.operating_point.threshold
+
+    @property
+    def costs(self) -> Costs | None:
+        return self.plot_data.costs
+
+    @property
     def finds_too_little(self) -> bool:
         least = min(_TOO_LITTLE, self.plot_data.top_tenth.recall.value or 0)
         return self.choice.is_arbitrary and (self.recall.value or 0) < least

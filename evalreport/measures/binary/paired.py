@@ -8,7 +8,15 @@ import numpy as np
 from evalreport.measures.binary.model import Scores
 from evalreport.measures.binary.ranking import Area, se_of_placements
 from evalreport.measures.binary.thresholds.tuning import Optimism
-from evalreport.measures.comparison import Comparison, PairedTest, accuracy_test, rate_difference
+from evalreport.measures.comparison import (
+    NO_DIFFERENCE,
+    Comparison,
+    PairedTest,
+    accuracy_test,
+    are_copies,
+    of_identical,
+    rate_difference,
+)
 from evalreport.measures.statistics.blocks import filled
 from evalreport.measures.statistics.estimate import Estimate, normal, undefined
 from evalreport.measures.statistics.significance import sign_test, two_sided_p
@@ -18,11 +26,10 @@ from evalreport.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
-class Contender:
-    """What a comparison needs of a model, row by row."""
+class Decisions:
+    """The rows that a model flags, and how much its threshold flatters it there."""
 
-    scores: Scores
-    flagged: Flags  # at its operating point
+    flagged: Flags
     optimism: Optimism = field(default_factory=Optimism)
 
 
@@ -67,15 +74,13 @@ class BinaryComparison(ScoredComparison):
 
 
 def score_tests(a: Scores, b: Scores, sample: Sample, settings: Settings) -> dict[str, PairedTest]:
-    return {"auc": _delong(a.area, b.area, sample, settings.level), "brier": _brier(a, b, sample, settings)}
+    tests = {"auc": delong(a.area, b.area, sample, settings.level), "brier": _brier(a, b, sample, settings)}
+    return of_identical(tests) if are_copies(a.model, b.model) else tests
 
 
-def paired_tests(a: Contender, b: Contender, sample: Sample, settings: Settings) -> dict[str, PairedTest]:
+def decision_tests(a: Decisions, b: Decisions, sample: Sample, settings: Settings) -> dict[str, PairedTest]:
     only_a, only_b, truth = a.flagged & ~b.flagged, b.flagged & ~a.flagged, sample.truth
-    tests = {
-        **score_tests(a.scores, b.scores, sample, settings),
-        "accuracy": accuracy_test(a.flagged == truth, b.flagged == truth, sample.design, settings.level),
-    }
+    tests = {"accuracy": accuracy_test(a.flagged == truth, b.flagged == truth, sample.design, settings.level)}
     if settings.prevalence or any(a.optimism) or any(b.optimism):
         errors = _loss_difference(a, b, 1, 1, sample, settings)
         tests |= {"mcnemar": tests["accuracy"], "accuracy": replace(errors, difference=errors.difference.times(-1))}
@@ -88,7 +93,7 @@ def paired_tests(a: Contender, b: Contender, sample: Sample, settings: Settings)
     return tests
 
 
-def _delong(a: Area, b: Area, sample: Sample, level: float) -> PairedTest:
+def delong(a: Area, b: Area, sample: Sample, level: float) -> PairedTest:
     if a.deviations is None or b.deviations is None or a.auc.value is None or b.auc.value is None:
         return PairedTest(a.auc if a.auc.value is None else b.auc)
     gap = a.auc.value - b.auc.value
@@ -97,8 +102,8 @@ def _delong(a: Area, b: Area, sample: Sample, level: float) -> PairedTest:
     difference = replace(normal(gap, se, level, sample.freedom), se=None)
     if se:
         return PairedTest(difference, two_sided_p(gap / se, sample.freedom), gap / se)
-    if gap == 0:
-        return PairedTest(difference, 1.0, 0.0)
+    if gap == 0:  # the same order, unless both are perfect or there are too few cases to tell
+        return NO_DIFFERENCE if a.auc.low is not None else PairedTest(difference, 1.0, 0.0)
     # Every case favours the same model by the same amount. No z exists, but the smaller class's signs do.
     return PairedTest(
         difference,
@@ -125,7 +130,7 @@ def _brier(a: Scores, b: Scores, sample: Sample, settings: Settings) -> PairedTe
 
 
 def _loss_difference(
-    a: Contender, b: Contender, cost_fp: float, cost_fn: float, sample: Sample, settings: Settings
+    a: Decisions, b: Decisions, cost_fp: float, cost_fn: float, sample: Sample, settings: Settings
 ) -> PairedTest:
     """Per case, allowing for tuning. As for the rates, each class gets one more disagreement of each kind."""
     rate = sample.prevalence(settings)

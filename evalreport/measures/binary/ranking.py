@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from evalreport.measures.binary.tally import Tally
 from evalreport.measures.statistics.blocks import in_blocks, summed
-from evalreport.measures.statistics.estimate import Estimate, logit, undefined
+from evalreport.measures.statistics.estimate import Estimate, logit, undefined, wilson
 from evalreport.measures.statistics.variance import Sample, effective_size
 from evalreport.predictions import Design, Floats
 from evalreport.settings import Settings
@@ -66,29 +66,41 @@ def average_precision(tally: Tally, sample: Sample, ranked: Area, level: float) 
 
     value = _mean_over_positives(tally, precision)
     size = effective_size(sample.design, sample.truth) / _cluster_effect(sample, ranked)
-    estimate = logit(value, math.sqrt(value * (1 - value) / size), level, sample.freedom)
-    return Estimate(estimate.value, estimate.low, estimate.high, estimate.reason)
+    return _share_interval(value, math.sqrt(value * (1 - value) / size), size, sample, level)
 
 
 def restated_average_precision(tally: Tally, sample: Sample, own: Estimate, settings: Settings) -> Estimate:
-    """At `--prevalence`. A few high negatives may then stand for many, so their influence counts too."""
+    """At `--prevalence`. A few high negatives may then stand for many, and a sample often has none of them.
+
+    So the lower end is that of a sample with half a negative more, above every score.
+    """
     if own.value is None or settings.prevalence is None:
         return own
+    seen, cautious = (_reweighted(tally, sample, settings.prevalence, extra, settings.level) for extra in (0, 0.5))
+    return seen if seen.low is None or cautious.low is None else replace(seen, low=min(seen.low, cautious.low))
+
+
+def _reweighted(tally: Tally, sample: Sample, rate: float, extra: float, level: float) -> Estimate:
     hits, alarms = (
-        settings.prevalence * tally.tp[1:] / tally.positives,
-        (1 - settings.prevalence) * tally.fp[1:] / tally.negatives,
+        rate * tally.tp[1:] / tally.positives,
+        (1 - rate) * (tally.fp[1:] + extra) / (tally.negatives + extra),
     )
     shares, precision = np.diff(tally.tp) / tally.positives, hits / (hits + alarms)
     value = min(1.0, float(shares @ precision))
     pull = shares / (hits + alarms) ** 2
-    of_positives = precision + settings.prevalence * np.cumsum((pull * alarms)[::-1])[::-1]
-    of_negatives = -(1 - settings.prevalence) * np.cumsum((pull * hits)[::-1])[::-1]
+    of_positives = precision + rate * np.cumsum((pull * alarms)[::-1])[::-1]
+    of_negatives = -(1 - rate) * np.cumsum((pull * hits)[::-1])[::-1]
     rows = tally.to_rows(lambda scores: (of_positives[scores], of_negatives[scores]))
     se = sample.se_by_class(rows - np.where(sample.truth, *sample.by_class(rows)))
-    estimate = logit(
-        value, se and max(se, math.sqrt(value * (1 - value) / sample.positives)), settings.level, sample.freedom
-    )
-    return Estimate(estimate.value, estimate.low, estimate.high, estimate.reason)
+    se = se and max(se, math.sqrt(value * (1 - value) / sample.positives))
+    return _share_interval(value, se, sample.positives, sample, level)
+
+
+def _share_interval(value: float, se: float | None, size: float, sample: Sample, level: float) -> Estimate:
+    """Within one case of 1, the logit interval runs down to 0, so Wilson's takes over."""
+    if se and 0 < (1 - value) * size < 1:
+        return wilson(value, size, level)
+    return replace(logit(value, se, level, sample.freedom), se=None)
 
 
 def ks(tally: Tally) -> Estimate:

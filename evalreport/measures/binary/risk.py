@@ -8,10 +8,10 @@ from evalreport.measures.binary.model import ScoredModel, ScoredSlice, measure_s
 from evalreport.measures.binary.paired import ScoredComparison, score_tests
 from evalreport.measures.binary.tally import tally
 from evalreport.measures.binary.task import ScoredTask, scored_slice
-from evalreport.measures.comparison import compare
+from evalreport.measures.comparison import NO_DIFFERENCE, compare
 from evalreport.measures.data import BinaryData, summarise_data
 from evalreport.measures.model import ModelEvaluation
-from evalreport.measures.slices.slice import Slice
+from evalreport.measures.slices.slice import KINDS, Slice
 from evalreport.measures.slices.stability import Reference
 from evalreport.measures.statistics.variance import Sample
 from evalreport.measures.task import DefaultThresholds, Measurements
@@ -44,6 +44,8 @@ class RiskMeasurements(Measurements[RiskModel]):
 class RiskTask(ScoredTask):
     key_metrics = ("brier", "observed_expected", "slope", "ici")
     gap_metrics = ("auc",)
+    table_metrics = ("auc", "gini", "average_precision", "brier", "observed_expected", "intercept", "slope", "ici")
+    slice_metrics = dict.fromkeys(KINDS, ("auc", "observed_expected", "slope", "brier"))
     section_folders = ("sections/risk", "sections")
 
     def measure(
@@ -55,12 +57,15 @@ class RiskTask(ScoredTask):
             model.name: measure_scores(tally(model, test.truth, test.design), sample, graded.get(model.name), settings)
             for model in test.models
         }
-        return RiskMeasurements(
-            self,
-            BinaryData(**vars(summarise_data(test, settings))),
-            tuple(RiskModel(**vars(scores.evaluation)) for scores in each.values()),
-            compare([*each], lambda a, b: score_tests(each[a], each[b], sample, settings), ScoredComparison),
-        )
+        models = tuple(RiskModel(**vars(scores.evaluation)) for scores in each.values())
+        pairs = compare([*each], lambda a, b: score_tests(each[a], each[b], sample, settings), ScoredComparison)
+        # Recalibrated copies of one model rank alike, and differ only in their probabilities.
+        rank_alike = all(pair.tests["auc"].difference == NO_DIFFERENCE.difference for pair in pairs)
+        criterion = "brier" if pairs and rank_alike and all(model.calibration for model in models) else "auc"
+        return RiskMeasurements(self, BinaryData(**vars(summarise_data(test, settings))), models, pairs, criterion)
+
+    def answers(self, model: Model, whole: ModelEvaluation, settings: Settings) -> None:
+        return None
 
     def measure_slice(
         self,

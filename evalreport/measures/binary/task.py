@@ -1,27 +1,32 @@
 """The task of two classes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from types import MappingProxyType
+
+import numpy as np
 
 from evalreport.errors import InputError
 from evalreport.measures.binary import ranking
 from evalreport.measures.binary.applicable import check_settings
+from evalreport.measures.binary.baseline import matched, retuned
 from evalreport.measures.binary.calibration.grades import back_tests
 from evalreport.measures.binary.calibration.summary import observed_expected, slice_calibration
 from evalreport.measures.binary.crossing import Crossing, crossing
 from evalreport.measures.binary.curves import Curve, curve
 from evalreport.measures.binary.model import BinaryModel, BinarySlice, ScoredSlice, measure_model
-from evalreport.measures.binary.paired import BinaryComparison, Contender, paired_tests
+from evalreport.measures.binary.paired import BinaryComparison, Decisions, decision_tests, delong, score_tests
 from evalreport.measures.binary.tally import Tally, flagged, tally
 from evalreport.measures.binary.thresholds.operating import Choice, choose
 from evalreport.measures.binary.thresholds.point import point_at
-from evalreport.measures.comparison import PairedTest, class_tests, compare
+from evalreport.measures.comparison import PairedTest, are_copies, class_tests, compare, of_identical
 from evalreport.measures.data import BinaryData, summarise_data
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.slices.slice import FEWEST_FOR_A_RATE, Slice
 from evalreport.measures.slices.stability import Reference
 from evalreport.measures.statistics.variance import Sample
 from evalreport.measures.task import DefaultThresholds, Measurements, Task
-from evalreport.predictions import Model, Predictions
+from evalreport.predictions import Flags, Model, Predictions
 from evalreport.settings import Settings
 
 
@@ -36,7 +41,21 @@ class ScoredTask(Task):
 
     name = "binary"
     main_metric = "auc"
-    locale_prefix = ""
+    tracked_metrics = (
+        *("auc", "average_precision", "recall", "specificity", "precision", "share_flagged", "cost"),
+        *("brier", "observed_expected", "slope"),
+    )
+
+    def compare_in_slice(
+        self, rows: Predictions, a: Model, b: Model, whole: Measurements[ModelEvaluation], settings: Settings
+    ) -> dict[str, PairedTest]:
+        sample = Sample(rows.truth, rows.design)
+        first, second = (ranking.area(tally(m, rows.truth, rows.design), sample, settings.level) for m in (a, b))
+        tests = {"auc": delong(first, second, sample, settings.level)}
+        own, other = (self.answers(model, whole.model(model.name), settings) for model in (a, b))
+        if own is not None and other is not None:
+            tests |= decision_tests(Decisions(own), Decisions(other), sample, settings)
+        return tests
 
     def reference(self, rows: Predictions, model: Model) -> Reference:
         return Reference(tally(model, rows.truth, rows.design), Sample(rows.truth, rows.design))
@@ -50,6 +69,18 @@ class ScoredTask(Task):
 class BinaryTask(ScoredTask):
     key_metrics = ("recall", "precision", "share_flagged", "cost")
     gap_metrics = ("auc", "recall", "fpr")
+    table_metrics = (
+        *("auc", "average_precision", "threshold", "recall", "specificity", "precision", "share_flagged", "cost"),
+        *("brier", "observed_expected", "slope"),
+    )
+    slice_metrics = MappingProxyType(
+        {
+            "groups": ("auc", "share_flagged", "recall", "fpr", "precision", "observed_expected"),
+            "periods": ("auc", "recall", "precision", "observed_expected"),
+            "splits": ("auc", "recall", "precision", "observed_expected"),
+            "folds": ("auc", "recall", "precision"),
+        }
+    )
     section_folders = ("sections",)
 
     def measure(
@@ -57,34 +88,51 @@ class BinaryTask(ScoredTask):
     ) -> BinaryMeasurements:
         check_settings(test, settings)
         sample, graded = Sample(test.truth, test.design), back_tests(test, settings)
+        validation = _validation_rows(everything)
         measured = [
             measure_model(model, test, sample, settings, choice, listed, graded.get(model.name))
-            for model, choice in zip(test.models, _validation_choices(everything, settings), strict=True)
+            for model, choice in zip(test.models, _choices(validation, len(test.models), settings), strict=True)
         ]
-        each = {
-            model.name: Contender(
-                scores, flagged(model, evaluation.choice.threshold, settings.inclusive), evaluation.optimism
-            )
-            for model, (evaluation, scores) in zip(test.models, measured, strict=True)
+        scored = {evaluation.name: scores for evaluation, scores in measured}
+        decided = {
+            model.name: Decisions(self.answers(scores.model, model, settings), model.optimism)
+            for model, scores in measured
         }
         by_accuracy = any(model.is_labels for model in test.models)
+        criterion = "cost" if settings.has_costs else "accuracy" if by_accuracy else "auc"
 
         def tests(a: str, b: str) -> dict[str, PairedTest]:
-            found = paired_tests(each[a], each[b], sample, settings)
+            own, other, models = decided[a].flagged, decided[b].flagged, (scored[a].model, scored[b].model)
+            found = decision_tests(decided[a], decided[b], sample, settings)
             if by_accuracy:
-                found |= class_tests(each[a].flagged == test.truth, each[b].flagged == test.truth, test, settings.level)
-            return found
+                found |= class_tests(own == test.truth, other == test.truth, test, settings.level)
+            if (are_copies(*models) or any(model.is_labels for model in models)) and np.array_equal(own, other):
+                found = of_identical(found)
+            return score_tests(scored[a], scored[b], sample, settings) | found
 
         by_auc = sorted(
             ((model, scores.area) for model, scores in measured), key=lambda pair: -(pair[0].auc.value or 0)
         )
-        return BinaryMeasurements(
+        whole = BinaryMeasurements(
             self,
             BinaryData(**vars(summarise_data(test, settings))),
             tuple(evaluation for evaluation, _ in measured),
-            compare([*each], tests, BinaryComparison),
+            compare([*scored], tests, BinaryComparison),
+            criterion,
             crossing(by_auc[0], by_auc[1], sample) if len(by_auc) > 1 else None,
         )
+        if settings.baseline is None:
+            return whole
+        baseline, rivals = whole.model(settings.baseline), [m for m in test.models if m.name != settings.baseline]
+        # A rule such as `top:10%` is a constraint, which the baseline must keep to.
+        if criterion != "auc" and baseline.choice.rule.name == "number" and sample.has_both_classes:
+            moved = retuned(scored[baseline.name].model, decided, criterion, sample, validation, settings)
+            whole = replace(whole, retuned=moved)
+        return replace(whole, matched=matched(rivals, baseline, decided[baseline.name], sample, settings))
+
+    def answers(self, model: Model, whole: ModelEvaluation, settings: Settings) -> Flags:
+        assert isinstance(whole, BinaryModel)
+        return flagged(model, whole.choice.threshold, settings.inclusive)
 
     def measure_slice(
         self,
@@ -119,10 +167,15 @@ def scored_slice(
     )
 
 
-def _validation_choices(everything: Predictions, settings: Settings) -> list[Choice | None]:
-    """Each model's threshold, where there are validation rows to choose it on."""
+def _validation_rows(everything: Predictions) -> Predictions | None:
     split = everything.split
     if split is None or split.validation is None or not (kept := split.codes == split.validation).any():
-        return [None] * len(everything.models)
-    rows = everything.take(kept)
+        return None
+    return everything.take(kept)
+
+
+def _choices(rows: Predictions | None, models: int, settings: Settings) -> Sequence[Choice | None]:
+    """Each model's threshold, where there are validation rows to choose it on."""
+    if rows is None:
+        return [None] * models
     return [choose(tally(model, rows.truth, rows.design), settings, "validation") for model in rows.models]

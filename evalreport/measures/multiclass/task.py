@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from evalreport.errors import InputError
 from evalreport.measures.binary.curves import Curve, curve
-from evalreport.measures.comparison import PairedTest, accuracy_test, class_tests, compare
+from evalreport.measures.comparison import PairedTest, accuracy_test, are_copies, class_tests, compare, of_identical
 from evalreport.measures.data import summarise_data
 from evalreport.measures.metrics import METRICS
 from evalreport.measures.model import ModelEvaluation
@@ -13,10 +13,10 @@ from evalreport.measures.multiclass.model import MulticlassModel, measure_model
 from evalreport.measures.multiclass.overall import overall
 from evalreport.measures.multiclass.probabilities import top_label_in_slice
 from evalreport.measures.multiclass.ranking import areas, class_tally
-from evalreport.measures.slices.slice import FEWEST_FOR_A_RATE, Slice
+from evalreport.measures.slices.slice import FEWEST_FOR_A_RATE, KINDS, Slice
 from evalreport.measures.slices.stability import Reference
 from evalreport.measures.task import DefaultThresholds, Measurements, Task
-from evalreport.predictions import Model, Predictions
+from evalreport.predictions import Array, Model, Predictions
 from evalreport.settings import Settings
 from evalreport.settings.declaration import flag
 
@@ -33,9 +33,11 @@ class MulticlassTask(Task):
     name = "multiclass"
     main_metric = "accuracy"
     key_metrics = ("balanced_accuracy", "macro_f1", "mcc", "auc")
+    tracked_metrics = ("accuracy", "balanced_accuracy", "macro_f1", "mcc", "auc", "log_loss")
+    table_metrics = ("accuracy", "balanced_accuracy", "macro_f1", "weighted_f1", "mcc", "kappa", "auc", "log_loss")
+    slice_metrics = dict.fromkeys(KINDS, ("accuracy", "macro_f1", "auc", "observed_expected"))
     gap_metrics = ("accuracy",)
     section_folders = ("sections/multiclass", "sections")
-    locale_prefix = "multiclass."
 
     def measure(
         self, test: Predictions, everything: Predictions, settings: Settings, listed: DefaultThresholds | None
@@ -45,16 +47,29 @@ class MulticlassTask(Task):
                 raise InputError("needs_two_classes", flag=flag(name), count=len(test.classes), labels=test.classes)
         measured = [measure_model(model, test, settings) for model in test.models]
         is_right = {model.name: rows for model, rows in measured}
+        outputs = {model.name: model for model in test.models}
 
         def paired_tests(a: str, b: str) -> dict[str, PairedTest]:
-            rows = is_right[a], is_right[b]
-            return {
+            rows, one, other = (is_right[a], is_right[b]), outputs[a], outputs[b]
+            tests = {
                 "accuracy": accuracy_test(*rows, test.design, settings.level),
                 **class_tests(*rows, test, settings.level),
             }
+            if one.is_labels != other.is_labels:
+                return of_identical(tests) if (predicted_classes(one) == predicted_classes(other)).all() else tests
+            return of_identical(tests) if are_copies(one, other) else tests
 
-        models = tuple(model for model, _ in measured)
-        return MulticlassMeasurements(self, summarise_data(test, settings), models, compare([*is_right], paired_tests))
+        models, pairs = tuple(model for model, _ in measured), compare([*is_right], paired_tests)
+        return MulticlassMeasurements(self, summarise_data(test, settings), models, pairs, "accuracy")
+
+    def compare_in_slice(
+        self, rows: Predictions, a: Model, b: Model, whole: Measurements[ModelEvaluation], settings: Settings
+    ) -> dict[str, PairedTest]:
+        own, other = (predicted_classes(model) == rows.truth for model in (a, b))
+        return {"accuracy": accuracy_test(own, other, rows.design, settings.level)}
+
+    def answers(self, model: Model, whole: ModelEvaluation, settings: Settings) -> Array:
+        return predicted_classes(model)
 
     def measure_slice(
         self,

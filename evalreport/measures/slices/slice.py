@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from evalreport.measures.metrics import Metrics
+from evalreport.measures.metrics import METRICS, Metrics
 from evalreport.measures.slices.stability import Shift
 from evalreport.measures.statistics.estimate import Estimate
 
@@ -24,6 +24,19 @@ class Slice(Metrics):
     metrics: Mapping[str, Estimate] = field(default_factory=dict)
     shift: Shift | None = None
     recalls: Mapping[int, Estimate] = field(default_factory=dict)  # by class, for a model that is judged by accuracy
+    restated: "Slice | None" = None  # the same rows, weighted to `--prevalence`
+
+    @property
+    def in_use(self) -> "Slice":
+        return self.restated or self
+
+    @property
+    def at_prevalence(self) -> Mapping[str, Estimate] | None:
+        """The figures that `--prevalence` changes."""
+        if self.restated is None:
+            return None
+        figures = self.restated.all_metrics
+        return {name: figures[name] for name in figures if METRICS[name].depends_on_prevalence or name == "cost"}
 
     @property
     def n(self) -> int:

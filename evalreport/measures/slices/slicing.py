@@ -1,10 +1,13 @@
 """What the columns of groups, folds, periods, splits and features add to each model's figures."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from evalreport.measures.data import class_counts
+import numpy as np
+
+from evalreport.measures.data import DataSummary, class_counts
 from evalreport.measures.model import ModelEvaluation
+from evalreport.measures.rivalry import SliceComparison
 from evalreport.measures.slices.disparities import disparities
 from evalreport.measures.slices.segments.searching import with_segments
 from evalreport.measures.slices.slice import Slice
@@ -20,7 +23,7 @@ def with_slices(
 ) -> Measurements[ModelEvaluation]:
     """Scores are held against the training rows; without them, against the first period or the test rows.
 
-    Each slice keeps its own prevalence, whatever `--prevalence` says.
+    `--prevalence` weights the two classes of the test rows, so a slice keeps its odds relative to the others.
     """
     task, own_rate = whole.task, replace(settings, prevalence=None)
 
@@ -34,16 +37,16 @@ def with_slices(
         for factor in filter(None, factors):
             for label, part in rows.parts(factor):
                 role = factor.roles.get(label, "") if isinstance(factor, Split) else ""
-                place = Slice(
-                    column=factor.column,
-                    label=label,
-                    cases=class_counts(part),
-                    freedom=freedom(part.design),
-                    role=role,
-                )
+                cases = class_counts(part)
+                place = Slice(column=factor.column, label=label, cases=cases, freedom=freedom(part.design), role=role)
+                weighted = None if isinstance(factor, Split) else _reweighted(part, whole.data)
                 for at, model in enumerate(part.models):
                     reference = against[at] if against else None
-                    by_model[at].append(task.measure_slice(place, part, model, whole.models[at], reference, own_rate))
+                    found = task.measure_slice(place, part, model, whole.models[at], reference, own_rate)
+                    if weighted:
+                        restated = task.measure_slice(place, weighted, model, whole.models[at], None, own_rate)
+                        found = replace(found, restated=replace(restated, shift=found.shift))
+                    by_model[at].append(found)
         return list(map(tuple, by_model))
 
     split, period = everything.split, test.period
@@ -63,4 +66,29 @@ def with_slices(
         )
         for at, model in enumerate(whole.models)
     )
-    return with_segments(replace(whole, models=tuple(models)), test, settings)
+    compared = tuple(_against_baseline(whole, test, own_rate))
+    return with_segments(replace(whole, models=tuple(models), slice_comparisons=compared), test, settings)
+
+
+def _against_baseline(
+    whole: Measurements[ModelEvaluation], test: Predictions, settings: Settings
+) -> Iterator[SliceComparison]:
+    if settings.baseline is None:
+        return
+    places = [("groups", group.column, *part) for group in test.groups for part in test.parts(group)]
+    if test.period:
+        dated = [part for part in test.parts(test.period) if part[0]]
+        places += [("periods", test.period.column, *dated[-1])] if len(dated) > 1 else []
+    for kind, column, label, part in places:
+        rows, outputs = _reweighted(part, whole.data) or part, {model.name: model for model in part.models}
+        baseline = outputs.pop(settings.baseline)
+        for name, rival in outputs.items():
+            tests = whole.task.compare_in_slice(rows, rival, baseline, whole, settings)
+            yield SliceComparison(name, kind, column, label, tests)
+
+
+def _reweighted(rows: Predictions, data: DataSummary) -> Predictions | None:
+    if data.shares == data.shares_in_use:
+        return None
+    weights = np.divide(data.shares_in_use, data.shares)[rows.truth.astype(np.intp)]
+    return replace(rows, design=replace(rows.design, weights=weights))

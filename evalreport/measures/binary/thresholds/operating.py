@@ -1,11 +1,12 @@
 """Which thresholds a model is measured at: the list, and the operating point."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from evalreport.errors import InputError
 from evalreport.measures.binary.tally import JUST_OUTSIDE, Tally
-from evalreport.measures.binary.thresholds.rules import cut_by_rule, top_cut
+from evalreport.measures.binary.thresholds.rules import cut_by_rule, share_flagged, top_cut
 from evalreport.measures.task import DefaultThresholds
 from evalreport.predictions import Model
 from evalreport.settings import Rule, Settings
@@ -26,6 +27,10 @@ class Choice:
     def is_arbitrary(self) -> bool:
         """It is 0.5 only because nobody chose."""
         return self.is_default and self.rule.name == "number"
+
+    @property
+    def is_given(self) -> bool:
+        return not self.is_default and self.rule.name == "number"
 
 
 def listed_thresholds(
@@ -61,8 +66,19 @@ def choose(tally: Tally, settings: Settings, rows: str = "test") -> Choice:
         return Choice(rule.target, rule, given is None)
     if not has_both_classes and (rule.name != "top" or settings.prevalence):
         raise InputError("rule_needs_both_classes" if rows == "test" else "validation_has_one_class", rule=str(rule))
-    threshold = tally.threshold(cut_by_rule(rule, tally, settings), settings.inclusive)
+    cut = cut_by_rule(rule, tally, settings)
+    if given and rule.name == "top":
+        _refuse_a_share_out_of_reach(rule, cut, tally, settings)
+    threshold = tally.threshold(cut, settings.inclusive)
     return Choice(threshold, rule, given is None, None if (rule.name, rows) == ("top", "test") else rows)
+
+
+def _refuse_a_share_out_of_reach(rule: Rule, cut: int, tally: Tally, settings: Settings) -> None:
+    if share_flagged(tally, cut, settings) >= (rule.target or 0) / 2:
+        return
+    # Rounded up, so that each can be asked for.
+    shares = [math.ceil(1000 * share_flagged(tally, near, settings) - 1e-9) / 10 for near in (cut, cut + 1) if near]
+    raise InputError("top_out_of_reach", rule=str(rule), name=tally.model.name, rules=[f"top:{n:g}%" for n in shares])
 
 
 def _default(model: Model, has_both_classes: bool, settings: Settings) -> Rule:

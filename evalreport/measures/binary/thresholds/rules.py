@@ -40,8 +40,8 @@ def cut_by_rule(rule: Rule, tally: Tally, settings: Settings) -> int:
 
 def top_cut(tally: Tally, share: float, settings: Settings) -> int:
     """The cut that flags the most cases without exceeding a share of them, and so without splitting a tie."""
+    return bisect_right(range(len(tally.tp)), share + _SLACK, key=lambda cut: share_flagged(tally, cut, settings)) - 1
 
-    def share_flagged(cut: int) -> float:
-        return float(METRICS["share_flagged"].of(in_use(tally.cells(cut), settings), settings))
 
-    return bisect_right(range(len(tally.tp)), share + _SLACK, key=share_flagged) - 1
+def share_flagged(tally: Tally, cut: int, settings: Settings) -> float:
+    return float(METRICS["share_flagged"].of(in_use(tally.cells(cut), settings), settings))

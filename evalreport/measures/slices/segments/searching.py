@@ -3,17 +3,14 @@
 import math
 from dataclasses import replace
 
-from evalreport.measures.binary.model import BinaryModel
-from evalreport.measures.binary.tally import flagged
 from evalreport.measures.model import ModelEvaluation
-from evalreport.measures.multiclass.matrix import predicted_classes
 from evalreport.measures.slices.segments.conditions import binned
 from evalreport.measures.slices.segments.regressions import regressions
 from evalreport.measures.slices.segments.scan import Space
 from evalreport.measures.slices.segments.segment import Search
 from evalreport.measures.slices.segments.weakness import Weakness
 from evalreport.measures.task import Measurements
-from evalreport.predictions import Array, Model, Predictions
+from evalreport.predictions import Model, Predictions
 from evalreport.settings import Settings
 
 LEAST_CASES, LEAST_SHARE = 50, 0.02  # of a segment
@@ -29,6 +26,7 @@ def with_segments(
     columns = (binned(feature, test.design.counts, least) for feature in features)
     space = Space([column for column in columns if column.conditions], least)
     baseline = next((model for model in test.models if model.name == settings.baseline), None)
+    answers = whole.task.answers
     old = None if baseline is None else answers(baseline, whole.model(baseline.name), settings)
 
     def searched(model: Model, measured: ModelEvaluation) -> ModelEvaluation:
@@ -48,12 +46,3 @@ def with_segments(
         return replace(measured, regressions=regressions(test, given != test.truth, old != test.truth, space, settings))
 
     return replace(whole, models=tuple(map(searched, test.models, whole.models)))
-
-
-def answers(model: Model, measured: ModelEvaluation, settings: Settings) -> Array | None:
-    """The class that it gives each row; of two, at its operating threshold. A risk model gives none."""
-    if not settings.has_threshold:
-        return None
-    if isinstance(measured, BinaryModel):
-        return flagged(model, measured.choice.threshold, settings.inclusive)
-    return predicted_classes(model)

@@ -1,0 +1,76 @@
+"""The headline, which answers the weightiest question that was asked, and the lead, with all that would change it."""
+
+from collections.abc import Iterator, Sequence
+
+from evalreport.documents.content.portrait import Portrait
+from evalreport.findings.claim import Brief, Words
+from evalreport.findings.claims.data import Dropped, Unscored
+from evalreport.findings.claims.decision import NotYet
+from evalreport.findings.faults import Check
+from evalreport.results.run import Results
+
+_MANY_DROPPED = 0.05
+
+
+def answer(results: Results, portrait: Portrait) -> list[Words]:
+    """The first is the headline."""
+    said: list[Words] = []
+    for words in (*_answers(results, portrait.how_good), *portrait.caveats, *_doubts(results)):
+        if _claim(words) not in map(_claim, said) and _claim(words) != _reason(said):
+            said.append(words)
+    return said
+
+
+def in_question(results: Results) -> tuple[str, ...]:
+    """The models whose faults bear on the answer. First, the one that the page would have the reader use."""
+    decision = results.decision
+    if decision is None:
+        return (results.focus,)
+    if decision.code == "replace":
+        return tuple(dict.fromkeys((decision.model, results.focus)))
+    pair = (decision.model, decision.baseline) if decision.code == "not_yet" else (decision.baseline, decision.model)
+    return tuple(dict.fromkeys((*pair, results.focus)))
+
+
+def bears_on_the_answer(check: Check, results: Results) -> bool:
+    if check.code == "rows_dropped" and results.data.dropped <= _MANY_DROPPED * results.data.n:
+        is_plain = {type(claim) for claim in check.claims} <= {Dropped, Unscored}
+        return results.settings.missing == "drop" or not is_plain
+    if check.code == "no_positive_predictions" and results.is_top_tenth:
+        return False
+    return check.fault.is_misreading or check.model in (None, *in_question(results))
+
+
+def _answers(results: Results, how_good: Sequence[Words]) -> Iterator[Words]:
+    decision, verdict, (model, *_) = results.decision, results.verdict, in_question(results)
+    if (failure := results.failure(model)) and not (decision and decision.code == "not_yet"):
+        yield Brief(failure)
+    falls = [one for one in results.findings if one.code == "worse_than_previous"]
+    yield from (Brief(one.claims[0]) for one in falls if one.model == model)
+    if decision:
+        yield from (decision.course, *decision.grounds)
+    elif verdict.model is None or len(verdict.ranking) > 1:
+        yield Brief(verdict.claims[0])
+        yield from verdict.claims[1:]
+    if verdict.model and not decision:
+        yield from how_good
+    yield from (Brief(one.claims[0]) for one in falls if one.model in results.subjects)
+    if failure and not decision:
+        yield from [Brief(success) for name in verdict.ranking if (success := results.success(name))][:1]
+
+
+def _doubts(results: Results) -> Iterator[Words]:
+    """One sentence for each kind."""
+    found = [one for one in results.findings if one.fault.undoes and bears_on_the_answer(one, results)]
+    order = [*in_question(results), *results.verdict.ranking]
+    for code in dict.fromkeys(one.code for one in found):
+        first = min((one for one in found if one.code == code), key=lambda one: order.index(one.model or order[0]))
+        yield Brief(first.claims[0])
+
+
+def _claim(words: Words) -> Words:
+    return words.claim if isinstance(words, Brief) else words
+
+
+def _reason(said: Sequence[Words]) -> Words | None:
+    return next((words.reason.claim for words in said if isinstance(words, NotYet)), None)

@@ -1,0 +1,169 @@
+"""The first page of two classes at a threshold."""
+
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from evalreport.documents.content.counts import Counts, counted
+from evalreport.documents.content.portrait import Chart, Exhibit, KeyFigure, Portrait, likely
+from evalreport.findings.claim import Claim, Figure, Words, holding
+from evalreport.findings.claims import model as claims
+from evalreport.findings.claims.comparison import WorseIn
+from evalreport.findings.conclusions import PER, Decision
+from evalreport.findings.statement import Statement, statement
+from evalreport.measures.binary.model import BinaryModel, BinarySlice
+from evalreport.measures.binary.thresholds.point import Point
+from evalreport.measures.data import BinaryData
+from evalreport.measures.formulas import in_use
+from evalreport.measures.statistics.estimate import Estimate
+from evalreport.results.run import Results
+
+_MOST_DOTS = 10_000
+_COURSES = {"nobody": "worth.nobody", "everybody": "worth.everybody"}
+_RULES = {  # by whether lower scores are positive, and whether the threshold itself is
+    (False, False): "rule.above",
+    (False, True): "rule.above_or_at",
+    (True, False): "rule.below",
+    (True, True): "rule.below_or_at",
+}
+
+
+def portrait(results: Results) -> Portrait:
+    model, decision = _model(results, results.focus), results.decision
+    point, verdict = results.points[model.name], results.verdict
+    catches = claims.Catches(model.name, *(Figure(name, point.in_use[name]) for name in ("recall", "share_flagged")))
+    how_good, terms = (*worth(model, results), catches), tuple(_terms(results))
+    if not (decision and verdict.is_judged):
+        return Portrait(how_good, _own_figures(model, point, results), _crowd(point, results), terms)
+    figures = _changes(decision, results) if decision.model == model.name else _own_figures(model, point, results)
+    return Portrait(how_good, figures, None, terms, tuple(_caveats(decision, results)))
+
+
+def _caveats(decision: Decision, results: Results) -> Iterator[Words]:
+    old, new = _model(results, decision.baseline), _model(results, decision.model)
+    if old.choice.rule.name == "cost":
+        yield statement(
+            "summary.both_cheapest" if new.choice.rule.name == "cost" else "summary.cheapest", model=old.name
+        )
+    if decision.code != "move_threshold":
+        used = new if decision.code == "replace" else old
+        yield from (claim for claim in worth(used, results) if isinstance(claim, claims.Loses))
+
+
+def worth(model: BinaryModel, results: Results) -> tuple[Claim, ...]:
+    if model.costs is None:
+        return ()
+    course = model.costs.best_without_model
+    values = model.name, statement(_COURSES[course]), abs(PER * (model.costs.savings[course].value or 0)), PER
+    return holding(results, claims.Saves(*values), claims.Loses(*values), claims.MayNotPay(*values))
+
+
+def flagged_when(model: BinaryModel, threshold: float | None, results: Results) -> Statement:
+    if model.is_labels:
+        return statement("rule.by_label")
+    return statement(_RULES[model.lower_is_positive, results.settings.inclusive], threshold=threshold)
+
+
+def _model(results: Results, name: str) -> BinaryModel:
+    return cast(BinaryModel, results.model(name))
+
+
+def _own_figures(model: BinaryModel, point: Point, results: Results) -> tuple[KeyFigure, ...]:
+    recall, precision, flagged = (Figure(name, point.in_use[name]) for name in ("recall", "precision", "share_flagged"))
+    data, counts = cast(BinaryData, results.data), counted([point.cells])[0]
+
+    def out_of(part: object, whole: object) -> tuple[Statement, ...]:
+        return () if results.settings.prevalence else (statement("summary.out_of", part=part, whole=whole),)
+
+    at_random = statement("summary.at_random", share=data.prevalence_in_use)
+    figures = (
+        KeyFigure(recall, statement("summary.figure.recall"), (*out_of(counts.tp, counts.positives), likely(recall))),
+        KeyFigure(flagged, statement("summary.figure.share_flagged"), out_of(counts.flagged, counts.total)),
+        KeyFigure(
+            precision,
+            statement("summary.figure.precision"),
+            (*out_of(counts.tp, counts.flagged), at_random) if point.flagged else (likely(precision),),
+        ),
+    )
+    if model.costs is None or not results.verdict.is_judged:
+        return figures
+    course = model.costs.best_without_model
+    return _saving(model.costs.savings[course], statement(_COURSES[course])), *figures[:2]
+
+
+def _saving(saving: Estimate, against: object) -> KeyFigure:
+    is_loss = (saving.value or 0) < 0
+    size = saving.times(-PER if is_loss else PER)
+    ends = {"against": against, "low": size.low, "high": size.high}
+    note = statement("summary.money_range", **ends)
+    if (saving.low or 0) < 0 < (saving.high or 0):
+        note = statement(
+            "summary.money_either", against=against, loss=-PER * (saving.low or 0), saving=PER * (saving.high or 0)
+        )
+    label = statement("summary.figure.lost" if is_loss else "summary.figure.saved", per=PER)
+    return KeyFigure(size.value, label, (note,), "money", is_loss)
+
+
+def _changes(decision: Decision, results: Results) -> tuple[KeyFigure, ...]:
+    """From the model in use to the rival; or, where that is the advice, to its own other threshold."""
+    settings, old, new = results.settings, results.points[decision.baseline], results.points[decision.model]
+    saving = results.standings.gain(decision.model, decision.baseline)
+    if decision.code == "move_threshold" and (moved := results.measurements.retuned):
+        new, saving = moved.point, moved.present.difference
+    before, after = counted([in_use(point.cells, settings) for point in (old, new)], 100 if settings.prevalence else 0)
+    unit = (statement("summary.unit", count=after.total),) if settings.prevalence else ()
+    caught, alarms = _caught(before, after, statement("summary.figure.caught"), *unit), after.fp - before.fp
+    note = statement("summary.against_count", new=after.fp, old=before.fp)
+    figures = [caught, KeyFigure(alarms, statement("summary.figure.alarms"), (note, *unit), "signed_count", alarms > 0)]
+    if settings.has_costs:
+        return _saving(
+            saving, statement("summary.its_threshold") if decision.threshold is not None else decision.baseline
+        ), *figures
+    for claim in (one.claim for one in decision.reasons if isinstance(one.claim, WorseIn) and not settings.prevalence):
+        parts = [
+            cast(BinarySlice, results.parts(name, claim.column)[claim.label]) for name in (claim.rival, claim.model)
+        ]
+        label = statement("summary.figure.caught_in", label=claim.label)
+        first, second = counted([part.operating_point.cells for part in parts])
+        return caught, _caught(first, second, label), figures[1]
+    flagged, was = (Figure("share_flagged", point.in_use["share_flagged"]) for point in (new, old))
+    return *figures, KeyFigure(
+        flagged, statement("summary.figure.share_flagged"), (statement("summary.against_share", figure=was),)
+    )
+
+
+def _caught(before: Counts, after: Counts, label: Statement, *notes: Statement) -> KeyFigure:
+    note = statement("summary.caught_against", new=after.tp, whole=after.positives, old=before.tp)
+    return KeyFigure(after.tp - before.tp, label, (note, *notes), "signed_count", after.tp < before.tp)
+
+
+def _crowd(point: Point, results: Results) -> Exhibit:
+    (counts,) = counted([in_use(point.cells, results.settings)], 100)
+    chart = Chart("crowd", statement("summary.crowd.alt", count=counts.total), {"crowd": counts, "width": 88})
+    heading = statement("summary.crowd.heading", count=counts.total)
+    return Exhibit(
+        heading, (chart,) if counts.total <= _MOST_DOTS else (), 56 if counts.total > 100 else 36, counts=counts
+    )
+
+
+def _terms(results: Results) -> Iterator[Words]:
+    settings = results.settings
+    models: Sequence[BinaryModel] = [_model(results, name) for name in results.subjects]
+    for model in models:
+        point, is_today = results.points[model.name], model.name == settings.baseline and model.choice.is_given
+        values = {
+            "rule": flagged_when(model, point.threshold, results),
+            "share": Figure("share_flagged", point.in_use["share_flagged"]),
+        }
+        yield statement("summary.flags_today" if is_today else "summary.flags", model=model.name, **values)
+    if results.is_top_tenth:
+        yield statement(
+            "summary.too_little", threshold=models[0].threshold, recall=results.figure(results.focus, "recall")
+        )
+    elif defaults := [model for model in models if model.choice.is_arbitrary]:
+        yield statement("summary.default", threshold=defaults[0].threshold)
+    if not settings.baseline and models[0].choice.rule.name == "cost":
+        yield statement("summary.at_cheapest")
+    if any(results.has("threshold_tuned_on_test", model.name) for model in models):
+        yield statement("summary.tuned_costs" if settings.has_costs else "summary.tuned")
+    if settings.has_costs:
+        yield statement("summary.prices", cost_fp=settings.cost_fp, cost_fn=settings.cost_fn)

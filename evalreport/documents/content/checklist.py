@@ -1,0 +1,110 @@
+"""What was checked: a row for each thing that the user asked about, and for anything else that bears on the answer."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from evalreport.documents.content.answer import bears_on_the_answer, in_question
+from evalreport.findings.checks.calibration import overall_claim
+from evalreport.findings.checks.models import skill_figure
+from evalreport.findings.checks.rivals import matched_figures
+from evalreport.findings.claim import Words, holding
+from evalreport.findings.claims import calibration, comparison, decision, slices
+from evalreport.findings.claims.model import BeatsChance
+from evalreport.findings.faults import Check
+from evalreport.findings.statement import Statement, statement
+from evalreport.measures.statistics.gaps import Status
+from evalreport.results.run import Results
+
+REASSURANCES = {
+    claim.section: claim
+    for claim in (slices.GroupsAlike, slices.Steady, slices.NoOverfit, slices.NoWeakSegment, slices.GradesHold)
+}
+_MARKS = {"found": "checklist.no", "untested": "checklist.unknown", "clear": "checklist.yes"}  # the worst first
+
+
+@dataclass(frozen=True)
+class Row:
+    status: Status
+    topic: Statement
+    line: tuple[Words, ...]
+    section: str
+    checks: tuple[Check, ...] = ()  # the findings behind it
+
+    @property
+    def mark(self) -> Statement:
+        return statement(_MARKS[self.status])
+
+
+def checklist(results: Results) -> list[Row]:
+    rows = [*_requirements(results), *_of_checks(results), *_comparison(results), *_probabilities(results)]
+    return sorted(rows, key=lambda row: list(_MARKS).index(row.status))
+
+
+def _requirements(results: Results) -> Iterator[Row]:
+    """Of the model in question; then of the others, since any failure sets the exit code."""
+    held = [name for name in (*in_question(results), *results.verdict.ranking) if results.outcomes(name)]
+    if not held:
+        return
+    failed = [outcome for outcome in results.outcomes(held[0]) if not outcome.passed]
+    outcomes = failed or results.outcomes(held[0])
+    claim = results.failure(held[0]) or results.success(held[0])
+    line = outcomes[0].words if len(outcomes) == 1 or not claim else (claim,)
+    yield Row("found" if failed else "clear", statement("topic.requirements"), line, "requirements")
+    if others := tuple(name for name in dict.fromkeys(held) if name != held[0] and results.failure(name)):
+        yield Row("found", statement("topic.others"), (decision.OthersFail(others, len(others)),), "requirements")
+
+
+def _of_checks(results: Results) -> Iterator[Row]:
+    order = [None, *in_question(results), *results.verdict.ranking]
+    topics: dict[tuple[str, str | None], list[Check]] = {}
+    for check in results.checks:
+        is_previous = check.code == "worse_than_previous" and check.model in results.subjects
+        if check.topic and check.code != "miscalibrated" and (is_previous or bears_on_the_answer(check, results)):
+            topics.setdefault((check.topic, check.column if check.kind == "groups" else None), []).append(check)
+    for (topic, column), checks in topics.items():
+        checks.sort(key=lambda one: (one.code != "worse_in_group", order.index(one.model)))
+        if found := [check for check in checks if check.status == "found"]:
+            yield Row("found", statement(topic, column=column), found[0].claims, found[0].section, tuple(found))
+        elif line := _without_a_finding(checks, column, results):
+            status = results.status(checks[0].section, _models(checks), column) if checks[0].kind else checks[0].status
+            status = "untested" if any(check.claims for check in checks) else status
+            yield Row(status, statement(topic, column=column), line, checks[0].section)
+
+
+def _without_a_finding(checks: Sequence[Check], column: str | None, results: Results) -> tuple[Words, ...]:
+    """Nothing, where the user did not ask."""
+    first, models = checks[0], _models(checks)
+    if doubts := [check.claims for check in checks if check.claims]:
+        return doubts[0]
+    if first.section in REASSURANCES:
+        untested = tuple(dict.fromkeys(check.code for check in checks if check.status == "untested"))
+        return holding(results, REASSURANCES[first.section](models, column)) or (slices.CannotRuleOut(untested[:2]),)
+    if first.code == "worse_than_previous" and results.previous:
+        metric = results.previous.main_change(models[0]).figure
+        return (decision.WasAndIs(models[0], *results.previous.figures(models[0], metric)),)
+    if first.code == "worse_at_threshold" and (baseline := results.settings.baseline):
+        figures = matched_figures(results.measurements, models[0], baseline)
+        return holding(results, comparison.CatchesMore(models[0], baseline, *figures))
+    if first.code == "worse_than_chance" and results.verdict.model and not results.decision:
+        return holding(results, BeatsChance(results.focus, skill_figure(results.model(results.focus))))
+    return ()
+
+
+def _models(checks: Sequence[Check]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(check.model for check in checks if check.model))
+
+
+def _comparison(results: Results) -> Iterator[Row]:
+    """A rival that is held back still gets its due."""
+    if (made := results.decision) and made.code == "not_yet" and made.difference:
+        yield Row("clear", statement("topic.better"), (made.difference,), "comparison")
+
+
+def _probabilities(results: Results) -> Iterator[Row]:
+    name = in_question(results)[0]
+    for check in (one for one in results.checks if (one.code, one.model) == ("miscalibrated", name)):
+        claim = overall_claim(results.model(name), check)
+        known: dict[type, Status] = {calibration.Calibrated: "clear", calibration.Expects: "untested"}
+        status = known.get(type(claim), "found")
+        if status != "untested" or not results.settings.has_threshold:
+            yield Row(status, statement(check.topic), (claim,), check.section, (check,) if check.claims else ())

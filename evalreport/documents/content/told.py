@@ -1,0 +1,60 @@
+"""What each section of a review says of its checks: a heading, and each finding once, with what to do about it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from evalreport.documents.content.checklist import REASSURANCES
+from evalreport.findings.checks.calibration import overall_claim
+from evalreport.findings.claim import Brief, Words, holding
+from evalreport.findings.claims.slices import AlsoFound, CannotRuleOut
+from evalreport.findings.faults import FAULTS, Check
+from evalreport.findings.statement import statement
+from evalreport.results.run import Results
+
+_OF_EVERY_MODEL = ("data", "ranking", "comparison", "calibration")  # the others show the figures of the subjects
+
+
+@dataclass(frozen=True)
+class Told:
+    heading: Words | None  # with nothing to claim, the section has another or its topic
+    lines: tuple[Words, ...]
+
+
+def told(results: Results) -> dict[str, Told]:
+    return {name: _section(name, results) for name in dict.fromkeys(fault.section for fault in FAULTS.values())}
+
+
+def _section(name: str, results: Results) -> Told:
+    order = [None, *results.focus_first]
+    checks = sorted((one for one in results.checks if one.section == name), key=lambda one: order.index(one.model))
+    found = [check for check in checks if check.status == "found"]
+    shown = order if name in _OF_EVERY_MODEL else [None, *results.subjects]
+    faults = [check for check in checks if check.claims and check.topic and check.model in shown]
+    faults.sort(key=lambda one: (one.status != "found", one.code != "worse_in_group", list(FAULTS).index(one.code)))
+    heading: Words | None = Brief(faults[0].claims[0]) if faults else None
+    lines = _lines(found, results)
+    if name == "calibration" and (own := next(iter(checks), None)) and not found:
+        claim = overall_claim(results.model(own.model or ""), own)
+        has_doubt = any(check.claims for check in results.checks if check.section == "grades")
+        heading, lines = (None if has_doubt or not claim.brief_key else Brief(claim)), [claim]
+    if name in REASSURANCES and not faults:
+        heading = next(iter(holding(results, REASSURANCES[name](results.verdict.ranking, None))), None)
+        if untested := tuple(
+            dict.fromkeys(one.code for one in checks if one.status == "untested" and one.model in shown)
+        ):
+            lines.append(CannotRuleOut(untested))
+    said = heading.claim if isinstance(heading, Brief) and not heading.claim.brief_key else None
+    return Told(heading, tuple(line for line in lines if line != said))
+
+
+def _lines(found: Sequence[Check], results: Results) -> list[Words]:
+    """A note is said once. A fault is said of each subject, and of the first other model where no subject has it."""
+    lines: list[Words] = []
+    for code, column in dict.fromkeys((check.code, check.column) for check in found):
+        first, *others = (check for check in found if (check.code, check.column) == (code, column))
+        own = [first, *(check for check in others if check.topic and check.model in results.subjects)]
+        lines += [claim for check in own for claim in check.claims if claim not in lines]
+        if rest := tuple(check.model or "" for check in others if check not in own):
+            lines.append(AlsoFound(code, rest, len(rest)))
+    remedies = dict.fromkeys(check.fault.remedy for check in found if check.fault.remedy)
+    return lines + [statement(key) for key in remedies]

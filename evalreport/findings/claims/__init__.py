@@ -1,0 +1,1 @@
+"""Everything that a report can conclude, each with the condition under which it is true."""

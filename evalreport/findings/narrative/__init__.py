@@ -1,1 +1,0 @@
-"""Chooses the sentences of the first page and the headings."""

@@ -1,1 +1,0 @@
-"""Against an earlier report, against rating grades, and for forbidden findings."""
