@@ -8,13 +8,13 @@ from tests.cases import LECTURE, pdf_text
 
 
 def test_greek_and_cyrillic_print_in_text_and_in_charts(cli):
-    cli("build", LECTURE, "--kind", "summary", "--name", "Δέντρο Лес", "-o", "r.pdf")
+    cli("build", LECTURE, "--sections", "summary,ranking", "--name", "Δέντρο Лес", "-o", "r.pdf")
     assert re.search(r"Δέντρο Лес catches.*Δέντρο Лес 0\.\d", pdf_text("r.pdf"))
 
 
 def test_arabic_in_a_chart_is_drawn_as_a_joined_word(cli, tmp_path):
-    cli("build", LECTURE, "--kind", "summary", "--name", "ببب", "--export", "out", "--json")
-    chart = ElementTree.parse(tmp_path / "out/auc.svg").getroot()
+    cli("build", LECTURE, "--sections", "ranking", "--name", "ببب", "--export", "out", "--json")
+    chart = ElementTree.parse(tmp_path / "out/roc.svg").getroot()
     shapes = {path.get("d") for path in chart.iter("{http://www.w3.org/2000/svg}path")}
     outline = max(shapes, key=len)
     assert "ب" not in "".join(chart.itertext()) and outline.count("Q") > 10

@@ -18,7 +18,7 @@ def rows(page):
 def test_the_comment_has_the_verdict_the_requirements_and_the_jsons_figures(cli, tmp_path):
     outcome = cli("build", CHURN, "--require", "auc>=0.8", "-o", "r.md", "--json")
     page = GITHUB.render((tmp_path / "r.md").read_text("utf-8"))
-    assert outcome.status == 1 and outcome.json["verdict"]["message"] in unescape(page)
+    assert outcome.status == 1 and outcome.json["verdict"]["message"] in unescape(re.sub("</?strong>", "", page))
     assert ["AUC\xa0≥\xa00.8", "Bayes", "0.798", "❌ Fail"] in rows(page)
     for model in outcome.json["models"]:
         auc = "{value:.3f} ({low:.3f}–{high:.3f})".format(**model["auc"])
@@ -34,7 +34,7 @@ def test_a_models_name_stays_text(tmp_path, name):
     written = evalreport.report(evaluation).save(tmp_path / "r.md").read_text("utf-8")
     page = GITHUB.render(written)
     assert name in [row[0] for row in rows(page)] and name in [row[1] for row in rows(page)]
-    assert f"<li>These data do not show that {name} beats" in unescape(page).replace("<!-- -->", "")
+    assert f"The others meet them. {name} does not meet" in unescape(page).replace("<!-- -->", "")
     assert not re.search(r"<(a|img|b|em|code|s|ol|h1)\b", page) and not re.search(r"@\w|(?<!\\)\$|(?<!\\):\w", written)
 
 

@@ -15,26 +15,31 @@ def test_the_pdf_prints_the_jsons_numbers(cli, lang, mark):
     result = cli("build", CHURN, "--thresholds", "0.2,0.35,0.5", "--lang", lang, "-o", "r.pdf", "--json").json
     text = pdf_text("r.pdf")
 
-    def printed(figure, digits):
+    def printed(figure, digits, form="{} {}–{}"):
         ends = (
             Decimal(str(figure[end])).quantize(Decimal(10) ** -digits, ROUND_HALF_UP)
             for end in ("value", "low", "high")
         )
-        return "{} {}–{}".format(*ends).replace(".", mark)
+        return form.format(*ends).replace(".", mark)
 
-    assert result["verdict"]["message"] in text
+    assert result["verdict"]["message"].removesuffix(".") in text
+    best_first = sorted(result["models"], key=lambda model: -model["auc"]["value"])
+    assert "AUC " + " ".join(printed(model["auc"], 3, "{} ({}–{})") for model in best_first) in text
     for model in result["models"]:
-        assert f"{model['name']} {printed(model['auc'], 3)} {printed(model['gini'], 2)}" in text
         for point in model["thresholds"]:
             counts = " ".join(f"{point[cell]:{',' * (lang == 'en')}d}" for cell in ("tp", "fn", "fp", "tn"))
-            assert f"{counts} {printed(point['recall'], 2)} {printed(point['specificity'], 2)}" in text
+            recall, specificity = (
+                "|".join(re.escape(printed(point[name], digits)) for digits in (2, 3))
+                for name in ("recall", "specificity")
+            )
+            assert re.search(rf"{model['name']} \S+ {counts} ({recall}) ({specificity}) ", text)
 
 
 def test_a_hostile_name_prints_as_exactly_that(cli, tmp_path):
     outcome = cli("build", LECTURE, "--name", HOSTILE, "-o", "r.pdf", "-o", "r.html", "--export", "out")
     assert HOSTILE in outcome.err and HOSTILE in pdf_pages("r.pdf")[0] and HOSTILE in html_text(tmp_path / "r.html")
     assert HOSTILE not in (tmp_path / "r.html").read_text("utf-8")
-    assert HOSTILE in "".join(ElementTree.parse(tmp_path / "out/auc.svg").getroot().itertext())
+    assert HOSTILE in "".join(ElementTree.parse(tmp_path / "out/roc.svg").getroot().itertext())
 
 
 def test_the_html_needs_no_other_file(cli, tmp_path):

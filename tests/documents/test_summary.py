@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -22,19 +20,20 @@ def page(tmp_path, evaluation, **options):
 @pytest.mark.parametrize(
     "data, options, words",
     [
-        ((TRUTH, SCORES), {}, ["m0 catches", "m1 is worse at ranking", "only the usual default"]),
-        ((TRUTH, SCORES), {"margin": 0.2}, ["m1 does practically as well"]),
-        ((TRUTH, {"a": SCORES["m0"], "b": SCORES["m0"]}), {}, ["lead over b is not conclusive"]),
+        ((TRUTH, SCORES), {}, ["m0 catches", "m0 beats m1 at ranking", "only the usual default"]),
+        ((TRUTH, SCORES), {"margin": 0.2}, ["m0 is practically tied with m1"]),
+        ((TRUTH, {"a": SCORES["m0"], "b": SCORES["m0"]}), {}, ["a and b give identical predictions"]),
+        (simulated(1, 300, (1.6, 1.5)), {}, ["do not separate m0 from m1", "would take about"]),
         (
             simulated(1, 20_000, [1.5], 0.01),
             {},
-            ["By flagging just 10% of cases", "1,000 cases", "the share that you can act on"],
+            ["By flagging 10", "1,000 cases", "takes the top tenth"],
         ),
-        ((TRUTH, SCORES["m0"]), {}, ["The model catches"]),
+        ((TRUTH, SCORES["m0"]), {}, ["the model catches 69%"]),
         ((TRUTH, np.roll(SCORES["m0"], 5)), {}, ["do not show that the model beats chance"]),
         ((TRUTH * 0, SCORES["m0"]), {}, ["only one class"]),
-        ((pd.DataFrame({"y": TRUTH, **LABELS}),), {"predicted": ["m0", "m1"]}, ["m0 is the most accurate"]),
-        ((TRUTH, SCORES), {"at": {"m0": 0.95, "m1": 0.4}}, ["in use m1 is right more often"]),
+        ((pd.DataFrame({"y": TRUTH, **LABELS}),), {"predicted": ["m0", "m1"]}, ["m0 beats m1 on accuracy"]),
+        ((TRUTH, SCORES), {"at": {"m0": 0.95, "m1": 0.4}}, ["m0 catches 16%", "m0 flags scores above 0.95"]),
     ],
 )
 def test_the_headline_fits_the_case(tmp_path, data, options, words):
@@ -44,22 +43,24 @@ def test_the_headline_fits_the_case(tmp_path, data, options, words):
 
 def test_spanish_agrees_with_the_users_nouns(tmp_path):
     text = page(tmp_path, evalreport.evaluate(LECTURE), lang="es", **NOUNS)
-    for words in ("detecta las 11 pacientes enfermas", "de las pacientes", "otras pacientes como estas", "detectadas"):
+    for words in ("de las pacientes enfermas", "entre ellas 11", "nuevas pacientes se parezcan a estas", "detectadas"):
         assert words in text
 
 
 @pytest.mark.parametrize("order", [("m0", "m1"), ("m1", "m0")])
-def test_changes_from_the_baseline_are_per_thousand_cases(tmp_path, order):
+def test_changes_from_the_baseline_are_the_real_counts(tmp_path, order):
     evaluation = evalreport.evaluate(TRUTH, {name: SCORES[name] for name in order}, baseline="m1")
-    gained = ((LABELS["m0"] - LABELS["m1"]) * TRUTH).mean() * 1000
-    assert re.search(rf"every 1,000 cases .* caught \d+ \d+ \+{gained:.0f} ", page(tmp_path, evaluation))
+    new, old = (LABELS[name] @ TRUTH for name in ("m0", "m1"))
+    assert f"+{new - old} positive cases caught {new} of {TRUTH.sum()}, against {old}." in page(tmp_path, evaluation)
 
 
 def test_costs_are_printed_per_thousand_cases(tmp_path):
     evaluation = evalreport.evaluate(TRUTH, SCORES, at=0.5, cost_fp=10, cost_fn=60)
     cost = np.where(TRUTH, 60 * (1 - LABELS["m0"]), 10 * LABELS["m0"]).mean() * 1000
     path = evalreport.report(evaluation, currency="USD", sections="summary,decisions").save(tmp_path / "r.pdf")
-    assert f"its errors cost ${cost:,.0f} for" in pdf_text(path) and f"m0 ${cost:,.0f} $" in pdf_pages(path)[1]
+    saving = min(60 * TRUTH.mean(), 10 * (1 - TRUTH.mean())) * 1000 - cost
+    assert f"m0 ${cost:,.0f} $" in pdf_text(path)
+    assert f"${saving:,.0f} saved per 1,000 cases Against flagging all" in page(tmp_path, evaluation, currency="USD")
 
 
 @pytest.mark.parametrize("lang", ["en", "es"])

@@ -34,7 +34,7 @@ def test_curves_that_cross_are_found_with_the_model_that_leads_early():
     truth = rng.random(3000) < 0.4
     wide, narrow = (rng.normal(truth * mean, np.where(truth, sd, 1)) for mean, sd in ((1.8, 2.2), (0.85, 0.5)))
     evaluation = evaluate(truth, {"narrow": narrow, "wide": wide})
-    assert "wide is better at low" in next(f.message for f in evaluation.findings if f.code == "curves_cross")
+    assert "wide catches more at a low" in next(f.message for f in evaluation.findings if f.code == "curves_cross")
 
 
 def test_equally_good_models_seldom_seem_to_cross():
@@ -49,7 +49,8 @@ def test_equally_good_models_seldom_seem_to_cross():
     [
         ("clear_winner", "m1", simulated(1, 2000, (0.5, 2)), {}),
         ("practically_tied", "m1", simulated(1, 2000, (1.5, 2)), {"margin": 0.2}),
-        ("no_detectable_difference", "m0", (TRUTH, {"m0": GOOD, "m1": GOOD}), {}),
+        ("practically_tied", "m0", (TRUTH, {"m0": GOOD, "m1": GOOD}), {}),
+        ("no_detectable_difference", "m0", simulated(1, 300, (1.6, 1.5)), {}),
         ("single_model", "m0", simulated(1, 500, (2,)), {}),
         ("no_better_than_chance", None, (TRUTH, np.roll(GOOD, 7)), {}),
         ("worse_than_chance", None, (TRUTH, 1 - GOOD), {}),

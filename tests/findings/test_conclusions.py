@@ -1,5 +1,7 @@
 """Verdicts, decisions and checks on data whose truth is known."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -33,7 +35,7 @@ def page(tmp_path):
     [
         ((2, 1), "replace", "Replace m1 with m0"),
         ((1, 2), "keep", "Keep m1"),
-        ((1.5, 1.5), "undecided", "No evidence that m0 beats m1"),
+        ((1.5, 1.5), "undecided", "These data do not settle whether to replace m1 with m0"),
     ],
 )
 def test_with_a_baseline_the_headline_is_the_decision(skills, code, headline, page, tmp_path):
@@ -65,15 +67,12 @@ def test_accuracy_alone_does_not_keep_a_model_that_misses_a_class():
         None,
         "undecided",
     )
-    assert "“c”, old gets 0% of the cases right, and new gets 88%" in evaluation.verdict.message
+    assert "“c”, new gets 88% right, against 0% for old" in evaluation.verdict.message
 
 
 def test_a_constant_answer_never_wins():
     evaluation = labels(counted((1, 0, 1, 40), (1, 0, 0, 10), (0, 0, 1, 150), (0, 0, 0, 800)))
-    assert (
-        evaluation.verdict.model == "new"
-        and "old is right at least as often, but is set aside" in evaluation.verdict.message
-    )
+    assert evaluation.verdict.model == "new" and "old gives every case the same answer" in evaluation.verdict.message
 
 
 def test_four_cases_show_nothing():
@@ -119,7 +118,8 @@ def sliced(change, seed=1, n=4000, **options):
     [
         (lambda x, at: x + 1.2 * np.sin(4 * x), {}, "miscalibrated", "probabilities"),
         (lambda x, at: x - 0.8, {}, "miscalibrated", "too low"),
-        (lambda x, at: x + np.where(at < 2, 0.9, -0.9), {"group": "part"}, "group_miscalibrated", "and too low in"),
+        (lambda x, at: x + np.where(at < 2, 0.9, -0.9), {"group": "part"}, "group_miscalibrated", "too low in “2”"),
+        (lambda x, at: x + np.where(at < 2, 0.9, -0.9), {"group": "part"}, "group_miscalibrated", "too high in “1”"),
         (
             lambda x, at: np.where(at == 3, np.roll(x, 1), x),
             {"period": "part"},
@@ -137,7 +137,7 @@ def test_a_fault_is_found_and_its_absence_is_clear_only_with_enough_cases(change
 
 def test_an_untested_check_does_not_reassure(page):
     text = page(sliced(lambda x, at: x, n=60, group="part"), sections="data,subgroups")
-    assert "These data cannot rule out gaps between groups" in text and "no large gap" not in text
+    assert "These data cannot rule out gaps between groups" in text and "stands out" not in text
 
 
 def test_a_group_with_none_of_nine_found_is_a_gap():
@@ -153,14 +153,16 @@ def test_groups_that_differ_only_in_base_rate_are_said_to(page):
     frame = pd.concat(
         pd.DataFrame({"y": truth, "score": scores["m0"], "g": at}) for at, (truth, scores) in enumerate(parts)
     )
-    assert "The groups differ in their base rates" in page(evalreport.evaluate(frame, group="g"), sections="subgroups")
+    low, high = frame.groupby("g")["y"].mean()
+    text = page(evalreport.evaluate(frame, group="g"), sections="subgroups")
+    assert f"commoner in “1” ({high:.0%}) than in “0” ({low:.0%})" in text
 
 
 def test_the_first_page_keeps_to_the_threshold_that_a_requirement_rests_on(page):
     data = simulated(1, 5000, (1.0,), 0.02)
-    assert "By flagging just 10%" in page(evalreport.evaluate(*data), kind="summary")
+    assert "takes the top tenth" in page(evalreport.evaluate(*data), kind="summary")
     text = page(evalreport.evaluate(*data, require="recall>=0.25"), kind="summary")
-    assert "By flagging just" not in text and "above 0.50" in text and "--" not in text
+    assert "top tenth" not in text and "above 0.50" in text and "--" not in text
 
 
 def test_the_focus_is_tabulated_and_the_verdict_stays(page):
@@ -175,9 +177,10 @@ def test_a_loss_is_called_a_loss(page):
     )
 
 
-def test_weights_that_sum_to_one_are_shown_as_cases(page):
+def test_weights_that_sum_to_one_are_shown_with_the_digits_that_they_need(page):
     frame = pd.DataFrame({"y": [1] * 30 + [0] * 70, "score": [0.9] * 20 + [0.1] * 75 + [0.8] * 5, "w": 0.01})
-    assert "20 TP 10 FN 30" in page(evalreport.evaluate(frame, weight="w"), sections="confusion")
+    text = page(evalreport.evaluate(frame, weight="w"), sections="confusion")
+    assert "0.20 TP 0.10 FN 0.30" in text and "0.05 FP 0.65 TN 0.70" in text
 
 
 @pytest.mark.parametrize(
@@ -227,7 +230,9 @@ def test_a_rise_is_not_called_no_change_and_months_with_no_year_follow_on(page):
     frame = pd.DataFrame({"y": truth, "score": np.where(months == "Nov", ranks[::-1], ranks), "month": months})
     evaluation = evalreport.evaluate(frame, period="month")
     assert [part.label for part in evaluation.models["score"].periods] == ["Nov", "Dec", "Jan", "Feb"]
-    assert "than in “Nov”" in page(evaluation, sections="stability")
+    text = page(evaluation, sections="stability")
+    assert statuses(evaluation, "performance_drift") != ["found"] and "no large change" not in text
+    assert re.search(r"Nov 2,000 \d+% 0\.4\d.* Dec 2,000 \d+% 0\.8\d", text)
 
 
 def test_a_fall_from_validation_to_test_is_said(page):
@@ -235,7 +240,7 @@ def test_a_fall_from_validation_to_test_is_said(page):
     part = np.repeat(["validation", "test"], 2000)
     noise = np.random.default_rng(0).normal(size=4000) * (part == "test")
     evaluation = evalreport.evaluate(pd.DataFrame({"y": truth, "score": scores["m0"] + noise, "s": part}), split="s")
-    assert "better on the validation rows" in page(evaluation, sections="splits")
+    assert "worse on the “test” rows than on the “validation” rows" in page(evaluation, sections="splits")
 
 
 def test_a_better_auc_does_not_replace_a_model_that_is_better_at_the_job_asked_for():
@@ -245,8 +250,9 @@ def test_a_better_auc_does_not_replace_a_model_that_is_better_at_the_job_asked_f
     scores = {"old": old, "new": rng.normal(size=6000) + 1.1 * truth}
     assert evalreport.evaluate(truth, scores, baseline="old", at="top:50%").decision.code == "replace"
     evaluation = evalreport.evaluate(truth, scores, baseline="old", at="top:5%")
-    assert evaluation.decision.code == "undecided"
-    assert all("old is right significantly more often" in c.message for c in (evaluation.decision, evaluation.verdict))
+    (reason,) = evaluation.decision.reasons
+    assert (evaluation.decision.code, reason.code) == ("not_yet", "worse_at_threshold")
+    assert "new catches fewer than old" in reason.message and "worse_at_threshold" in codes(evaluation)
 
 
 def test_a_rival_that_is_plainly_better_is_not_hidden_by_a_lazy_one():
@@ -266,12 +272,12 @@ def test_a_rival_that_is_plainly_better_is_not_hidden_by_a_lazy_one():
 def test_keeping_the_more_accurate_model_says_where_the_other_is_better():
     frame = counted((1, 1, 1, 300), (1, 0, 1, 100), (1, 0, 0, 100), (0, 0, 1, 200), (0, 0, 0, 300))
     decision = labels(frame, baseline="old").decision
-    assert decision.code == "keep" and "old gets 60% of the cases right, and new gets 80%" in decision.message
+    assert decision.code == "keep" and "“1”, new gets 80% right, against 60% for old" in decision.message
 
 
 def test_a_replacement_names_the_rival_that_may_do_as_well():
     decision = evalreport.evaluate(*simulated(2, 1000, (1, 2, 2)), baseline="m0").decision
-    assert decision.code == "replace" and "may do about as well" in decision.message
+    assert decision.code == "replace" and "do not separate m2 from m1" in decision.message
 
 
 def test_probabilities_that_say_nothing_are_not_called_extreme():
@@ -282,8 +288,8 @@ def test_probabilities_that_say_nothing_are_not_called_extreme():
 
 def test_an_interval_that_misses_zero_says_why_it_decides_nothing(page):
     evaluation = evalreport.evaluate(CHURN, baseline="Bayes", cost_fp=10, cost_fn=50)
-    assert evaluation.decision.code == "undecided" and "the test is stricter" in evaluation.decision.message
-    assert "too near zero to rule out chance" in page(evaluation, kind="summary")
+    assert evaluation.decision.code == "undecided" and "would take about" in evaluation.decision.message
+    assert "only just misses zero decides nothing" in page(evaluation, kind="summary")
 
 
 @pytest.mark.parametrize("costs", [{}, {"cost_fp": 1, "cost_fn": 3, "at": 0.25}])
@@ -293,16 +299,17 @@ def test_a_model_that_is_behind_in_the_latest_period_replaces_nothing(costs):
     scores = {name: np.concatenate([early[name], late[name]]) for name in early}
     year = ["2024"] * 9000 + ["2025"] * 3000
     evaluation = evalreport.evaluate(np.concatenate([y, late_y]), scores, period=year, baseline="m0", **costs)
-    assert evaluation.verdict.model == "m1" and evaluation.decision.code == "undecided"
-    assert "in the latest, “2025”, m0 is clearly better" in evaluation.decision.message
+    assert evaluation.verdict.model == "m1" and evaluation.decision.code == "not_yet"
+    assert [reason.code for reason in evaluation.decision.reasons] == ["worse_in_group"]
+    assert "m1 does worse than m0 in the latest period, “2025”" in evaluation.decision.message
 
 
 def test_a_decision_by_cost_says_when_another_threshold_would_turn_it():
     options = {"baseline": "m0", "cost_fp": 1, "cost_fn": 8}
     data = simulated(3, 4000, (1, 2))
     spoilt = evalreport.evaluate(*data, at=["m0=0.1", "m1=0.9"], **options).decision
-    assert spoilt.code == "keep" and "m1 might cost as little as m0" in spoilt.message
-    assert "might cost" not in evalreport.evaluate(*data, **options).decision.message
+    assert spoilt.code == "keep" and re.search(r"m1 at a threshold of 0\.08\d* costs less than m0", spoilt.message)
+    assert "at a threshold of" not in evalreport.evaluate(*data, **options).decision.message
 
 
 def test_a_rival_that_already_costs_less_is_not_told_to_move_its_threshold():
@@ -310,19 +317,20 @@ def test_a_rival_that_already_costs_less_is_not_told_to_move_its_threshold():
     evaluation = evalreport.evaluate(*simulated(3, 400, (1.5, 1.5)), **options)
     assert evaluation.decision.code == "undecided"
     assert evaluation.models["m1"].cost.value < evaluation.models["m0"].cost.value
-    assert "might cost" not in evaluation.decision.message
+    assert "at a threshold of" not in evaluation.decision.message
 
 
 def test_the_first_page_counts_the_classes_that_occur(page):
     truth = list("abc") * 40
     evaluation = evalreport.evaluate(pd.DataFrame({"y": truth, "predicted": ["d", "d", *truth[2:]]}))
-    assert "There are 3 classes." in page(evaluation, kind="summary")
+    assert "120 cases in 3 classes" in page(evaluation, kind="summary")
 
 
 @pytest.mark.parametrize("baseline", [None, "m0"])
 def test_the_comment_says_when_no_model_would_be_cheaper(baseline, tmp_path):
     evaluation = evalreport.evaluate(*simulated(3, 1000, (1, 1)), baseline=baseline, cost_fp=1, cost_fn=100, at=0.3)
-    assert "cases than flagging" in evalreport.report(evaluation).save(tmp_path / "r.md").read_text()
+    comment = evalreport.report(evaluation).save(tmp_path / "r.md").read_text()
+    assert f"flagging all cases, {baseline or evaluation.verdict.model} loses" in comment
 
 
 def test_a_recalibrated_risk_model_is_not_called_no_better():
@@ -331,15 +339,16 @@ def test_a_recalibrated_risk_model_is_not_called_no_better():
     evaluation = evalreport.evaluate(
         rng.random(4000) < risk, {"old": risk**0.5, "new": risk}, baseline="old", at="none"
     )
-    assert "but its probabilities are better" in evaluation.decision.message
+    assert evaluation.decision.code == "replace" and "new beats old on its probabilities" in evaluation.decision.message
 
 
-def test_a_trade_off_says_that_a_default_threshold_can_move():
+def test_a_trade_off_says_that_a_default_threshold_can_move(page):
     rng = np.random.default_rng(0)
     risk = rng.beta(1, 6, 6000)
     frame = pd.DataFrame({"y": rng.random(6000) < risk, "rule": risk + rng.normal(0, 0.1, 6000) > 0.2, "model": risk})
-    decision = evalreport.evaluate(frame, truth="y", predicted="rule", score="model", baseline="rule").decision
-    assert decision.code == "undecided" and "model is at the default threshold" in decision.message
+    evaluation = evalreport.evaluate(frame, truth="y", predicted="rule", score="model", baseline="rule")
+    assert (evaluation.verdict.code, evaluation.decision.code) == ("trade_off", "undecided")
+    assert "0.50 is only the usual default" in page(evaluation, kind="summary")
 
 
 @pytest.mark.parametrize("missed, is_mix", [(400, True), (900, False)])
@@ -367,16 +376,17 @@ def test_a_period_that_lost_all_its_rows_is_named_and_leaves_no_heading_clear(pa
     evaluation = evalreport.evaluate(y, scores, period=np.repeat(["Q1", "Q2", "Q3"], 3000))
     text = page(evaluation, sections="summary,stability")
     assert statuses(evaluation, "performance_drift") == statuses(evaluation, "drift") == ["untested"]
-    assert "Nothing could be measured in “Q3”" in text and "no large change" not in text
+    assert "Nothing could be measured in “Q3”" in text and "no large decline" not in text
 
 
-@pytest.mark.parametrize("least, code", [(0.5, "undecided"), (0.99, "replace")])
-def test_a_rival_that_alone_fails_a_requirement_replaces_nothing(least, code):
+@pytest.mark.parametrize("least, baseline_passes", [(0.5, True), (0.99, False)])
+def test_a_rival_that_fails_a_requirement_replaces_nothing(least, baseline_passes):
     evaluation = evalreport.evaluate(
         *simulated(2, 2000, (1, 2)), baseline="m0", at=["m0=0.2", "m1=0.95"], require=f"recall>={least}"
     )
-    assert evaluation.decision.code == code
-    assert evaluation.decision.message.startswith("m1 beats m0, but fails") == (code == "undecided")
+    assert {one.model: one.passed for one in evaluation.requirements} == {"m0": baseline_passes, "m1": False}
+    assert evaluation.decision.code == "not_yet"
+    assert [reason.code for reason in evaluation.decision.reasons] == ["requirement_failed"]
 
 
 def test_the_baseline_is_not_held_against_itself():
@@ -391,7 +401,7 @@ def test_probabilities_that_are_off_in_two_ways_are_described_by_the_worse():
     y = rng.random(5000) < 1 / (1 + np.exp(-odds))
     evaluation = evalreport.evaluate(y, 1 / (1 + np.exp(-odds / 3 - 0.4)))
     (message,) = (found.message for found in evaluation.findings if found.code == "miscalibrated")
-    assert evaluation.models["score"].intercept.high < -0.25 and "slope" in message and "too high" not in message
+    assert evaluation.models["score"].intercept.high < -0.25 and "too moderate" in message and "too high" not in message
 
 
 def test_sound_probabilities_in_few_clusters_are_seldom_called_miscalibrated():
@@ -410,4 +420,5 @@ def test_a_group_with_reversed_probabilities_is_not_called_extreme():
     y, scores = simulated(0, 4000, (1.5,), prevalence=0.5)
     scores["m0"][:1000] = 1 - scores["m0"][:1000]
     findings = evalreport.evaluate(y, scores, group=["a"] * 1000 + ["b"] * 3000).findings
-    assert any("“a”, the real risk does not clearly rise" in found.message for found in findings)
+    (message,) = (found.message for found in findings if found.code == "group_miscalibrated")
+    assert "do not follow the outcomes in “a”" in message and "extreme" not in message

@@ -50,19 +50,20 @@ def test_a_tie_over_all_periods_says_who_is_ahead_in_the_latest():
     is_late = np.arange(6000) >= 3000
     models = {"old": np.where(is_late, *scores.values()), "new": np.where(~is_late, *scores.values())}
     decision = evalreport.evaluate(truth, models, baseline="old", period=2024 + is_late).decision
-    assert decision.code == "undecided" and "latest period, “2025”, new is clearly better" in decision.message
+    assert decision.code == "undecided" and "old does worse than new in the latest period, “2025”" in decision.message
 
 
-def test_when_the_best_rival_fails_a_requirement_one_that_passes_is_named():
+def test_when_the_best_rival_fails_a_requirement_one_that_passes_is_chosen():
     truth, scores = simulated(1, 6000, (1, 1.5, 2))
     models = scores | {"m2": scores["m2"] ** 0.3}
     decision = evalreport.evaluate(truth, models, baseline="m0", require="ici<=0.05").decision
-    assert decision.model == "m2" and "m1 also beats m0" in decision.message
-    assert "also beats" not in evalreport.evaluate(truth, models, baseline="m1", require="ici<=0.05").decision.message
+    assert (decision.code, decision.model) == ("replace", "m1") and "m2 fails a requirement" in decision.message
+    decision = evalreport.evaluate(truth, models, baseline="m1", require="ici<=0.05").decision
+    assert (decision.code, decision.model) == ("not_yet", "m2")
 
 
-@pytest.mark.parametrize("focus, row", [("new", "missed 25 26 +1 False alarms 118 50"), ("old", "missed 26 27 +1")])
-def test_page_one_rounds_its_own_model_as_the_other_pages_do(tmp_path, focus, row):
+@pytest.mark.parametrize("focus, row", [("new", "1,356 of 4,000, against 1,448"), ("old", "1,448 of 4,000")])
+def test_page_one_gives_the_real_counts_of_the_model_in_focus(tmp_path, focus, row):
     rows = [(1, 1, 1, 1356), (1, 1, 0, 92), (1, 0, 0, 2552), (0, 1, 1, 4960), (0, 1, 0, 6800), (0, 0, 0, 84240)]
     frame = pd.DataFrame(rows, columns=["y", "old", "new", "n"])
     evaluation = evalreport.evaluate(frame, predicted=["old", "new"], count="n", baseline="old", focus=focus)

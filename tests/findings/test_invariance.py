@@ -54,7 +54,10 @@ def test_names_and_orders_change_no_conclusion(classes, seed):
 def test_exchanging_two_classes_changes_no_conclusion(classes, seed):
     frame = rows(seed, classes)
     swap = {f"{name}_prob_{label}": f"{name}_prob_{1 - label}" for name in "ab" for label in (0, 1)}
-    assert conclusions(frame.rename(columns=swap).replace({"y": {0: 1, 1: 0}})) == conclusions(frame)
+    exchanged, usual = conclusions(frame.rename(columns=swap).replace({"y": {0: 1, 1: 0}})), conclusions(frame)
+    assert exchanged[:3] == usual[:3]
+    # That one is measured in the share of positives caught, so it depends on which class they are.
+    assert {code for code, *_ in exchanged[3] ^ usual[3]} <= {"worse_at_threshold"}
 
 
 @few
@@ -62,12 +65,14 @@ def test_exchanging_two_classes_changes_no_conclusion(classes, seed):
 def test_a_model_never_beats_its_copy(seed):
     truth, scores = simulated(seed, 800, (1.2,), 0.2)
     copies = {"new": scores["m0"], "old": scores["m0"]}
-    for options in ({}, {"cost_fp": 1, "cost_fn": 9}, {"cost_fp": 1, "cost_fn": 9, "at": "old=0.1"}):
+    for options in ({}, {"cost_fp": 1, "cost_fn": 9}):
         found = evalreport.evaluate(truth, copies, baseline="old", **options)
-        assert (found.verdict.code, found.decision.code) == ("no_detectable_difference", "undecided")
+        assert (found.verdict.code, found.decision.code) == ("practically_tied", "keep")
+    found = evalreport.evaluate(truth, copies, baseline="old", cost_fp=1, cost_fn=9, at="old=0.1")
+    assert (found.verdict.code, found.decision.code) == ("no_detectable_difference", "undecided")
     frame = rows(seed, 3)
     frame[[f"b_prob_{label}" for label in range(3)]] = frame[[f"a_prob_{label}" for label in range(3)]].to_numpy()
-    assert conclusions(frame)[:3:2] == ("no_detectable_difference", "undecided")
+    assert conclusions(frame)[:3:2] == ("practically_tied", "keep")
 
 
 @few

@@ -2,7 +2,6 @@ import operator
 
 import pandas as pd
 import pytest
-from evalreport.findings.requirements import shortfall
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
@@ -100,7 +99,12 @@ def test_a_requirement_applies_to_each_model_unless_it_names_one():
         *(("Boosting", True), ("Forest", True), ("Bayes", False)),
         ("Forest", False),
     ]
-    assert shortfall(checked).values["models"] == ["Bayes", "Forest"] and shortfall(checked[:2]) is None
+
+
+def test_the_first_page_names_the_other_models_that_fail(cli, tmp_path):
+    for required, said in (("Forest:auc>=0.9", "Forest and Bayes do not meet"), ("auc>=0.5", "Bayes does not meet")):
+        assert cli("build", CHURN, "--require", "auc>=0.8", "--require", required, "-o", "r.md").status == 1
+        assert said in (tmp_path / "r.md").read_text("utf-8")
 
 
 TUNED = {

@@ -35,13 +35,13 @@ def test_values_stay_text_in_html():
 
 def test_a_sole_model_is_the_model_with_a_capital_where_it_opens_a_sentence():
     translator = Translator(Settings(lang="es"), sole_model="score")
-    assert translator.translate("verdict.heading.single_model", model="score") == "El modelo supera al azar"
-    assert ", el modelo " in translator.translate("confusion.heading.flawless", model="score")
+    assert translator.translate("brief.beats_chance", model="score") == "El modelo supera al azar."
+    assert ", el modelo " in translator.translate("claim.flags_nothing", model="score")
 
 
 def test_a_phrase_within_a_sentence_gets_no_capital():
     found, alarms = statement("count.further_positives", count=75), statement("count.false_alarms", count=2)
     said = Translator(Settings(lang="es")).translate(
-        "thresholds.heading.wider", start=0.3, end=0.2, found=found, alarms=alarms
+        "claim.trades", model="m", start=0.3, end=0.2, found=found, alarms=alarms
     )
-    assert "detectar otros 75 casos positivos" in said
+    assert "detecta otros 75 casos positivos" in said

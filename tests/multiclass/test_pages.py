@@ -61,9 +61,10 @@ def test_the_pdf_prints_the_jsons_matrix_and_its_commonest_error(cli):
     text, matrix = pdf_text("r.pdf"), np.array(result["models"][0]["confusion"])
     errors = matrix - np.diag(matrix.diagonal())
     actual, predicted = np.unravel_index(errors.argmax(), errors.shape)
-    assert f"In {errors.max()} cases, “{actual}” is confused with “{predicted}”" in text
+    of_class, of_errors = errors.max() / matrix[actual].sum(), errors.max() / errors.sum()
+    assert f"{of_class:.1%} of “{actual}” for “{predicted}”, which is {of_errors:.0%} of its errors" in text
     assert all(f" {count} " in text for count in matrix.diagonal())
-    assert result["verdict"]["message"] in text
+    assert result["verdict"]["message"].removesuffix(".") in text
 
 
 @pytest.mark.parametrize("lang", ["en", "es"])

@@ -44,6 +44,13 @@ def _blind_spot():
     return pd.DataFrame({"y": frame["y"], **scores, "plan": frame["plan"], "age": frame["age"]})
 
 
+def _held_back():
+    """The better model knows nothing in one region."""
+    frame = _two_classes(2.6, 1.0)
+    noise = np.random.default_rng(0).uniform(0.1, 0.5, len(frame)).round(2)
+    return frame.assign(forest=frame["forest"].where(frame["region"] != "west", noise))
+
+
 def _classes(count, **skills):
     rng, labels = np.random.default_rng(2), np.array([f"kind{letter}" for letter in "abcdefghijklmnop"[:count]])
     truth = rng.choice(count, 1500, p=np.arange(3, count + 3) / np.arange(3, count + 3).sum())
@@ -67,14 +74,18 @@ def _earlier():
 
 
 RISKS = {"at": "none", "grade": "rating", "require": ["auc>=0.7"], "previous": _earlier()}
+WHOLE = {"sections": "all"}
 DOCUMENTS = {
-    "risks": (_graded, SLICES | RISKS, {}),
+    "risks": (_graded, SLICES | RISKS, WHOLE),
     "review": (lambda: _two_classes(1.6, 1.0), SLICES | COSTS, {}),
+    "whole-review": (lambda: _two_classes(1.6, 1.0), SLICES | COSTS, WHOLE),
+    "held-back": (_held_back, {"group": "region", "baseline": "bayes"}, {"kind": "summary"}),
     "summary": (lambda: _two_classes(1.6, 1.0), {}, {"kind": "summary"}),
     "one-model": (lambda: _two_classes(1.6), {}, {"kind": "summary"}),
     "many-models": (lambda: _two_classes(1.0, 1.2, 2.0, 1.4, 1.6, 1.8), {"thresholds": [0.3, 0.5]}, {}),
     "segments": (_blind_spot, {"score": NAMES[:2], "feature": "all", "baseline": "bayes"}, {"sections": "segments"}),
     "multiclass-review": (lambda: _classes(4, forest=1.8, bayes=1.2), SLICES, {}),
+    "multiclass-whole": (lambda: _classes(4, forest=1.8, bayes=1.2), {"group": "region"}, WHOLE),
     "multiclass-summary": (lambda: _classes(4, forest=1.8), {}, {"kind": "summary"}),
     "many-classes": (lambda: _classes(14, forest=2.0), {}, {}),
     "handout": (lambda: pd.read_csv(LECTURE), {"thresholds": [0.13, 0.5, 0.76]}, {"kind": "handout"}),

@@ -53,16 +53,26 @@ def facts(document):
         if "positives" in results["data"]:
             for number, decile in enumerate(_deciles(*scores(document, model["name"])), 1):
                 found[subject | {number}] |= decile
-        if aucs := [fold["auc"]["value"] for fold in model["folds"]]:
+        main = "auc" if "positives" in results["data"] else "accuracy"
+        if spread := [fold[main]["value"] for fold in model["folds"]]:
             found[subject] |= {
-                "mean": np.mean(aucs),
-                "sd": np.std(aucs, ddof=1),
-                "lowest": min(aucs),
-                "highest": max(aucs),
+                "mean": np.mean(spread),
+                "sd": np.std(spread, ddof=1),
+                "lowest": min(spread),
+                "highest": max(spread),
             }
     for pair in results["comparisons"]:
         found[frozenset([(pair["a"], pair["b"])])] = pair
     return dict(found)
+
+
+def paired_test(document, a, b, metric):
+    """As the JSON has it; and where that has no such key, as it was measured."""
+    pair, test = facts(document)[frozenset([(a, b)])], evaluated(document)[1]._results.measurements.comparison(a, b)
+    test, prefix = test.tests[metric], "" if metric == "auc" else f"{metric}_"
+    measured = {"difference": vars(test.difference), "p": test.p, "p_holm": test.p_holm}
+    keys = {"difference": f"{metric}_difference", "p": f"{prefix}p", "p_holm": f"{prefix}p_holm"}
+    return {name: pair.get(keys[name], measured[name]) for name in keys}
 
 
 def scores(document, model):

@@ -170,12 +170,22 @@ class Chart:
             value, *interval = figure(model, self.label_beside(axes, round(points[0, 1])))
             assert points[:, 0] == pytest.approx([value] if is_dot else interval)
 
-    def forest(self):
-        key, times = self.request.name, PER if self.request.name == "cost" else 1
-        colours = self.models | {palette.MUTED: ""}
-        self._assert_whiskers(
-            self.panels[0], lambda _, row: [times * x for x in ends(self.facts[frozenset([row])][key])], colours
-        )
+    def arrows(self):
+        (axes,), decision = self.panels, self.evaluation.to_dict()["decision"]
+        assert self.request.alt.startswith(f"From {decision['baseline']} to {decision['model']}")
+        (key,) = keys_of(self.request.alt.rpartition(": ")[2])
+        marks = [line for line in axes.lines if line.get_transform() == axes.transData]
+        labels = []
+        for shaft, tail, head in zip(*[iter(marks)] * 3, strict=True):
+            labels.append(label := self.label_beside(axes, shaft.get_ydata()[0]))
+            old, new = (
+                self.facts[frozenset({decision[name], label} - {"All cases"})][key]["value"]
+                for name in ("baseline", "model")
+            )
+            assert [*shaft.get_xdata(), *tail.get_xdata(), *head.get_xdata()] == pytest.approx([old, new] * 2)
+            assert head.get_marker() == (">" if new > old else "<")
+            assert (to_hex(head.get_color()) == palette.LOSS) == (f"“{label}”" in decision["reasons"][0]["message"])
+        assert labels == ["All cases", *sorted(set(self.rows["region"]))]
 
     def difference(self):
         model, key = self.request.arguments["model"], self.request.arguments["metric"]

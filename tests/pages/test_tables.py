@@ -6,23 +6,34 @@ import numpy as np
 import pytest
 import tinyhtml5
 
-from tests.pages.documents import DOCUMENTS, composed, evaluated
-from tests.pages.facts import PER, by_cut, facts, keys_of, scores, segment
+from tests.pages.documents import DOCUMENTS, SLICES, composed, evaluated
+from tests.pages.facts import PER, by_cut, facts, keys_of, paired_test, scores, segment
 
 NUMBER = re.compile(r"−?\d[\d,]*(?:\.(\d+))?%?")
-SUBJECTS = {"Model", "Threshold", "Decile", "Period", "Fold", "Split", "Class", "region", "Model A", "Model B", "Grade"}
-WORDS = {"Place", "Not distinct from", "Score", "Flagged when", "Requirement", "Result"}
+SUBJECTS = {"Model", "Threshold", "Decile", "Class", "Grade", *SLICES.values()}
+WORDS = {"Place", "Not distinct from", "Score", "It flags", "Requirement", "Result"}
 OTHER_HEADINGS = {
     "Macro AUC": "auc",
     "Mean probability": "mean_probability",
-    "Accuracy, A − B": "accuracy_difference",
     "Recall (sensitivity)": "recall",
     "Negative predictive value": "npv",
 }
-PER_THOUSAND = {"total_cost": "cost"} | {
-    key: key for key in ("cost_difference", "saving_on_nobody", "saving_on_everybody")
-}
+PER_THOUSAND = {"total_cost": "cost"} | {key: key for key in ("saving_on_nobody", "saving_on_everybody")}
 CELLS = [["tp", "fn"], ["fp", "tn"]]
+MARKS = {"No": "found", "Too few cases": "untested", "Yes": "clear"}  # the worst first
+TOPICS = {  # the checks behind each row of the first page
+    "As good as last time": {"worse_than_previous"},
+    "Better for the same alerts": {"worse_at_threshold"},
+    "Better than chance": {"worse_than_chance", "no_better_than_chance"},
+    "Enough cases": {"few_cases"},
+    "One model is best throughout": {"curves_cross"},
+    "Probabilities are right": {"miscalibrated"},
+    "Holds by “region”": {"group_gap", "group_miscalibrated", "worse_in_group"},
+    "Holds over time": {"drift", "performance_drift", "worse_in_group"},
+    "Holds on new cases": {"overfit", "drift"},
+    "Holds in every grade": {"grade_underestimated"},
+}
+COLUMNS = {"Holds by “region”": "region", "Holds over time": "month", "Holds on new cases": "part"}
 
 
 def text(element):
@@ -74,15 +85,18 @@ class Reader:
 
     def figures(self, rows):
         headings = rows[0]
-        if "Figure" in headings:
-            self.figure_changes(rows)
-            return
+        for heading, read in (("Change", self.changes), ("Figure", self.main_figures), ("Model A", self.pairs)):
+            if heading in headings:
+                read(rows)
+                return
         for row in rows[1:]:
             cells = dict(zip(headings, row, strict=True))
             if label := cells.pop("Segment", None):
                 for heading, printed in cells.items():
                     assert_shows(printed, segment(self.document, self.model, label)[heading])
                 continue
+            if "AUC" in cells and "Threshold" in cells:  # the main figures of many models
+                assert_shows(cells.pop("Threshold"), self.facts[frozenset([cells["Model"]])]["threshold"])
             subject = self.subject(cells)
             if self.document == "handout" and frozenset(subject) not in self.facts:  # at an exercise's own threshold
                 truth, score = scores(self.document, self.model)
@@ -93,29 +107,97 @@ class Reader:
                 if heading == "Measured":
                     name, *end = re.match(r"(\w+)(?:.*(low))?", cells["Requirement"]).groups()
                     assert_shows(printed, self.figure(name, subject)[0][end[0] or "value"])
-                elif heading == "Adjusted p" and "Cost, A − B" in cells:
-                    assert_shows(printed, self.facts[frozenset(subject)]["cost_p_holm"])
-                elif heading == "Adjusted p" and "Brier score, A − B" in cells:
-                    assert_shows(printed, self.facts[frozenset(subject)]["brier_p_holm"])
                 elif heading not in SUBJECTS | WORDS and printed != "?":
                     assert_shows(printed, *self.figure(heading, subject))
 
-    def figure_changes(self, rows):
+    def main_figures(self, rows):
+        assert sorted(rows[0][1:]) == sorted(self.evaluation.models)
+        for heading, *cells in rows[1:]:
+            for model, printed in zip(rows[0][1:], cells, strict=True):
+                figure, times = self.figure(heading, {model})
+                assert_shows(printed, figure, times)
+                assert ("(" in printed) == (isinstance(figure, dict) and figure["low"] is not None)
+
+    def pairs(self, rows):
+        metric = keys_of(rows[0][2].removesuffix(", A − B"))[0]
+        for a, b, *cells in rows[1:]:
+            known = paired_test(self.document, a, b, metric)
+            for heading, printed in zip(rows[0][2:], cells, strict=True):
+                key = {rows[0][2]: "difference", "p": "p", "Adjusted p": "p_holm"}[heading]
+                assert_shows(printed, known[key], PER if (metric, key) == ("cost", "difference") else 1)
+
+    def changes(self, rows):
         results = self.evaluation.to_dict()
         for row in rows[1:]:
-            *split, figure, then, now, change, p = row
+            cells, (figure, then, now, change, p) = dict(zip(rows[0], row, strict=True)), row[-5:]
             (known,) = (
                 one
-                for one in (results["split_changes"] if split else results["previous"]["changes"])
-                if (one["model"], one.get("split")) == (self.model, *(split or [None]))
+                for one in (results["split_changes"] if "Split" in cells else results["previous"]["changes"])
+                if (one["model"], one.get("split")) == (cells.get("Model", self.model), cells.get("Split"))
                 and one["figure"] in keys_of(figure)
             )
             for key, printed in {"then": then, "now": now, "change": change, "p": p}.items():
                 assert_shows(printed, known[key])
 
+    def checklist(self, rows):
+        """A mark is the JSON's status, and a line is a finding's message or quotes the figures of its topic."""
+        marks = [row[0] for row in rows]
+        assert marks == sorted(marks, key=list(MARKS).index)
+        for mark, topic, line, *_ in rows:
+            named = sorted((name for name in self.evaluation.models if name in line.lower()), key=line.lower().index)
+            if topic in ("Meets the requirements", "The others meet them"):
+                for name in named:
+                    failed = [one for one in self.evaluation.requirements if one.model == name and not one.passed]
+                    assert mark == ("No" if failed else "Yes")
+                if topic == "Meets the requirements":
+                    own = [one for one in self.evaluation.requirements if one.model == named[0]]
+                    assert line in [" ".join(one.message.split()) for one in own if one.passed == (mark == "Yes")]
+            elif mark == "No":
+                assert line in [
+                    " ".join(one.message.split()) for one in self.evaluation.findings if one.code in TOPICS[topic]
+                ]
+            else:
+                self.unfound(MARKS[mark], topic, line, named or [self.leader])
+
+    def unfound(self, status, topic, line, models):
+        known, printed = self.facts[frozenset(models[:1])], [match[0] for match in NUMBER.finditer(line)]
+        if topic == "Better overall":
+            pair, level = self.facts[frozenset([tuple(models)])], self.evaluation.to_dict()["settings"]["level"]
+            value, low, high = pair.get("cost_difference", pair["auc_difference"]).values()
+            figures = [value, level, low, high]
+            if "cost_difference" in pair:
+                figures = [-PER * value, PER, level, -PER * high, -PER * low]
+            assert status == "clear" and min(figures) > 0
+        else:
+            statuses = {
+                check.status
+                for check in self.evaluation.checks
+                if check.code in TOPICS[topic]
+                and check.model in (None, models[0])
+                and check.column == COLUMNS.get(topic, check.column)
+            }
+            assert statuses == {"clear"} if status == "clear" else "found" not in statuses
+            figures = self.quoted(topic, known, models)
+        assert len(printed) == len(figures), line
+        for number, figure in zip(printed, figures, strict=True):
+            assert_shows(number, figure)
+
+    def quoted(self, topic, known, models):
+        if topic == "Better than chance":
+            return [known["balanced_accuracy" if "macro_f1" in known else "auc"]]
+        if topic == "Probabilities are right":
+            observed = known["accuracy"] if "macro_f1" in known else scores(self.document, models[0])[0].mean()
+            return [known["mean_probability"], observed]
+        if topic == "As good as last time":
+            change = next(one for one in self.evaluation.to_dict()["previous"]["changes"] if one["model"] == models[0])
+            return [change["then"], change["now"]]
+        if topic == "Better for the same alerts":
+            old, cuts = self.facts[frozenset(models[1:])], by_cut(*scores(self.document, models[0]))
+            caught = cuts["recall"][cuts["share_flagged"] <= old["share_flagged"]["value"] + 1e-9][-1]
+            return [old["share_flagged"], caught, old["recall"]]
+        return []
+
     def subject(self, cells):
-        if "Model A" in cells:
-            return {(cells["Model A"], cells["Model B"])}
         labels = [cell for heading, cell in cells.items() if heading in SUBJECTS - {"Model"}]
         return {cells.get("Model", self.model), *(float(x) if NUMBER.fullmatch(x) else x for x in labels)}
 
@@ -149,14 +231,6 @@ class Reader:
             np.ravel(CELLS), ("caught", "missed", "false", "left"), counts, rows, strict=True
         ):
             assert word in row[2] and abs(count - sum(counts) * point[cell] / self.evaluation.data.n) < 1.5
-
-    def changes(self, rows):
-        old, new = (self.facts[frozenset([heading.removesuffix(", today")])] for heading in rows[0][1:3])
-        for label, *printed in rows[1:]:
-            key = {"caught": "tp", "missed": "fn", "alarms": "fp", "errors": "cost"}[label.split()[-1]]
-            exact = [PER * (m[key]["value"] if key == "cost" else m[key] / self.evaluation.data.n) for m in (old, new)]
-            before, after, change = (float(cell.replace("−", "-").replace(",", "")) for cell in printed)
-            assert [before, after] == pytest.approx(exact, abs=1.5) and change == pytest.approx(after - before, abs=0.6)
 
     def class_grid(self, rows):
         classes, matrix = self.evaluation.data.classes, self.evaluation.models[self.model].confusion

@@ -29,9 +29,11 @@ def section(frame, **options):
 
 def assert_quotes(text, rows):
     gap = (rows["y"] - rows["score"]).sum()
-    quoted = re.search(rf"{len(rows):,} cases a risk of ([\d.]+)% on average, and ([\d.]+)%", text).groups()
+    quoted = re.search(r"their risk at ([\d.]+)%, and the real rate is ([\d.]+)%", text).groups()
     assert list(map(float, quoted)) == pytest.approx(100 * rows[["score", "y"]].mean().to_numpy(), abs=0.5)
-    assert f"{abs(gap):.0f} {'more' if gap > 0 else 'fewer'} than it expected" in text
+    first = re.search("<tbody>(.*?)</tr>", text, re.S)[1]
+    cells = [cell.strip() for cell in re.findall("<td[^>]*>(.*?)</td>", first, re.S)]
+    assert (cells[1], cells[-1]) == (f"{len(rows):,}", f"{gap:+.0f}".replace("-", "−"))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -52,7 +54,7 @@ def test_where_no_condition_names_the_rest_the_segment_is_said_to_hold(is_right,
     (segment,) = evaluation.to_dict()["models"][0]["segments"]
     right = filtered(frame, segment["conditions"]).index
     assert segment["kind"] == "off_elsewhere" and is_right[right].mean() > 0.9
-    assert "is close on cases with" in text and f"but {verb}estimates the rest" in text and "the worst" not in text
+    assert f"{verb}estimates all cases but those with" in text and "the worst" not in text
     assert_quotes(text, frame.drop(right))
 
 
@@ -73,9 +75,9 @@ def test_the_words_are_true_whichever_way_the_scores_run(sign):
 @pytest.mark.parametrize(
     ("inside", "outside", "words"),
     [
-        (1.5, 0, "of these {n} cases, where its confidence would suggest {stated:.0%}"),
-        (2.5, 1, "of these {n} cases, against {expected:.0%} of all those that it answers as confidently"),
-        (0, -1.5, "is too unsure of the rest"),
+        (1.5, 0, "more errors than expected on cases with region “west”: {made:.0%}, against {stated:.0%}"),
+        (2.5, 1, "more errors than expected on cases with region “west”: {made:.0%}, against {expected:.0%}"),
+        (0, -1.5, "fewer errors than it expects on all cases but those with region “west”"),
     ],
 )
 def test_errors_are_held_against_the_stated_confidence_only_where_that_is_said(inside, outside, words):
@@ -85,13 +87,13 @@ def test_errors_are_held_against_the_stated_confidence_only_where_that_is_said(i
     frame = SOUND.drop(columns="score").assign(y=truth, said=(truth + is_wrong) % 3, sure=confidence)
     text, evaluation = section(frame, predicted="said", confidence="sure")
     expected = evaluation.to_dict()["models"][0]["segments"][0]["expected"]
-    assert words.format(n=west.sum(), stated=1 - confidence[west].mean(), expected=expected) in text
+    said = words.format(made=is_wrong[west].mean(), stated=1 - confidence[west].mean(), expected=expected)
     (message,) = (found.message for found in evaluation.findings if found.code == "weak_segment")
-    assert ("confidence would suggest" in message) == (0 in (inside, outside))
+    assert said in text and said in message
 
 
 def test_every_segment_of_every_model_is_listed():
     frame = shifted(2 * SOUND["income"].isna() - 2 * (SOUND["region"] == "west"), 1)
     text, evaluation = section(frame.assign(other=frame["score"] ** 1.1), score=["score", "other"])
     counts = [len(model.segments) for model in evaluation.models.values()]
-    assert min(counts) >= 2 and text.split("Other weak segments")[1].count("<li>") == sum(counts) - 1
+    assert min(counts) >= 2 and len(re.findall(r"(?:score|other) \w+estimates [^<.]*?:", text, re.I)) == sum(counts)

@@ -1,5 +1,6 @@
 import csv
 import html
+import re
 
 import numpy as np
 import pandas as pd
@@ -26,23 +27,21 @@ def test_the_section_gives_the_segment_its_cost_and_its_neighbours(tmp_path):
     text, (segment,) = page(MISSED, tmp_path, {"case_name": "customer/customers"})
     rows, age = filtered(MISSED, segment["conditions"]), f"{segment['conditions'][1]['value']:g}"
     assert f"underestimates customers with plan “prepaid” and age {age} or under" in text
-    assert (
-        f"these {len(rows)} customers a risk of {rows['score'].mean():.0%} on average, and {rows['y'].mean():.0%}"
-        in text
-    )
-    assert f"{(rows['y'] - rows['score']).sum():.0f} more than it expected" in text
-    assert f"plan other than “prepaid”; age over {age}" in text and "only one of the two conditions" in text
+    stated, observed, surplus = rows["score"].mean(), rows["y"].mean(), (rows["y"] - rows["score"]).sum()
+    assert f"their risk at {stated:.0%}, and the real rate is {observed:.0%}" in text
+    assert re.search(rf"or under {len(rows)} {stated:.0%} {observed:.0%} \S+ \+{surplus:.0f} ", text)
+    assert f"plan other than “prepaid”; age over {age}" in text
 
 
 def test_probabilities_that_are_off_everywhere_are_not_quoted(tmp_path):
     text, (segment,) = page(MISSED.assign(score=expit(logit(MISSED["score"]) + 3)), tmp_path)
     assert segment["predicted"] > segment["observed"]["value"] > segment["expected"]
-    assert "relative to the rest" in text and "a risk of" not in text
+    assert "relative to the rest" in text and "their risk at" not in text
 
 
 def test_with_nothing_found_the_section_says_what_could_have_been_missed(tmp_path):
     text, _ = page(customers(), tmp_path)
-    assert "found no segment" in text and "covered 5 columns" in text and "could have been missed" in text
+    assert "found no weak segment" in text and "covered 5 columns" in text and "could have been missed" in text
 
 
 def test_the_first_page_cautions_and_says_whose_rates_it_quotes(tmp_path):

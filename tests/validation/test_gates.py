@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import recall_score, roc_auc_score
 
 import evalreport
-from evalreport.findings.checks import CODES
+from evalreport.findings.faults import CODES
 from evalreport.language.catalog import catalog
 from tests.cases import EIGHT, simulated
 

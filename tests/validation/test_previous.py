@@ -106,9 +106,8 @@ def test_a_report_verifies_without_the_earlier_file_and_holds_no_path(cli, tmp_p
     options = ["--previous", tmp_path / "secret/old.json", "--group", "region", "--require", "auc.change@groups>=-0.02"]
     outcome = cli("build", "b.csv", *options, "--kind", "summary", "-o", "r.pdf", "-o", "r.md", "--json")
     assert outcome.status == 1 and "secret" not in outcome.out and len(outcome.json["requirements"][0]["failed"]) == 2
-    assert (
-        (tmp_path / "r.md").read_text().split("\n\n")[1].startswith("**The model is worse than in the previous report")
-    )
+    opening = (tmp_path / "r.md").read_text().split("\n\n")[1]
+    assert opening.startswith("**The model fails a requirement.** The model is worse than in the previous report")
     shutil.rmtree(tmp_path / "secret")
     assert cli("verify", "r.pdf", "b.csv", files={"old.json": "not to be read"}).status == 0
 
@@ -153,15 +152,18 @@ def test_an_earlier_name_stays_text(tmp_path):
     assert "was named “<script>x”" in html_text(tmp_path / "r.html")
 
 
-@pytest.mark.parametrize("now", [{"predicted": "never"}, {"score": "shrunk", "at": 0.1}])
-def test_a_model_that_now_flags_nobody_is_worse_though_more_accurate(now):
+@pytest.mark.parametrize(
+    "now, figure",
+    [({"predicted": "never"}, "on average by class: 50"), ({"score": "shrunk", "at": 0.1}, "expected: 10.5")],
+)
+def test_a_model_that_now_flags_nobody_is_worse_though_more_accurate(now, figure):
     rng = np.random.default_rng(0)
     risk = rng.beta(1, 9, 3000)
     frame = pd.DataFrame({"y": (rng.random(3000) < risk) * 1, "risk": risk, "shrunk": risk / 10, "never": 0})
     then = evalreport.evaluate(frame, score="risk", at=0.1)
     found = evalreport.evaluate(frame, **now, previous=then, forbid="worse_than_previous")
-    assert status(found) == "found" and "balanced accuracy fell" in found.requirements[0].message
-    assert changes(found)["balanced_accuracy"]["now"] == 0.5
+    assert status(found) == "found" and figure in found.requirements[0].message
+    assert changes(found)["recall"]["now"] == 0
 
 
 def test_many_classes_with_one_that_dominates_are_not_judged_by_accuracy():
@@ -209,21 +211,22 @@ def test_cautions_about_a_threshold_do_not_apply_to_a_risk_model():
     assert not about_it & statuses(evalreport.evaluate(truth, risk, at="none", previous=then)).keys()
 
 
-def test_each_new_caution_opens_with_a_capital(tmp_path):
+def test_the_section_names_the_new_findings(tmp_path):
     truth, scores = simulated(0, 3000, (1.5,))
     then = evalreport.evaluate(truth, scores)
     now = evalreport.evaluate(truth, 1 - scores["m0"], previous=then)
-    evalreport.report(now, lang="es", sections="previous").save(tmp_path / "r.html")
-    openings = re.findall(r"Nueva\W+(\w+)", html_text(tmp_path / "r.html"))
-    assert "El" in openings and all(word[0].isupper() for word in openings)
+    evalreport.report(now, sections="previous").save(tmp_path / "r.html")
+    listed = re.search(r"New since then: (.*?)\.", html_text(tmp_path / "r.html"))[1]
+    assert "results below chance" in listed and "miscalibration" in listed
 
 
 def test_scores_that_slide_under_the_same_threshold_are_a_decline(tmp_path):
     truth, scores = simulated(2, 3000, (1.5,))
     now = evalreport.evaluate(truth, {"m0": scores["m0"] ** 3}, previous=evaluated(0, 1.5))
     comment = evalreport.report(now).save(tmp_path / "r.md").read_text()
-    others = re.search("allowing for their number: (.*)", comment)[1]
-    assert status(now) == "found" and others.startswith("Recall, Specificity") and "Balanced" not in others
+    recall = changes(now)["recall"]
+    assert status(now) == "found" and "**The model is worse than in the previous report" in comment
+    assert f"| Recall | {recall['then']:.2f} " in comment and recall["change"]["high"] < -0.2
 
 
 def test_a_small_class_that_collapses_is_a_decline():

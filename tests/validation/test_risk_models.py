@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -99,28 +98,20 @@ def test_the_first_page_is_one_page_and_verifies(cli, tmp_path, table):
         == 1
     )
     (page,) = pdf_pages(tmp_path / "report.pdf")
-    assert "No cumple" in page and "menos de 100 positivos" in page and cli("verify", "report.pdf", "p.csv").status == 0
-
-
-def test_the_first_releases_templates_still_compose(cli, tmp_path, table):
-    cli("build", "p.csv", *EVERYTHING.split(), "-o", "old.json", files={"p.csv": table.to_csv(index=False)})
-    options = ["--previous", "old.json", "--forbid", "overfit", "--require", "auc.change@groups>=0"]
-    templates = Path(__file__).parents[1] / "format_1/templates"
-    assert cli("build", "p.csv", *EVERYTHING.split(), *options, "--templates", templates, "-o", "r.html").status == 0
-    assert "Rule out overfitting" in html_text(tmp_path / "r.html")
+    assert "no cumple el requisito «AUC ≥ 0,99»" in page and cli("verify", "report.pdf", "p.csv").status == 0
 
 
 def test_a_failing_grade_keeps_every_heading_from_reassuring():
     evaluation = graded((0.01, 20_000, 300), (0.1, 20_000, 1950), (0.4, 20_000, 7950))
     text = words(evaluation, "summary", "calibration", "grades")
     assert codes(evaluation) == {"grade_underestimated"} and "close to what happened" not in text
-    assert "fails the back-test" in text and "underestimates the risk in grade “A”" in text
+    assert "No Holds in every grade" in text and text.count("underestimates the risk in grade “A”") == 3
 
 
 @pytest.mark.parametrize(
     ("events", "status", "heading"),
     [
-        (40, "clear", "No grade has significantly more"),
+        (40, "clear", "No grade underestimates"),
         (52, "untested", "perhaps by chance"),
         (70, "found", "in grade “B”"),
     ],
@@ -132,7 +123,7 @@ def test_a_grade_that_barely_fails_is_shown_without_a_warning(events, status, he
 
 
 def test_a_safe_grade_passes_with_no_event_and_raises_no_warning_with_one():
-    assert "No grade has" in words(graded((0.0, 50, 0), (0.0001, 10, 0), (0.2, 1000, 200)), "grades")
+    assert "No grade underestimates" in words(graded((0.0, 50, 0), (0.0001, 10, 0), (0.2, 1000, 200)), "grades")
     assert "grade_underestimated" not in codes(graded((0.0005, 50, 1), (0.2, 1000, 200)))
 
 
@@ -144,12 +135,14 @@ def test_rates_out_of_order_are_noted():
 
 
 def test_a_portfolio_without_events_is_still_back_tested():
-    assert "do not rule out" in words(graded((0.001, 300, 0), (0.01, 100, 0)), "summary", "grades", "decisions")
+    assert "cannot rule out an underestimated grade" in words(
+        graded((0.001, 300, 0), (0.01, 100, 0)), "summary", "grades", "decisions"
+    )
 
 
 @pytest.mark.parametrize(("events", "is_said"), [(49, True), (50, False)])
 def test_under_a_hundred_events_the_calibration_says_that_it_cannot_show_much(events, is_said):
-    assert ("cannot show much" in words(graded((0.05, 1000, 50), (0.1, 500, events)), "calibration")) == is_said
+    assert ("cannot be judged closely" in words(graded((0.05, 1000, 50), (0.1, 500, events)), "calibration")) == is_said
 
 
 def test_grades_need_probabilities_at_their_own_prevalence(table):

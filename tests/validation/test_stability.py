@@ -59,7 +59,7 @@ def test_an_earlier_psi_is_a_correction_only_where_the_bins_were_mended(mended, 
     assert (len(audit.differences), len(audit.corrections)) == counts
 
 
-def test_the_heading_says_when_it_covers_the_test_rows_alone(tmp_path):
+def test_the_section_says_when_it_covers_the_test_rows_alone(tmp_path):
     truth, scores = simulated(0, 60_000, (1.5,))
     parts = {
         "q": np.repeat(["2026-Q1", "2026-Q2", "2026-Q3"], 20_000),
@@ -67,4 +67,5 @@ def test_the_heading_says_when_it_covers_the_test_rows_alone(tmp_path):
     }
     found = evalreport.evaluate(pd.DataFrame({"y": truth, "score": scores["m0"], **parts}), period="q", split="part")
     evalreport.report(found, sections="stability").save(tmp_path / "r.html")
-    assert "The periods of the test rows show no large change" in html_text(tmp_path / "r.html")
+    text = html_text(tmp_path / "r.html")
+    assert "no large decline" in text and "Only the “test” rows" in text
