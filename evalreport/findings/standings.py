@@ -30,6 +30,7 @@ class Standing:
     gain: Estimate  # in the criterion, turned so that more is better
     is_small: bool = False  # under the margin, though its interval reaches past it
     is_trade_off: bool = False
+    is_set_aside: bool = False  # the one that is ahead is unfit
     cases_needed: int | None = None
 
 
@@ -76,8 +77,10 @@ class Standings:
         leader, other = (model, rival) if (gain.value or 0) > 0 else (rival, model)
         if gain == NO_DIFFERENCE.difference:
             return Standing(Place.LEVEL, gain)
-        if leader in self.unfit and other not in self.unfit and self._is_shown(pair.tests[self.measured.criterion]):
-            return Standing(Place.UNRESOLVED, gain)
+        # Whatever is in use, a rival that costs more is no improvement.
+        is_kept = self.settings.has_costs and leader == self.settings.baseline
+        if leader in self.unfit and other not in self.unfit and not is_kept:
+            return Standing(Place.UNRESOLVED, gain, is_set_aside=True)
         if self._trades(leader, other) or (not size and self._trades(other, leader)):
             return Standing(Place.UNRESOLVED, gain, is_trade_off=True)
         is_inside = gain.low is not None and gain.high is not None and -margin < gain.low <= gain.high < margin

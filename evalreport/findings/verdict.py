@@ -50,6 +50,8 @@ def judge(standings: Standings) -> Verdict:
         return Verdict("trade_off", None, ranking, standing_claims(standings, first, traded[:1]))
     claims = standing_claims(standings, first, rivals)
     needed = next((one.cases_needed for one in stands.values() if one.place is Place.UNRESOLVED), None)
+    if not claims:  # every rival is unfit, and none trails
+        claims = (comparison.SetAside(tuple(rivals), len(rivals)),)
     return Verdict(_CODES[type(claims[0])], first, ranking, (*claims, *aside), needed)
 
 
@@ -59,6 +61,7 @@ _CODES: dict[type[Claim], str] = {
     comparison.Identical: "practically_tied",
     comparison.Level: "practically_tied",
     comparison.Beats: "clear_winner",
+    comparison.SetAside: "no_detectable_difference",
 }
 
 
@@ -67,7 +70,8 @@ def standing_claims(standings: Standings, model: str, rivals: list[str]) -> tupl
     criterion, stands = standings.measured.criterion, {rival: standings.of(model, rival) for rival in rivals}
 
     def placed(place: Place, *, is_small: bool = False) -> tuple[str, ...]:
-        return tuple(name for name, one in stands.items() if (one.place, one.is_small) == (place, is_small))
+        told = {name: one for name, one in stands.items() if not one.is_set_aside}
+        return tuple(name for name, one in told.items() if (one.place, one.is_small) == (place, is_small))
 
     claims: list[Claim] = []
     if len(rivals) == 1 and stands[rivals[0]].is_trade_off:
