@@ -8,6 +8,8 @@ import pytest
 
 from evalreport.errors import InputError
 from evalreport.inputs.formats import rows as blocks
+from evalreport.inputs.formats.files import file_table
+from evalreport.settings import Settings
 from tests.cases import CHURN, EIGHT, LECTURE
 
 LABELS = [("0", "1"), ("0.0", "1.0"), ("No", "Sí"), ("FALSO", "VERDADERO"), ("-1", "+1"), ("false", "TRUE")]
@@ -132,6 +134,40 @@ def test_row_names_without_a_header_are_an_index(load):
     assert load(text).models[0].scores.tolist() == [0.9, 0.8, 0.7]
 
 
+@pytest.mark.parametrize("lang, start", [("en", "“row,”"), ("es", "«fila,»")])
+def test_the_advice_on_a_header_one_name_short_works(load, refusal, lang, start):
+    text = "y,prob\n1,1,0.9\n2,0,0.8\n3,1,0.7\n"
+    assert start in refusal(text, lang=lang)
+    read = load(start[1:-1] + text)
+    assert (read.truth.tolist(), read.models[0].scores.tolist()) == ([True, False, True], [0.9, 0.8, 0.7])
+
+
+def test_bare_decimal_commas_are_not_taken_for_row_names(refusal):
+    assert "put that cell in quotes" in refusal("id,y,score\n101,1,0,9\n102,0,0,8\n103,1,0,7\n")
+
+
+@pytest.mark.parametrize("text", ["y,score,\n1,0.9\n0,0.1\n", "y,score\n1,0.9,\n0,0.1,\n"])
+def test_a_separator_may_end_the_header_or_the_rows(load, text):
+    assert load(text).models[0].scores.tolist() == [0.9, 0.1]
+
+
+@pytest.mark.parametrize(
+    "title", ["Model,forest\nDate,2026-01-02\n\n", "Results, March\nby Ana, Luis\n", "Threshold,0.5\n"]
+)
+@pytest.mark.parametrize("separator", ",;")
+def test_a_title_as_wide_as_the_table_is_not_its_header(load, title, separator):
+    text = title + "churn,forest\n1,0.9\n0,0.8\n1,0.7\n0,0.1\n".replace(",", separator)
+    assert [(model.name, len(model.scores)) for model in load(text).models] == [("forest", 4)]
+
+
+def test_a_row_of_dashes_under_the_header_is_named(refusal):
+    assert "line 2" in refusal("churn,forest\n-,-\n1,0.9\n0,0.8\n1,0.7\n", truth="churn", score="forest")
+
+
+def test_a_note_of_several_lines_is_not_taken_for_rows(load):
+    assert len(load('y,score,note\n1,0.9,"Dear Ana, hello\nred, green, blue\nyours, as ever, B"\n0,0.1,x\n').truth) == 2
+
+
 @pytest.mark.parametrize(
     "text", [EIGHT.partition("\n")[2], "yes,0.9\nno,0.8\nyes,0.3\n", "a7,1,900\nb8,0,800\nc9,1,700\n"]
 )
@@ -148,8 +184,25 @@ def test_an_encoding_is_named_and_never_guessed(load, refusal, encoding):
 
 def test_a_large_wide_file_is_read_again_for_a_column_that_seemed_a_feature(load, monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK", 100)
-    features = "".join(f",x{n}" for n in range(15))
+    features = "".join(f",x{n}" for n in range(40))
     text = f"id,y,score,yes,no{features}\n" + "".join(
-        f"{n},{label},0.5,0.75,0.25{',1.5' * 15}\n" for n, label in enumerate(["yes", "no"] * 9)
+        f"{n},{label},0.5,{n / 32},{1 - n / 32}{f',{n}.5' * 40}\n" for n, label in enumerate(["yes", "no"] * 9)
     )
-    assert [model.scores.tolist() for model in load(text).models] == [[0.5] * 18, [0.75] * 18]
+    assert [model.scores.tolist() for model in load(text).models] == [[0.5] * 18, [n / 32 for n in range(18)]]
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_a_large_files_columns_are_those_of_a_small_one(tmp_path, monkeypatch, mark):
+    rng = random.Random(0)
+    cells = [
+        lambda: f"{rng.random():.3f}",
+        lambda: f"{rng.gauss(0, 900):.2f}",
+        lambda: rng.choice(["0.5", "NA", "35%"]),
+    ]
+    rows = [";".join(cells[at % 3]() for at in range(90)).replace(".", mark) for _ in range(50)]
+    (path := tmp_path / "p.csv").write_text("\n".join([";".join(f"x{at}" for at in range(90)), *rows]))
+    small = file_table(str(path), "predictions", Settings())
+    monkeypatch.setattr(blocks, "BLOCK", 2000)
+    large = file_table(str(path), "predictions", Settings())
+    for column in rng.sample(small.columns, 90):
+        np.testing.assert_array_equal(large.numbers(column), small.numbers(column))

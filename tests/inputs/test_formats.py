@@ -29,6 +29,9 @@ WRITERS = {
     "p.json": lambda path: path.write_text(json.dumps(RECORDS)),
     "wrapped.json": lambda path: path.write_text(json.dumps({"run": 3, "predictions": RECORDS})),
     "columns.json": lambda path: path.write_text(json.dumps(FRAME.to_dict())),
+    "arrays.json": lambda path: path.write_text(
+        json.dumps({**FRAME.to_dict("list"), "metrics": {"loss": 0.4}, "classes": ["no", "yes"], "seed": 7})
+    ),
     "split.json": lambda path: path.write_text(json.dumps(FRAME.to_dict("split"))),
     "p.jsonl.gz": lambda path: path.write_bytes(gzip.compress("\n".join(map(json.dumps, RECORDS)).encode())),
     "p.xlsx": lambda path: FRAME.to_excel(path, startrow=2, startcol=1, engine="xlsxwriter"),
@@ -111,5 +114,45 @@ def test_brackets_in_a_name_are_no_pattern(tmp_path):
 
 def test_a_folder_of_text_files_is_not_pooled(tmp_path):
     (tmp_path / "rf.csv").write_text(EIGHT)
-    with pytest.raises(InputError, match="no Parquet parts"):
+    with pytest.raises(InputError, match="no parts of a table"):
+        evalreport.load(tmp_path)
+
+
+def test_arrays_of_unequal_length_in_json_are_refused(tmp_path):
+    (path := tmp_path / "p.json").write_text(json.dumps({"y": [1, 0, 1], "score": [0.9, 0.1], "seed": 7}))
+    with pytest.raises(InputError, match="y: 3 and score: 2"):
+        evalreport.load(path)
+
+
+@pytest.mark.parametrize("name", ["part-0000{}-c000.csv", "part-0000{}.csv.gz", "export-00000000000{}.csv"])
+def test_csv_parts_are_one_input(tmp_path, name):
+    parts = [tmp_path / name.format(n) for n in range(4)]
+    for part, rows in zip(parts, (FRAME[:3], FRAME[:0], FRAME[3:]), strict=False):
+        rows.to_csv(part, index=False)
+    parts[3].touch()
+    (tmp_path / "_SUCCESS").touch()
+    for sources in ([tmp_path], [tmp_path / "*"], parts):
+        read = evalreport.load(*sources, group="code")
+        assert [model.scores.tolist() for model in read.models] == [FRAME.score.tolist()]
+        assert (read.groups[0].labels, read.origin.paths) == (("007", "7"), tuple(parts))
+        assert [file.sha256 for file in read.origin.files] == [digest(str(tmp_path))]
+
+
+def test_the_folders_of_csv_parts_are_a_column(tmp_path):
+    for split, rows in {"train": FRAME[:2], "test": FRAME[2:]}.items():
+        (tmp_path / f"split={split}").mkdir()
+        rows.to_csv(tmp_path / f"split={split}" / "part-0.csv", index=False)
+    with pytest.raises(InputError, match="--split"):
+        evalreport.load(tmp_path)
+    assert evalreport.load(tmp_path, split="split").test_rows().models[0].scores.tolist() == FRAME.score[2:].tolist()
+
+
+@pytest.mark.parametrize(
+    "text, words",
+    [("score,y\n0.9,1\n", "different headers"), ("1,0.9\n0,0.1\n", "no header"), ("y,score\n1\n", "line 2")],
+)
+def test_a_faulty_csv_part_is_named(tmp_path, text, words):
+    (tmp_path / "part-0.csv").write_text(EIGHT)
+    (tmp_path / "part-1.csv").write_text(text)
+    with pytest.raises(InputError, match=f"part-1.csv.*{words}"):
         evalreport.load(tmp_path)

@@ -141,21 +141,6 @@ def test_a_folder_is_its_visible_parts_and_nothing_above_it(tmp_path):
         assert is_right(read) and read.groups[0].labels == ("007", "7")
 
 
-def test_a_delta_table_is_what_its_log_says(tmp_path):
-    for name, frame in {"old": FRAME.reverse(), "a b": FRAME.head(2), "c": FRAME.tail(2)}.items():
-        write(frame, tmp_path / f"{name}.parquet")
-    log = tmp_path / "_delta_log"
-    write(
-        pl.DataFrame({"add": [{"path": "old.parquet"}, {"path": "a%20b.parquet"}, None]}),
-        log / "010.checkpoint.parquet",
-    )
-    (log / "011.json").write_text('{"add": {"path": "c.parquet"}}\n{"remove": {"path": "old.parquet"}}\n')
-    assert is_right(evalreport.load(tmp_path)) and is_right(evalreport.load(tmp_path / "*.parquet"))
-    (log / "012.json").write_text('{"add": {"path": "c.parquet", "deletionVector": {"cardinality": 1}}}\n')
-    with pytest.raises(InputError, match="Delta"):
-        evalreport.load(tmp_path)
-
-
 def test_arrays_are_read_and_never_unpickled(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     objects = np.array([{}] * 4, object)
@@ -180,17 +165,32 @@ def test_pandas_inputs_in_another_order_are_not_paired_by_position():
 @pytest.mark.parametrize(
     "name, save",
     [
-        ("Stata", lambda path: FRAME.to_pandas().to_stata(path)),
-        ("Stata", lambda path: FRAME.to_pandas().to_stata(path, version=118)),
-        ("SPSS", lambda path: path.write_bytes(b"$FL2@(#) IBM SPSS\xff")),
-        ("SAS", lambda path: path.write_bytes(bytes(12) + b"\xc2\xea\x81\x60")),
-        ("ORC", lambda path: FRAME.to_pandas().to_orc(path)),
-        ("pickle", lambda path: path.write_bytes(pickle.dumps(SCORES))),
-        ("zip", lambda path: FRAME.to_pandas().to_csv(path, compression="zip")),
+        ("old.dta", lambda path: FRAME.to_pandas().to_stata(path)),
+        ("new.dta", lambda path: FRAME.to_pandas().to_stata(path, version=118)),
+        ("p.sav", lambda path: path.write_bytes(b"$FL2@(#) IBM SPSS".ljust(64) + b"\x02\0\0\0\xff")),
+        ("p.sas7bdat", lambda path: path.write_bytes(bytes(12) + b"\xc2\xea\x81\x60")),
+        ("p.orc", lambda path: FRAME.to_pandas().to_orc(path)),
+        ("p.pkl", lambda path: path.write_bytes(pickle.dumps(SCORES))),
+        ("p.arff", lambda path: path.write_text("@relation p\n@attribute y {0,1}\n@data\n1,0.9\n0,0.1\n")),
+        *((f"p.{kind}", lambda path: FRAME.to_pandas().to_csv(path)) for kind in ("zip", "bz2", "xz", "tar")),
     ],
 )
-def test_a_format_that_is_not_read_is_named(tmp_path, name, save):
-    save(path := tmp_path / "p")
-    with pytest.raises(InputError, match=f"(in the|is a) {name} ") as refusal:
+def test_one_message_serves_every_format_that_is_not_read(tmp_path, name, save):
+    save(path := tmp_path / name)
+    with pytest.raises(InputError, match=f"{name} is not in a format that evalreport reads"):
         evalreport.load(path)
-    assert "--encoding" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("copies", [1, 300])
+def test_a_decimal_of_over_38_digits_matters_only_when_it_is_needed(tmp_path, copies):
+    amounts = pa.array([decimal.Decimal("1" * 45 + ".25")] * 4, pa.decimal256(60, 2))
+    table = pa.table({"amount": amounts, "y": Y, "score": SCORES})
+    pq.write_table(pa.concat_tables([table] * copies), path := tmp_path / "p.parquet")
+    assert evalreport.load(path).models[0].scores.tolist() == SCORES * copies
+    with pytest.raises(InputError, match="amount"):
+        evalreport.load(path, group="amount")
+
+
+def test_an_answer_in_a_list_of_one_is_that_answer():
+    read = evalreport.load({"y": ["a", "b", "c"], "said": [["a"], ["c"], ["c"]]}, predicted="said")
+    assert (read.models[0].scores == read.truth).tolist() == [True, False, True]

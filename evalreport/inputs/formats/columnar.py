@@ -10,15 +10,14 @@ import polars as pl
 
 from evalreport.errors import InputError
 from evalreport.inputs.formats.arrow_types import any_type, opaque, plain
+from evalreport.inputs.formats.folders import Partition
 from evalreport.inputs.formats.headers import named_frame, tidy
 from evalreport.inputs.formats.source import Source, reading
 from evalreport.inputs.table import HEAD_ROWS, Table, has_few_values
 
-Partition = Mapping[str, str | None]  # what folders such as `split=test` say of the rows within them
-
 
 def parquet_table(source: Source) -> Table:
-    return _table(source.name, lambda: pl.scan_parquet(source.whole, glob=False, hive_partitioning=False))
+    return lazy_table(source.name, lambda: pl.scan_parquet(source.whole, glob=False, hive_partitioning=False))
 
 
 def parts_table(name: str, parts: Mapping[Path, Partition]) -> Table:
@@ -39,18 +38,18 @@ def parts_table(name: str, parts: Mapping[Path, Partition]) -> Table:
             how="vertical_relaxed",
         )
 
-    return _table(name, scan)
+    return lazy_table(name, scan)
 
 
 def arrow_table(source: Source, *, is_stream: bool) -> Table:
     whole = source.whole
     if is_stream:
         stream = io.BytesIO(whole if isinstance(whole, bytes) else whole.read_bytes())
-        return _table(source.name, lambda: pl.read_ipc_stream(stream).lazy())
-    return _table(source.name, lambda: pl.scan_ipc(whole, glob=False, hive_partitioning=False))
+        return lazy_table(source.name, lambda: pl.read_ipc_stream(stream).lazy())
+    return lazy_table(source.name, lambda: pl.scan_ipc(whole, glob=False, hive_partitioning=False))
 
 
-def _table(name: str, scan: Callable[[], pl.LazyFrame]) -> Table:
+def lazy_table(name: str, scan: Callable[[], pl.LazyFrame]) -> Table:
     with any_type():
         try:
             frame = scan()
@@ -87,7 +86,7 @@ def _first_rows(frame: pl.LazyFrame, schema: pl.Schema) -> list[pl.Series]:
     columns = schema.names()
     try:
         return frame.select(pl.nth(range(len(columns)))).head(HEAD_ROWS).collect().get_columns()
-    except pl.exceptions.PanicException:
+    except (pl.exceptions.PanicException, pl.exceptions.InvalidOperationError):
         if len(columns) == 1:
             return [opaque(columns[0], min(HEAD_ROWS, frame.select(pl.len()).collect().item()))]
     halves = (

@@ -1,146 +1,115 @@
-"""CSV and TSV. A large file keeps its fractions as floats, its labels as codes, and its features not at all."""
+"""CSV and TSV, in one file or in parts. A large one keeps its fractions as floats, and its labels as codes."""
 
-import csv
 import re
-from collections.abc import Collection, Mapping, Sequence
-from itertools import islice
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain, islice
 
 import numpy as np
 import polars as pl
 
 from evalreport.errors import InputError
 from evalreport.inputs import names
-from evalreport.inputs.cells import as_numbers, as_texts, decimal_marks, is_missing_number
-from evalreport.inputs.formats.dialect import LONGEST_LINE, find_dialect
-from evalreport.inputs.formats.headers import FIRST_ROWS, named_frame, tidy
-from evalreport.inputs.formats.rows import Rows
+from evalreport.inputs.cells import as_numbers, is_missing_number
+from evalreport.inputs.formats.folders import Partition
+from evalreport.inputs.formats.headers import named_frame, tidy
+from evalreport.inputs.formats.rows import rows_of
 from evalreport.inputs.formats.source import Source, reading
 from evalreport.inputs.options import label_columns, named_columns
-from evalreport.inputs.table import HEAD_ROWS, Table, has_few_values, plain_numbers
+from evalreport.inputs.table import HEAD_ROWS, Table, has_few_values
 from evalreport.settings import Settings
 
-NARROW = 12  # columns; a file with no more is kept whole
-_CODE = re.compile(r"^0\d|\.\d*[1-9]")  # as 007 and 10.10
+_NARROW = 24  # columns; a file with no more is kept whole
 
 
-def delimited_table(source: Source, settings: Settings) -> Table:
-    rows = _rows(source, settings)
-    headers = tidy(rows.dialect.headers)
-    blocks = list(islice(rows.blocks(), 2))
-    if not blocks:
-        raise InputError("input.no_rows", file=source.name)
-    decimal = settings.decimal or (None if rows.dialect.separator == ";" else ".")
-    first = pl.concat(blocks).head(HEAD_ROWS)
-    if len(blocks) == 1:
-        columns, marks = dict(enumerate(blocks[0].get_columns())), {}
-    else:
-        del blocks
-        marks = _decimal_marks(first, headers, settings)
-        columns = _gathered(rows, first, _likely(first, headers, marks, settings), marks)
+def delimited_table(name: str, sources: Mapping[Source, Partition], settings: Settings) -> Table:
+    asked = {column.casefold() for column in (*named_columns(settings), *settings.feature)}
+    parts = [rows for source in sources if (rows := rows_of(source, settings, asked))]
+    if others := [part.source.name for part in parts if part.headers != parts[0].headers]:
+        raise InputError("input.unlike_parts", file=others[0], first=parts[0].source.name)
+    own = tidy(parts[0].headers) if parts else []
+    keys = [*dict.fromkeys(key for partition in sources.values() for key in partition if key not in own)]
+    headers, lines = [*own, *keys], list[Sequence[int]]()
+
+    def blocks() -> Iterator[pl.DataFrame]:
+        lines.clear()
+        for part in parts:
+            folders = [pl.lit(sources[part.source].get(key), pl.String).alias(f"/{key}") for key in keys]
+            for numbers, frame in part.blocks():
+                lines.append(numbers)
+                yield frame.with_columns(folders) if keys else frame
+
+    def line(row: int) -> int:
+        for numbers in lines:
+            if row < len(numbers):
+                break
+            row -= len(numbers)
+        return numbers[row]
+
+    def gathered(wanted: Collection[int], frames: Iterator[pl.DataFrame]) -> dict[int, pl.Series]:
+        labels = {column.casefold() for column in label_columns(settings)}
+        marks = {at: _decimal_mark(first[at], settings) for at in wanted if headers[at].casefold() not in labels}
+        while isinstance(found := _compact(frames, {at: first[at] for at in wanted}, marks), int):
+            marks[found], frames = None, blocks()  # as text, its faulty cell can be quoted
+        return found
 
     def fetch(header: str) -> pl.Series:
         if (position := headers.index(header)) not in columns:
-            with reading(source.name):
-                columns.update(_gathered(rows, first, set(range(len(headers))) - columns.keys(), marks))
+            # Each pass over the file doubles what is kept, so that there are few passes however many are asked for.
+            nearest = sorted(set(range(len(headers))) - columns.keys(), key=lambda at: abs(at - position))
+            with reading(name):
+                columns.update(gathered(nearest[: max(_NARROW, len(columns))], blocks()))
         return columns[position]
 
-    repeated = named_frame([headers[at] for at in columns], list(columns.values()))[1]
-    head, height = named_frame(headers, first.get_columns())[0], len(next(iter(columns.values())))
-    return Table(source.name, head, height, fetch, rows.line, decimal, bool(settings.decimal), repeated)
+    def is_likely(header: str) -> bool:
+        return header.casefold() in asked or names.is_truth(header) or names.is_output(header) or names.is_id(header)
+
+    start = list(islice(rest := blocks(), 2))
+    if not start:
+        raise InputError("input.no_rows", file=name)
+    first = pl.concat(start).head(HEAD_ROWS).get_columns()
+    if len(start) == 1:
+        columns = dict(enumerate(start[0].get_columns()))
+    else:  # a wide file's features are left until one is needed
+        likely = [at for at, header in enumerate(headers) if is_likely(header) or has_few_values(first[at])]
+        columns = gathered({0, *likely} if len(headers) > _NARROW else range(len(headers)), chain(start, rest))
+    repeated = named_frame([headers[at] for at in columns], [*columns.values()])[1]
+    decimal = settings.decimal or (None if parts[0].separator == ";" else ".")
+    head, place = named_frame(headers, first)[0], line if len(sources) == 1 else None
+    return Table(name, head, len(columns[0]), fetch, place, decimal, bool(settings.decimal), repeated)
 
 
-def _rows(source: Source, settings: Settings) -> Rows:
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))  # a cell may hold a whole document
-    lines: list[str] = []
-    size = 0
-    with source.text(settings.encoding) as stream:
-        while size < LONGEST_LINE and len(lines) < 10 * FIRST_ROWS and (line := stream.readline(LONGEST_LINE)):
-            if "\0" in line:  # UTF-16 without a byte order mark is valid UTF-8
-                raise source.not_text(settings.encoding)
-            if len(line) == LONGEST_LINE:
-                raise InputError("input.endless_line", file=source.name)
-            lines.append(line)
-            size += len(line)
-    return Rows(
-        source, settings.encoding, find_dialect(lines, source.name, settings.separator, named_columns(settings))
-    )
+def _decimal_mark(first: pl.Series, settings: Settings) -> str | None:
+    """That of a column of fractions, which a cell such as 0,5 puts beyond doubt. 0.1 beside 0.10 may be two codes."""
+    marks = [*set(re.findall(r"\n *-?0([.,])\d", "\n".join(["", *first.drop_nulls().to_list()])))]
+    if len(marks) != 1 or settings.decimal not in (None, *marks):
+        return None
+    numbers = _floats(first, marks[0])
+    is_exact = numbers is not None and numbers.drop_nulls().n_unique() == first.filter(numbers.is_not_null()).n_unique()
+    return str(marks[0]) if is_exact else None
 
 
-def _decimal_marks(first: pl.DataFrame, headers: Sequence[str], settings: Settings) -> dict[int, str]:
-    """The columns of fractions, each with its mark. An id, a period or a class such as 10.10 stays as it is written."""
-    labels = {name.casefold() for name in [*label_columns(settings), settings.truth or ""]}
-    truths = [first.to_series(at) for at, h in enumerate(headers) if names.is_truth(h) or h == settings.truth]
-    codes = {text for cells in truths if has_few_values(cells) for text in cells.drop_nulls() if _CODE.search(text)}
-    marks = {}
-    for position, (header, cells) in enumerate(zip(headers, first.get_columns(), strict=True)):
-        if header.casefold() in labels or (codes and has_few_values(cells) and not codes.isdisjoint(cells)):
-            continue
-        if (values := plain_numbers(cells)) is not None and not names.is_output(header):
-            found = ["."] if (values % 1).any() else []
-        else:
-            found = decimal_marks(as_texts(cells).str.strip_chars_end("% "))
-        if len(found) == 1 and settings.decimal in (None, found[0]):
-            marks[position] = found[0]
-    return marks
-
-
-def _likely(first: pl.DataFrame, headers: Sequence[str], marks: Mapping[int, str], settings: Settings) -> set[int]:
-    """The columns to keep at the first pass. Should another be needed after all, the file is read again."""
-    asked = {name.casefold() for name in (*named_columns(settings), *settings.feature)}
-    is_chosen = settings.score or settings.predicted
-    has_scores = is_chosen or any(names.is_output(headers[position]) for position in marks)
-    has_truth = settings.truth or any(map(names.is_truth, headers))
-
-    def is_likely(header: str, cells: pl.Series, is_fractions: bool) -> bool:
-        if (
-            header.casefold() in asked
-            or names.is_truth(header)
-            or names.is_model_column(header)
-            or names.is_id(header)
-            or names.is_index(header)
-        ):
-            return True
-        if names.is_output(header) or names.is_model(header):
-            return not is_chosen
-        if is_fractions:
-            return not has_scores and bool(as_numbers(cells, ".", False)[0].is_between(0, 1).all())
-        if plain_numbers(cells) is not None:
-            return bool(names.split_role(header)) or (not has_truth and cells.n_unique() <= 3)
-        is_split = any(map(names.split_role, [header, *as_texts(cells).drop_nulls().unique().head(20)]))
-        return is_split or (not has_truth and cells.n_unique() <= 3)
-
-    columns = enumerate(zip(headers, first.get_columns(), strict=True))
-    return {0} | {
-        at for at, (header, cells) in columns if len(headers) <= NARROW or is_likely(header, cells, at in marks)
-    }
-
-
-def _gathered(
-    rows: Rows, first: pl.DataFrame, wanted: Collection[int], marks: Mapping[int, str]
-) -> dict[int, pl.Series]:
-    floats = {position: bytearray() for position in wanted if position in marks}  # it grows in place
-    texts: dict[int, list[pl.Series]] = {position: [] for position in wanted if position not in marks}
-    kinds = {at: pl.Categorical if has_few_values(first.to_series(at)) else pl.String for at in texts}
-    for block in rows.blocks([position for position in floats if marks[position] == "."]):
-        for position, pieces in texts.items():
-            pieces.append(block.to_series(position).cast(kinds[position]))
-        for position, buffer in floats.items():
-            numbers = _floats(block.to_series(position), marks[position])
-            if numbers is None:  # as text, its faulty cell can be quoted
-                return _gathered(rows, first, wanted, {at: mark for at, mark in marks.items() if at != position})
+def _compact(
+    frames: Iterator[pl.DataFrame], first: Mapping[int, pl.Series], marks: Mapping[int, str | None]
+) -> dict[int, pl.Series] | int:
+    """The columns of which these are the first rows, or else the position of one that is not all numbers after all."""
+    floats = {at: bytearray() for at in first if marks.get(at)}  # it grows in place
+    texts = {at: list[pl.Series]() for at in first if at not in floats}
+    kinds = {at: pl.Categorical if has_few_values(first[at]) else pl.String for at in texts}
+    for frame in frames:
+        for at, pieces in texts.items():
+            pieces.append(frame.to_series(at).cast(kinds[at]))
+        for at, buffer in floats.items():
+            if (numbers := _floats(frame.to_series(at), marks[at] or ".")) is None:
+                return at
             buffer.extend(numbers.to_numpy().data)
-    columns = {position: pl.Series(np.frombuffer(buffer)) for position, buffer in floats.items()}
-    return dict(sorted((columns | {position: pl.concat(pieces) for position, pieces in texts.items()}).items()))
+    return {at: pl.Series(np.frombuffer(floats[at])) if at in floats else pl.concat(texts[at]) for at in sorted(first)}
 
 
 def _floats(cells: pl.Series, mark: str) -> pl.Series | None:
-    if cells.dtype == pl.Float64:
-        return cells
-    numbers = cells.str.replace(mark, ".", literal=True).cast(pl.Float64, strict=False)
-    if (mark == "," and cells.str.contains(".", literal=True).any()) or not _is_complete(cells, numbers):
+    # Where a comma is the mark, a point is left for `as_numbers` to judge.
+    plain = cells if mark == "." else cells.str.replace_many([",", "."], [".", "_"])
+    if (numbers := plain.cast(pl.Float64, strict=False)).null_count() == cells.null_count():
+        return numbers
+    if not is_missing_number(cells.filter(numbers.is_null())).all():
         numbers = as_numbers(cells, mark, True)[0]
-    return numbers if _is_complete(cells, numbers) else None
-
-
-def _is_complete(cells: pl.Series, numbers: pl.Series) -> bool:
-    return is_missing_number(cells.filter(numbers.is_null())).all()
+    return numbers if is_missing_number(cells.filter(numbers.is_null())).all() else None

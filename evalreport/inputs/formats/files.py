@@ -2,18 +2,18 @@
 
 import hashlib
 import io
-import re
 import zipfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
+from evalreport.errors import InputError
 from evalreport.inputs.formats import folders
 from evalreport.inputs.formats.arrays import npy_table, npz_table
-from evalreport.inputs.formats.columnar import arrow_table, parquet_table, parts_table
+from evalreport.inputs.formats.columnar import arrow_table, lazy_table, parquet_table, parts_table
 from evalreport.inputs.formats.delimited import delimited_table
-from evalreport.inputs.formats.foreign import refuse_foreign
+from evalreport.inputs.formats.delta import delta_scan
 from evalreport.inputs.formats.records import json_table
 from evalreport.inputs.formats.source import Source, reading, source_of
 from evalreport.inputs.table import Table
@@ -24,7 +24,7 @@ from evalreport.settings import Settings
 def file_table(name: str, role: str, settings: Settings) -> Table:
     with reading(name):
         if folders.is_many(name):
-            return _folder_table(name, folders.parts_of(name), folders.parts_by_suffix(name), role)
+            return _folder_table(name, (), role, settings)
         source = source_of(name)
         with ThreadPoolExecutor(1) as pool:  # hashing takes about as long as parsing, and can run beside it
             hashing = pool.submit(source.digest)
@@ -33,17 +33,18 @@ def file_table(name: str, role: str, settings: Settings) -> Table:
     return replace(table, files=(file,), paths=(source.path,) if source.path else ())
 
 
-def listed_parts_table(paths: Sequence[Path]) -> Table:
+def listed_parts_table(paths: Sequence[Path], settings: Settings | None = None) -> Table:
     """Parts of one folder, named one by one."""
-    name, listed = str(paths[0].parent), sorted(path.absolute() for path in paths)
-    with reading(name):
-        return _folder_table(name, folders.live_parts(name, listed[0].parent, listed), listed, "predictions")
+    with reading(name := str(paths[0].parent)):
+        return _folder_table(name, sorted(path.absolute() for path in paths), "predictions", settings or Settings())
 
 
 def digest(name: str) -> str:
     """The SHA-256 that reading this file, folder or pattern records."""
     with reading(name):
-        return _digest_of_parts(folders.parts_of(name)) if folders.is_many(name) else source_of(name).digest()
+        if not folders.is_many(name):
+            return source_of(name).digest()
+        return _digest_of_parts(delta[1] if (delta := delta_scan(name)) else folders.parts_of(name))
 
 
 def first_release_digest(name: str) -> str:
@@ -52,17 +53,18 @@ def first_release_digest(name: str) -> str:
         return _digest_of_parts(folders.parts_by_suffix(name)) if folders.is_many(name) else digest(name)
 
 
-def _folder_table(name: str, parts: Sequence[Path], by_suffix: Sequence[Path], role: str) -> Table:
-    """Parquet parts are one input."""
-    root = folders.root_of(name)
-    table = parts_table(name, {part: folders.partition(part, root) for part in parts})
-    if parts != by_suffix:
-        table.note("parts", file=name, count=len(parts))
-    if keys := folders.keys_above(root):
-        table.note("folders_above", file=name, keys=keys)
-    for key in folders.partition(parts[0], root):
-        if any(re.match(r"0\d", folders.partition(part, root).get(key) or "") for part in parts):
-            table.note("partition", column=key)
+def _folder_table(name: str, listed: Sequence[Path], role: str, settings: Settings) -> Table:
+    """Its parts, or those that are listed, are one input."""
+    if delta := delta_scan(str(listed[0]) if listed else name):
+        table, parts = lazy_table(name, lambda: delta[0]), delta[1]
+    else:
+        root, parts = folders.root_of(name), [*listed] or folders.parts_of(name)
+        partitions = {part: folders.partition(part, root) for part in parts}
+        if folders.is_parquet(parts[0]):
+            table = parts_table(name, partitions)
+        else:
+            sources = {Source(str(part.relative_to(root.parent)), part): partitions[part] for part in parts}
+            table = delimited_table(name, sources, settings)
     folder = Path(name).resolve() if Path(name).is_dir() else parts[0].parent
     return replace(table, files=(InputFile(folder.name, role, _digest_of_parts(parts)),), paths=tuple(parts))
 
@@ -73,11 +75,6 @@ def _digest_of_parts(parts: Sequence[Path]) -> str:
         return hashlib.sha256("".join(digests).encode()).hexdigest()
 
 
-def _start(source: Source) -> bytes:
-    with source.unpacked() as stream:
-        return bytes(stream.read(512))
-
-
 def _members(source: Source) -> list[str]:
     whole = source.whole
     with zipfile.ZipFile(whole if isinstance(whole, Path) else io.BytesIO(whole)) as archive:
@@ -85,7 +82,7 @@ def _members(source: Source) -> list[str]:
 
 
 def _table(source: Source, role: str, settings: Settings) -> Table:
-    start = _start(source)
+    start = source.start()
     if start.startswith(b"PAR1"):
         return parquet_table(source)
     if start.startswith((b"ARROW1", b"\xff\xff\xff\xff")):
@@ -99,9 +96,10 @@ def _table(source: Source, role: str, settings: Settings) -> Table:
         from evalreport.inputs.formats.workbook import workbook_table  # its library is slow to import
 
         return workbook_table(source, settings)
-    refuse_foreign(source.name, start)
     suffixes = {suffix.lower() for suffix in Path(source.name).suffixes[-2:]}
+    if ".arff" in suffixes:  # it is text, and would pass for a CSV file with a long title
+        raise InputError("input.foreign_format", file=source.name)
     opening = b"".join(start.removeprefix(b"\xef\xbb\xbf").split())
     if suffixes & {".json", ".jsonl", ".ndjson"} or opening.startswith((b'{"', b"[{")):
         return json_table(source, settings.encoding)
-    return delimited_table(source, settings)
+    return delimited_table(source.name, {source: {}}, settings)

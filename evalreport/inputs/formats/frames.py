@@ -137,9 +137,9 @@ def _of_objects(name: str, cells: Sequence[Any]) -> pl.Series:
         if kinds == {int} or (kinds & {float, np.float64} and kinds <= {int, float, np.float64}):
             return pl.Series(name, cells, pl.Int64 if kinds == {int} else pl.Float64, strict=kinds == {int})
         if kinds & {list, tuple, np.ndarray}:
-            rows = [[float(number) for number in cell] if np.ndim(cell) else None for cell in cells]
-            if all(row and len(row) == 1 for row in rows):
+            if all(np.shape(cell) == (1,) for cell in cells):
                 return _of_objects(name, [cell[0] for cell in cells])
+            rows = [[float(number) for number in cell] if np.ndim(cell) else None for cell in cells]
             return pl.Series(name, rows, pl.List(pl.Float64))
     texts = (None if cell is None else str(cell).encode(errors="replace").decode() for cell in cells)
     return pl.Series(name, texts, pl.String)

@@ -59,8 +59,10 @@ def _columns(document: Any, file: str) -> list[tuple[str, Any]]:
             nested = [value for value in values if isinstance(value, list) and value and isinstance(value[0], dict)]
             if len(nested) == 1:
                 return _columns(nested[0], file)
-            if all(isinstance(value, list) for value in values):
-                return list(document.items())
+            if lists := {header: value for header, value in document.items() if isinstance(value, list)}:
+                # Beside them may be a run's settings and metrics, or the names of the classes.
+                height = max(map(len, [cells for key, cells in lists.items() if _is_usual("", key)] or lists.values()))
+                return [(key, cells) for key, cells in lists.items() if len(cells) == height or _is_usual("", key)]
             if all(isinstance(value, dict) for value in values):
                 index = dict.fromkeys(key for value in values for key in value)
                 return [(header, [value.get(key) for key in index]) for header, value in document.items()]

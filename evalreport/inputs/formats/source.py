@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import io
+import re
 import sys
 import zipfile
 import zlib
@@ -52,7 +53,14 @@ class Source:
             except UnicodeError:
                 raise self.not_text(encoding) from None
 
+    def start(self) -> bytes:
+        with self.unpacked() as stream:
+            return bytes(stream.read(512))
+
     def not_text(self, encoding: str | None) -> InputError:
+        """No encoding would help a file that has control characters, unless its first bytes say UTF-16."""
+        if re.match(rb"(?!\xff\xfe|\xfe\xff).*([\x01-\x08\x0e-\x19]|\0\0)", self.start(), re.S):
+            return InputError("input.foreign_format", file=self.name)
         return InputError("input.wrong_encoding", file=self.name, encoding=(encoding or "utf-8").upper())
 
     def _stored(self) -> io.BufferedReader | io.BytesIO:

@@ -26,13 +26,15 @@ def workbook_table(source: Source, settings: Settings) -> Table:
         raise unreadable(source.name, error) from None
     if texts.is_empty():
         raise InputError("input.no_rows", file=source.name)
-    header = find_header(texts.head(FIRST_ROWS).fill_null("").rows(), named_columns(settings))
+    header = find_header(
+        texts.head(FIRST_ROWS).fill_null("").rows(), {name.casefold() for name in named_columns(settings)}
+    )
     if header is None:
         raise InputError("input.no_header", file=source.name)
     rows = texts.select(pl.any_horizontal(pl.all().str.strip_chars() != "")).to_series().arg_true()
-    rows = rows.filter(rows > header.row)
+    rows = rows.filter(rows > header)
     columns = [_cells(text.gather(rows), floats[text.name].gather(rows)) for text in texts]
-    frame, repeated = named_frame(texts.fill_null("").row(header.row), columns)
+    frame, repeated = named_frame(texts.fill_null("").row(header), columns)
     table = replace(of_frame(source.name, frame), line=lambda row: int(rows[row]) + 1, repeated=repeated)
     return replace(table, decimal=settings.decimal or ".", is_decimal_given=bool(settings.decimal))
 
