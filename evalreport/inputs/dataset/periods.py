@@ -11,63 +11,56 @@ from evalreport.inputs.dataset.factors import read_levels
 from evalreport.inputs.levels import Levels, natural_order
 from evalreport.inputs.table import Table
 
-_TIME = r"(?:[T ].*)?$"
-_YEAR_FIRST = rf"^(\d{{4}})[-/.](0?[1-9]|1[0-2])[-/.]\d{{1,2}}{_TIME}"
-_COMPACT = r"^((?:19|20)\d\d)(0[1-9]|1[0-2])[0-3]\d$"
-_YEAR_LAST = rf"^(\d{{1,2}})[-/.](\d{{1,2}})[-/.](\d{{4}}|\d\d){_TIME}"
 _MONTHS = (
     "jan|january|ene|enero feb|february|febrero mar|march|marzo apr|april|abr|abril may|mayo jun|june|junio "
     "jul|july|julio aug|august|ago|agosto sep|sept|september|set|septiembre|setiembre oct|october|octubre "
     "nov|november|noviembre dec|december|dic|diciembre"
 )
 _MONTH = {word: number for number, words in enumerate(_MONTHS.split(), 1) for word in words.split("|")}
-_NAME = rf"(?P<month>{'|'.join(sorted(_MONTH, key=len, reverse=True))})\.?"
-_DAY, _GAP, _YEAR = r"\d{1,2}(?:st|nd|rd|th|º|\.º?)?", r"(?:[\s,/-]|\bdel?\b)*", r"(?P<year>\d{4}|\d\d)(?:[t ,:].*)?$"
-_NAMED = (  # 20 Feb 2026, 3 de enero de 2026 and 20FEB26; February 20, 2026; 2026-Feb-20
-    rf"^(?:\p{{L}}+\.?,? )?{_DAY}{_GAP}{_NAME}{_GAP}{_YEAR}",
-    rf"^(?:\p{{L}}+\.?,? )?{_NAME}{_GAP}{_DAY}(?: \d\d:[\d:]+(?: \p{{L}}+)?)?[\s,/-]+{_YEAR}",
-    rf"^(?P<year>\d{{4}}){_GAP}{_NAME}{_GAP}{_DAY}(?:[t ,].*)?$",
-)
+_SHORT_NAME = {word: words[:3] for words in _MONTHS.split() for word in words.split("|")}
+_CLEAR = ("%d-%b-%y", "%b-%d-%y", "%d-%b-%Y", "%b-%d-%Y", "%Y-%b-%d", "%Y-%m-%d", "%Y%m%d")
+_DAY_COUNT = r"^4\d{4}([.,]\d+)?$"  # a spreadsheet's dates from 2009 to 2036, once they have lost their format
+_DAY_FIRST, _MONTH_FIRST = ("%d-%m-%y", "%d-%m-%Y"), ("%m-%d-%y", "%m-%d-%Y")
 
 
 def read_periods(table: Table, column: str) -> Levels:
     cells = table.fetch(column)
     if cells.dtype in (pl.Date, pl.Datetime):
         cells = cells.dt.date()
-    values = cells.unique().drop_nulls() if not cells.dtype.is_nested() else cells.clear()
-    texts = as_texts(values)
-    if not len(values):
+    elif cells.dtype in (pl.Categorical, pl.Enum):
+        cells = cells.cast(pl.String)
+    if cells.dtype.is_nested() or not len(values := cells.unique().drop_nulls()):
         return read_levels(table, column)
-    if not (numbered := _with_month_numbers(texts)).equals(texts):
-        table.note("month_names", column=column)
-        texts = numbered
-    parts = texts.str.extract_groups(_YEAR_LAST).struct.unnest().cast(pl.Int32, strict=False)
-    is_day_first, is_month_first = ((part > 12).any() for part in parts.get_columns()[:2])
-    # 01/02/2026 is in January or in February, unless another date, or a day that is always the first, tells.
-    if not is_day_first and not is_month_first and parts.drop_nulls().n_unique() > 2:
-        is_day_first, is_month_first = ((part == 1).all() for part in parts.get_columns()[:2])
-    if is_day_first == is_month_first:
-        table.refuse(
-            "input.ambiguous_date", column, as_texts(cells).str.contains(_YEAR_LAST).fill_null(False).to_numpy()
-        )
-    months = texts.str.replace(_YEAR_LAST, "${3}-${2}-1" if is_day_first else "${3}-${1}-1")
-    months = months.str.replace(r"^(\d\d-\d{1,2}-1)$", "20${1}").str.replace(_YEAR_FIRST, "${1}-${2}")
-    months = months.str.replace(_COMPACT, "${1}-${2}")
-    months = months.str.replace(r"^(\d{4})-(\d)$", "${1}-0${2}")
-    if cells.dtype in (pl.Categorical, pl.Enum):
-        cells, values = cells.cast(pl.String), values.cast(pl.String)
-    return read_levels(table, column, cells.replace_strict(values, months, default=None))
+    texts = as_texts(values)
+    if texts.filter(texts != "").str.contains(_DAY_COUNT).mean() == 1:
+        table.refuse("input.day_counts", column, as_texts(cells).str.contains(_DAY_COUNT).fill_null(False).to_numpy())
+    dates = _bare_dates(texts)
+    readings = [_months(dates, (*order, *_CLEAR)) for order in (_DAY_FIRST, _MONTH_FIRST)]
+    is_date = readings[0].is_not_null() | readings[1].is_not_null()
+    # 01/02/2026 is in January or in February, unless another date of the column tells.
+    whole = [months for months in readings if months.count() == is_date.sum()]
+    if not whole or not whole[0].equals(whole[-1]):
+        unclear = values.filter(readings[0].ne_missing(readings[1]))
+        table.refuse("input.ambiguous_date", column, cells.is_in(unclear.implode()).fill_null(False).to_numpy())
+    labels = whole[0].fill_null(texts)
+    return read_levels(table, column, cells.replace_strict(values, labels, default=None))
 
 
-def _with_month_numbers(texts: pl.Series) -> pl.Series:
-    """Dates that name their month, in English or Spanish, as the first of that month."""
-    lowered = texts.str.to_lowercase()
-    for pattern in _NAMED:
-        found = lowered.str.extract_groups(pattern).struct
-        month = found.field("month").replace_strict(_MONTH, default=None, return_dtype=pl.Int8).cast(pl.String)
-        dates = found.field("year").str.replace(r"^(\d\d)$", "20${1}") + "-" + month + "-1"
-        texts = dates.zip_with(dates.is_not_null(), texts)
-    return texts
+def _bare_dates(texts: pl.Series) -> pl.Series:
+    """Three fields between hyphens, without weekday or time: `viernes, 3 de enero de 2026` is `3-jan-2026`."""
+    texts = texts.str.to_lowercase()
+    numeric = texts.str.extract(r"^(\d+[-/.]\d+[-/.]\d+|(?:19|20)\d{6}$)(?:[t ,].*)?$").str.replace_all("[/.]", "-")
+    words = texts.str.replace(r"[t ,:]\d\d?:\d\d\S*( [+-]\d+)?", " ").str.extract_all(r"\d+|\p{L}+")
+    month = pl.element().replace_strict(_SHORT_NAME, default=None)
+    fields = words.list.eval(pl.coalesce(month, pl.element().str.extract(r"^(\d+)$")).drop_nulls())
+    named = fields.list.join("-").str.replace(r"^mar-(.*[a-z])", "$1")  # `mar` is Tuesday too
+    return numeric.fill_null(named.str.extract("^(.*[a-z].*)$"))
+
+
+def _months(dates: pl.Series, formats: Iterable[str]) -> pl.Series:
+    parsed = (pl.lit(dates).str.to_date(form, strict=False) for form in formats)
+    plausible = (pl.when(date.dt.year() >= 1000).then(date) for date in parsed)  # `%Y` takes 26 too
+    return pl.select(pl.coalesce(plausible).dt.to_string("%Y-%m")).to_series()
 
 
 def chronological(labels: Iterable[str]) -> list[str]:
