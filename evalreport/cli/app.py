@@ -3,15 +3,18 @@
 import glob
 import inspect
 import sys
+from collections import Counter
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
 import typer
+from typer.core import TyperCommand
 
 from evalreport.cli.help import command_class, group_class
 from evalreport.cli.terminal import Terminal
+from evalreport.errors import InputError
 from evalreport.settings import OPTIONS, Option
 from evalreport.settings.declaration import flag
 from evalreport.version import __version__
@@ -28,7 +31,7 @@ def application(terminal: Terminal) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    command = app.command(cls=command_class(terminal))
+    command = app.command(cls=_refusing_repeats(command_class(terminal)))
 
     @app.callback(invoke_without_command=True)
     def root(version: bool = typer.Option(False, "--version")) -> None:
@@ -70,6 +73,20 @@ def application(terminal: Terminal) -> typer.Typer:
         return copy_templates(folder, terminal)
 
     return app
+
+
+def _refusing_repeats(base: type[TyperCommand]) -> type[TyperCommand]:
+    """Typer would let the last of two values win without a word."""
+
+    class Command(base):  # type: ignore[valid-type, misc]
+        def parse_args(self, ctx: Any, args: list[str]) -> Any:
+            _, _, given = self.make_parser(ctx).parse_args([*args])
+            for option, count in Counter(given).items():
+                if count > 1 and not option.multiple and not option.is_flag:
+                    raise InputError("repeated_option", flag=option.opts[-1], count=count)
+            return super().parse_args(ctx, args)
+
+    return Command
 
 
 def _drawing_elsewhere(outputs: list[str]) -> AbstractContextManager[None]:
