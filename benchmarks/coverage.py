@@ -30,6 +30,9 @@ def main() -> None:
     parser.add_argument("--auc", type=float, default=0.8, help="of the simulated models")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--only", choices=("intervals", "findings", "conclusions", "segments"))
+    parser.add_argument(
+        "--study", choices=[study.__name__ for study in STUDIES], help="only this one of the conclusions"
+    )
     options = parser.parse_args()
 
     def run(simulate: Simulation, studies: Sequence[Study], share: float) -> dict[Study, Outcomes]:
@@ -45,13 +48,15 @@ def main() -> None:
         healthy = run(simulate_false_alarms, [*SIMPLE, *DESIGNED], 0.2) | run(simulate_false_alarms, [CROWDED], 0.1)
         report_findings(healthy, run(simulate_power, [*SIMPLE, *DESIGNED], 0.05))
     if options.only in (None, "conclusions"):
-        report_conclusions(options.auc, max(FEWEST, options.repeats // 2), options.seed)
+        report_conclusions(options.auc, max(FEWEST, options.repeats // 2), options.seed, options.study)
     if options.only in (None, "segments"):
         report_segments(max(FEWEST, options.repeats // 5), options.seed)
 
 
-def report_conclusions(auc: float, repeats: int, seed: int) -> None:
+def report_conclusions(auc: float, repeats: int, seed: int, only: str | None) -> None:
     for simulate, (heading, sizes) in STUDIES.items():
+        if only not in (None, simulate.__name__):
+            continue
         results = [simulate(size, auc, repeats, np.random.default_rng([seed, size])) for size in sizes]
         print(f"{simulate.__doc__} In % of {repeats}:\n")
         print_table(

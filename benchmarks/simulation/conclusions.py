@@ -85,6 +85,28 @@ def restated(cases: int, auc: float, repeats: int, rng: np.random.Generator) -> 
     return outcomes
 
 
+def sound_rival(cases: int, auc: float, repeats: int, rng: np.random.Generator) -> Outcomes:
+    """A calibrated rival has an AUC 0.05 higher everywhere. Four groups differ in base rate; there are four periods."""
+    outcomes = defaultdict(list)
+    costs = {"cost_fp": 1, "cost_fn": 4}
+    questions = {
+        "by AUC": {},
+        "by cost, both tuned": costs,
+        "by cost, the baseline at 0.5": costs | {"at": "model 0=0.5"},
+        "by cost, the baseline near its best": costs | {"at": "model 0=0.2"},
+    }
+    for _ in range(repeats):
+        rates = np.array([0.1, 0.15, 0.25, 0.3])[np.arange(cases) % 4]
+        truth, noise = rng.random(cases) < rates, draw(Study(cases, PREVALENCE), rng).noise
+        odds = [calibrated(noise[at] + separation(a) * truth, a, rates) for at, a in enumerate((auc - 0.05, auc))]
+        rows = _sliced(Predictions(truth, ("0", "1"), tuple(map(as_model, (0, 1), odds))))
+        for name, options in questions.items():
+            code = run(rows, _BRIEF.updated(options | {"baseline": "model 0"})).decision.code
+            outcomes[f"Replaces, {name}"].append(code == "replace")
+            outcomes[f"Held back, {name}"].append(code in ("not_yet", "move_threshold"))
+    return outcomes
+
+
 def _has_winner(results: Results) -> bool:
     return results.verdict.code in ("clear_winner", "small_lead")
 
@@ -114,6 +136,7 @@ def _sliced(rows: Predictions) -> Predictions:
 
 
 STUDIES = {
+    sound_rival: ("Cases", (500, 2000, 10_000)),
     tuned: ("Cases", (200, 1000, 5000)),
     few_clusters: ("Clusters", (2, 3, 5, 10)),
     many_classes: ("Cases", (200, 2000)),

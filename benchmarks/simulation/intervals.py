@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from evalreport.measures.binary.model import measure_scores
-from evalreport.measures.binary.paired import Contender, paired_tests
+from evalreport.measures.binary.paired import Decisions, decision_tests, score_tests
 from evalreport.measures.binary.tally import flagged, tally
 from evalreport.measures.binary.thresholds.point import confusion_at, point_at
 from evalreport.measures.metrics import RESTATED
@@ -71,12 +71,15 @@ def _measure(drawn: Draw, auc: float) -> tuple[dict[str, Estimate], dict[str, fl
     models = [drawn.model(index, value) for index, value in enumerate((auc, auc - _WEAKER_BY, auc))]
     tallies = [tally(model, drawn.truth, drawn.design) for model in models]
     own, weaker, equal = (
-        Contender(measure_scores(tallied, sample, None, _SETTINGS), flagged(model, threshold, False))
+        (measure_scores(tallied, sample, None, _SETTINGS), Decisions(flagged(model, threshold, False)))
         for model, tallied in zip(models, tallies, strict=True)
     )
-    differences, tests = (paired_tests(own, rival, sample, _SETTINGS) for rival in (weaker, equal))
+    differences, tests = (
+        score_tests(own[0], rival[0], sample, _SETTINGS) | decision_tests(own[1], rival[1], sample, _SETTINGS)
+        for rival in (weaker, equal)
+    )
     estimates = {
-        **own.scores.evaluation.all_metrics,
+        **own[0].evaluation.all_metrics,
         **point_at(threshold, tallies[0], sample, _SETTINGS).metrics,
     }
     estimates |= {f"{name}_difference": test.difference for name, test in differences.items()}

@@ -266,7 +266,7 @@ READINGS = {
     ),
     r"M is almost perfect \(W: N\).": lambda r, m, w, n: shows(n, r.figure(m, w)) and number(n) > 0.99,
     "M is too good to trust without checking for a leak.": lambda r, m: r.figure(m, "AUC") > 0.99,
-    "Accuracy misleads here: M is right N of the time, and one answer for every case would be right N.": lambda r, m, a, b: (
+    "Accuracy misleads here: M is right N of the time, and one answer X would be right N.": lambda r, m, a, b: (
         shows(a, r.figure(m, "share right"))
         and shows(b, max(r.mean(r.test["y"] == k, r.test) for k in set(r.test["y"])))
     ),
@@ -277,7 +277,7 @@ READINGS = {
     "At its operating point, M misses N positive cases? and raises N false alarms?.": lambda r, m, fn, fp: (
         shows(fn, r.counts(m)[2]) and shows(fp, r.counts(m)[1])
     ),
-    "With a threshold of N instead of N, M catches another (?:N )?positive cases? at the price of N more false alarms?.": _trade,
+    "With a threshold of N instead of N, M catches another (?:N )?positive X of N more false alarms?.": _trade,
     r"On these cases M is weakest on Q \(F1: N\).": lambda r, m, k, n: (
         shows(n, r.f1(m, k)) and r.f1(m, k) == min(r.f1(m, x) for x in set(r.test["y"]))
     ),
@@ -425,8 +425,8 @@ READINGS = {
     "In the class Q, M gets N right, against N for M.": lambda r, k, a, x, y, b: (
         shows(x, r.recall(a, k, r.test)) and shows(y, r.recall(b, k, r.test)) and number(x) > number(y)
     ),
-    r"The probabilities from M are closer to the outcomes than those from M \(W: N against N\).": lambda r, a, b, w, x, y: (
-        _trails(r, b, a, None, w, y, x)
+    r"The probabilities from M are closer X than those from M \(W: N against N\).": lambda r, a, b, w, x, y: _trails(
+        r, b, a, None, w, y, x
     ),
     r"M catches more at a low false-alarm rate \(near N\), and M at a higher one \(near N\).": lambda r, a, x, b, y: (
         _rival_catches_more(r, a, b, x) and _rival_catches_more(r, b, a, y)

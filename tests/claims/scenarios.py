@@ -118,6 +118,13 @@ def _sure_of_the_wrong_class(rng):
     return frame.assign(y=frame["y"].mask((frame["fold"] == "f1") & (rng.random(3000) < 0.5), "a"))
 
 
+def _unsure_but_in_one_fold(rng):
+    frame = classes(rng, n=4000).drop(columns=[f"old_{label}" for label in "abcd"])
+    columns, power = [f"new_{label}" for label in "abcd"], where("fold", "f1", 1, 0.3)(frame)[:, None]
+    frame[columns] = softmax(power * np.log(frame[columns].to_numpy()), axis=1)
+    return frame
+
+
 def _never(rng):
     frame = answers(classes(rng))
     return frame.assign(new=frame["new"].replace("d", "a"), old=frame["old"].mask(rng.random(len(frame)) < 0.03, "?!"))
@@ -161,6 +168,8 @@ SCENARIOS = {
     "rare": lambda r: (scored(r, 0.8, 1.0, 3000, 0.01), ONE),
     "reversed": lambda r: (bent(scored(r), lambda x, _: -x), ONE),
     "chance": lambda r: (scored(r).assign(new=0.5 + np.arange(2400) // 2 % 2 / 4, y=np.arange(2400) % 2), ONE),
+    "unrelated": lambda r: (scored(r, rate=0.5).assign(new=r.uniform(0.2, 0.8, 2400)), ONE),
+    "fewer errors": lambda r: (_unsure_but_in_one_fold(r), {"feature": "fold"}),
     "raw": lambda r: (scored(r).assign(new=lambda frame: logit(frame["new"])), ONE | {"at": "none"}),
     "too high": lambda r: (bent(scored(r), lambda x, _: x + 1), ONE),
     "too low": lambda r: (bent(scored(r), lambda x, _: x - 1), ONE | {"at": "none"}),
