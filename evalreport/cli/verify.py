@@ -20,24 +20,24 @@ def verify(files: Sequence[str], terminal: Terminal) -> int:
     pdf, *data = files
     report = open_report(Path(pdf))
     with terminal.progress("terminal.measuring"):
-        of_files, audit = audit_report(report, pdf, data)
-    kinds = [of_files, audit.differences, list(page_differences(report))]
-    count = sum(map(len, kinds))
-    claim = "verify" if report.has_appearances else "verify.text_only"
-    if count:
+        audit = audit_report(report, pdf, data)
+    of_pages = list(page_differences(report))
+    kinds = [audit.of_files, audit.of_figures, of_pages]
+    if count := sum(map(len, kinds)):
         terminal.say("verify.differs", file=pdf, count=count)
-    elif audit.corrections:
-        wording = "corrected" if audit.compared else "corrected_whole"
-        terminal.say(f"{claim}.{wording}", file=pdf, version=report.results["version"], count=len(audit.corrections))
     else:
-        terminal.say(f"{claim}.matches", file=pdf, count=audit.compared)
-    for differences in (*kinds, audit.corrections):
+        terminal.say(
+            "verify.matches" if report.has_appearances else "verify.text_matches", file=pdf, count=audit.compared
+        )
+    for differences in kinds:
         for difference in differences[:_MOST_LISTED]:
             terminal.show("- " + translator.translate(difference))
         if len(differences) > _MOST_LISTED:
             terminal.show("- " + translator.translate("verify.more", count=len(differences) - _MOST_LISTED))
-    if count and not (audit.differences or audit.corrections):
+    if count and not audit.of_figures:
         terminal.say("verify.figures_agree", count=audit.compared)
+    elif count and report.files and not (audit.of_files or of_pages):
+        terminal.say("verify.intact", version=report.version)
     for remark in (*audit.remarks, *unchecked_on_pages(report)):
         terminal.say("terminal.finding", message=remark)
     terminal.say("verify.no_signature")

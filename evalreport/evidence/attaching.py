@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import date
 from typing import Any
@@ -10,12 +11,14 @@ from urllib.parse import unquote
 
 import pydyf
 
+from evalreport.documents.tables import Table
 from evalreport.evidence import PAGES, RESULTS, SETTINGS
 from evalreport.evidence.appearance import appearances
 from evalreport.evidence.pages import record
+from evalreport.evidence.withholding import as_shown
 from evalreport.library_internals import stream_bytes
 from evalreport.results.run import Results
-from evalreport.results.serialise import FORMAT, to_json
+from evalreport.results.serialise import FORMAT, as_json, to_dict
 from evalreport.settings import DATA, DOCUMENT, EVALUATION, Settings
 
 _LOCAL_PATHS = ("logo", "notes", "templates")
@@ -23,18 +26,21 @@ _NUMBER = re.compile(r"-?[\d.]+")
 _TYPES = {"json": "/application#2Fjson", "toml": "/application#2Ftoml"}
 
 
-def attach_evidence(pdf: Any, results: Results) -> None:
+def attach_evidence(pdf: Any, results: Results, tables: Sequence[Table]) -> None:
     """The record of the pages holds the other two files' digests, so that none of the three fits another report."""
     settings, t = results.settings, results.translator().translate
     day = settings.date or date.today()  # never the time, so that the same inputs give the same bytes
-    files = {RESULTS: to_json(results).encode(), SETTINGS: _settings_file(settings, day).encode()}
     objects = _Unwritten(pdf)
     sheets = [objects.entry(page) for page in pdf.page_references]
+    records = [record(page, objects) for page in sheets]
+    shown = as_shown(to_dict(results), tables, (run for page in records for run in page.text))
+    files = {RESULTS: as_json(shown).encode(), SETTINGS: _settings_file(settings, day).encode()}
     pages = {
         "format": FORMAT,
         "attachments": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
+        "as_read": dict(results.predictions.origin.as_read),
         "own_words": bool(settings.notes or settings.templates),
-        "pages": [asdict(record(page, objects)) for page in sheets],
+        "pages": list(map(asdict, records)),
         "appearances": list(map(asdict, appearances(pdf.catalog, sheets, objects))),
     }
     files[PAGES] = json.dumps(pages, indent=1, ensure_ascii=False).encode()

@@ -1,20 +1,33 @@
-"""A report's figures, against those that its data give now."""
+"""A report's files and figures, against the data that the user gives."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from evalreport.errors import InputError
-from evalreport.evidence.figure_differences import Audit, audit_figures, is_from_earlier_release
-from evalreport.evidence.missing_figures import missing_figures
+from evalreport.evidence import WITHHELD
+from evalreport.evidence.figure_differences import FigureComparison, compare_figures
+from evalreport.evidence.migration import as_meant
 from evalreport.evidence.opening import OpenedReport
 from evalreport.evidence.own_figures import own_figures
-from evalreport.evidence.recomputing import digests, file_differences, paired, recompute, stored_settings
+from evalreport.evidence.previous import on_earlier_slices
+from evalreport.evidence.recomputing import digests, file_differences, paired, recomputations, stored_settings
+from evalreport.evidence.withholding import like
 from evalreport.findings.statement import Statement, statement
+from evalreport.results.run import Results
 from evalreport.results.serialise import to_dict
 
 
-def audit_report(report: OpenedReport, pdf: str, data: Sequence[str]) -> tuple[list[Statement], Audit]:
-    """How the files differ from those that the report read, and how the figures do."""
-    settings, given = stored_settings(report, pdf), digests(data, report.results.get("version"))
+@dataclass(frozen=True)
+class Audit:
+    of_files: Sequence[Statement]  # differences
+    of_figures: Sequence[Statement]
+    compared: int = 0
+    remarks: Sequence[Statement] = ()
+
+
+def audit_report(report: OpenedReport, pdf: str, data: Sequence[str]) -> Audit:
+    settings, given = stored_settings(report, pdf), digests(data, report.version)
     if report.files and len(given) != len(report.files):
         raise InputError("verify.wrong_files", file=pdf, names=[file.name for file in report.files])
     if not given:
@@ -23,30 +36,54 @@ def audit_report(report: OpenedReport, pdf: str, data: Sequence[str]) -> tuple[l
     of_files = list(file_differences(pairs, given))
     sources = [path for file, path in pairs if file.role != "labels"] or data
     labels = next((path for file, path in pairs if file.role == "labels"), None)
-    is_intact = not (of_files or report.replaced)
-    may_correct = is_intact and is_from_earlier_release(report.results)
     try:
-        results = recompute(report, settings, sources, labels)
+        results, figures = _closest(report, recomputations(report, settings, sources, labels))
     except InputError as error:
-        cause = Statement(f"error.{error.key}", error.values)
-        if may_correct and report.files:
-            return of_files, Audit(corrections=[statement("verify.now_refused", cause=cause)])
-        if is_intact:
+        if not report.files:
             raise
-        return of_files, Audit([statement("verify.cannot_recompute", cause=cause)])
-    shifts = [part.shift for model in results.measurements.models for part in (*model.periods, *model.splits)]
-    mended = (".psi",) if any(shift and shift.has_tied_bins for shift in shifts) else ()
-    audit = audit_figures(report.results, found := to_dict(results), may_correct=may_correct, mended=mended)
-    audit.differences += missing_figures(report.results, found)
-    causes = [note for note in results.predictions.origin.notes if note.is_correction]
-    if audit.differences and may_correct and report.files and causes:
-        # These very files are now read in another way, so the figures are of other cases, classes or models.
-        said = (Statement(f"terminal.reading.{note.code}", note.values) for note in causes)
-        audit = Audit(corrections=[statement("verify.now_read", cause=cause) for cause in said])
+        return Audit(
+            of_files, [statement("verify.cannot_recompute", cause=Statement(f"error.{error.key}", error.values))]
+        )
+    remarks = list(_remarks(report, results, figures))
+    return Audit(of_files, figures.differences, figures.compared, remarks)
+
+
+def _closest(report: OpenedReport, readings: Iterator[Results]) -> tuple[Results, FigureComparison]:
+    """The reading whose figures match, or else the one in which most do."""
+
+    def compared(results: Results) -> tuple[Results, FigureComparison]:
+        unchecked = _unchecked(report, results)
+        stored = _without(report.results, unchecked)
+        found = _without(to_dict(as_meant(results, report.version)), unchecked)
+        return results, compare_figures(stored, like(found, stored))
+
+    best = compared(next(readings))
+    while best[1].differences and (other := next(readings, None)):
+        best = max(best, compared(other), key=lambda one: one[1].compared - len(one[1].differences))
+    return best
+
+
+def _unchecked(report: OpenedReport, results: Results) -> list[str]:
+    """Requirements on the change in slices whose earlier figures were withheld with them."""
+    return [one.text for one in on_earlier_slices(results.settings) if one.slices in report.results.get(WITHHELD, ())]
+
+
+def _without(results: Mapping[str, Any], texts: Sequence[str]) -> Mapping[str, Any]:
+    if not texts:
+        return results
+    return {**results, "requirements": [one for one in results["requirements"] if one["text"] not in texts]}
+
+
+def _remarks(report: OpenedReport, results: Results, figures: FigureComparison) -> Iterator[Statement]:
+    if not figures.is_whole:
+        yield statement("verify.other_release", version=report.version)
     if not report.files:
-        audit.remarks.append(statement("verify.no_digests"))
+        yield statement("verify.no_digests")
     if results.previous:
-        audit.remarks.append(statement("verify.previous"))
+        yield statement("verify.previous")
+    for text in _unchecked(report, results):
+        yield statement("verify.earlier_slices", requirement=text)
     if report.has_own_words:
-        audit.remarks += [statement("verify.own_words"), *([] if audit.differences else own_figures(report, results))]
-    return of_files, audit
+        yield statement("verify.own_words")
+    if report.has_own_words and figures.is_whole and not figures.differences:  # other releases had other templates
+        yield from own_figures(report, results)

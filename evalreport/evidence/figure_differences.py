@@ -1,4 +1,4 @@
-"""Where stored results disagree with the same results computed again, perhaps by another release."""
+"""Where stored results disagree with the same results computed again."""
 
 import json
 import math
@@ -7,76 +7,67 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from evalreport.evidence import WITHHELD
 from evalreport.findings.statement import Statement, statement
-from evalreport.version import __version__
 
 # Wording, and what is checked apart: the files by their digests, and the findings by their codes.
-_LEFT_OUT = ("format", "version", "settings", "message", "reason", "files", "findings", "score_decimals")
+_LEFT_OUT = ("format", "version", "settings", "message", "reason", "files", "findings", "score_decimals", WITHHELD)
 _LABELS = ("text", "name", "model", "a", "b", "column", "label", "threshold")  # the keys that tell list items apart
-# A conclusion, a gate, an interval or a test: never a count or a measured value.
-_CORRECTABLE = re.compile(
-    r"^(verdict|decision)\.|^checks|\.cost_difference\.value$|\.(passed|low|high|se|z|(\w+_)?p(_holm)?)$"
-)
+_MEASURED = ("task", "data", "models", "comparisons")  # the rest of the results is concluded from these
+# Intervals and tests; what a test picks, as segments are; and what it corrects, as a tuned threshold's saving is.
+_INFERRED = re.compile(r"low|high|se|z|(\w+_)?p(_holm)?|search|segments|regressions|cost_difference")
+_IN_EVERY_RELEASE = (*_MEASURED, "auc", "value")  # without which emptied results would match any data
 _RELATIVE, _ABSOLUTE = 1e-6, 1e-9
 
 
 @dataclass
-class Audit:
-    """What a comparison of two sets of results found."""
-
-    differences: list[Statement] = field(default_factory=list)
-    corrections: list[Statement] = field(default_factory=list)  # differences in what a later release may correct
-    remarks: list[Statement] = field(default_factory=list)
+class FigureComparison:
+    is_whole: bool  # or of counts and point figures alone, since other releases infer and conclude in other ways
     compared: int = 0
-    unknown: list[str] = field(default_factory=list)  # paths that this release does not compute
-    mended: tuple[str, ...] = ()  # the ends of the paths of figures that an earlier release got wrong on these data
+    differences: list[Statement] = field(default_factory=list)
+    only_stored: list[str] = field(default_factory=list)  # paths
+    only_found: list[str] = field(default_factory=list)
+
+    def add(self, stored: Any, found: Any, path: str) -> None:
+        if isinstance(stored, dict) and isinstance(found, dict):
+            for key in filter(self._is_compared, stored | found):
+                inner = f"{path}.{key}" if path else key
+                if key in stored and key in found:
+                    self.add(stored[key], found[key], inner)
+                elif key in stored:
+                    self.only_stored.append(inner)
+                elif self.is_whole or key in _IN_EVERY_RELEASE:
+                    self.only_found.append(inner)
+        elif isinstance(stored, list) and isinstance(found, list):
+            if len(stored) != len(found):
+                self.differences.append(statement("verify.length", path=path, stored=len(stored), found=len(found)))
+                return
+            for index, (one, other) in enumerate(zip(stored, found, strict=True)):
+                self.add(one, other, f"{path}[{_label(other) or index}]")
+        else:
+            self.compared += 1
+            if not _agree(stored, found):
+                values = {"path": path, "stored": _shown(stored), "found": _shown(found)}
+                self.differences.append(Statement("verify.value", values))
+
+    def _is_compared(self, key: str) -> bool:
+        return key not in _LEFT_OUT and (self.is_whole or not _INFERRED.fullmatch(key))
 
 
-def is_from_earlier_release(stored: Mapping[str, Any]) -> bool:
-    then, now = ([int(part) for part in re.findall(r"\d{1,9}", str(v))] for v in (stored.get("version"), __version__))
-    return bool(then) and then < now
-
-
-def audit_figures(
-    stored: Mapping[str, Any], found: Mapping[str, Any], *, may_correct: bool = False, mended: tuple[str, ...] = ()
-) -> Audit:
-    """A key or a finding that only one release has is no difference."""
-    audit = Audit(mended=mended)
-    _compare(stored, found, "", audit)
-    then = _findings(stored)
-    # A finding that named no model then may name one now.
-    now = [
-        one["code"] if one["code"] in then else code
-        for one, code in zip(found["findings"], _findings(found), strict=True)
-    ]
-    audit.corrections += [statement("verify.lost_finding", code=code) for code in then if code not in now]
-    if audit.differences or not may_correct:
-        audit.differences, audit.corrections = audit.differences + audit.corrections, []
-    audit.remarks += [statement("verify.new_finding", code=code) for code in now if code not in then]
-    if audit.unknown:
-        audit.remarks.append(statement("verify.unchecked", count=len(audit.unknown), paths=audit.unknown))
-    return audit
-
-
-def _compare(stored: Any, found: Any, path: str, audit: Audit) -> None:
-    if isinstance(stored, dict) and isinstance(found, dict):
-        for key in (key for key in stored if key not in _LEFT_OUT):
-            inner = f"{path}.{key}" if path else key
-            if key in found:
-                _compare(stored[key], found[key], inner, audit)
-            else:
-                audit.unknown.append(inner)
-    elif isinstance(stored, list) and isinstance(found, list):
-        if len(stored) != len(found):
-            audit.differences.append(statement("verify.length", path=path, stored=len(stored), found=len(found)))
-            return
-        for index, (one, other) in enumerate(zip(stored, found, strict=True)):
-            _compare(one, other, f"{path}[{_label(other) or index}]", audit)
+def compare_figures(stored: Mapping[str, Any], found: Mapping[str, Any]) -> FigureComparison:
+    """A stored figure that was not computed again is a difference."""
+    comparison = FigureComparison(is_whole=stored["version"] == found["version"])
+    if comparison.is_whole:
+        then, now = _findings(stored), _findings(found)
+        comparison.differences += [statement("verify.lost_finding", code=code) for code in then if code not in now]
+        comparison.differences += [statement("verify.missing_finding", code=code) for code in now if code not in then]
     else:
-        audit.compared += 1
-        if not _agree(stored, found):
-            kind = audit.corrections if _CORRECTABLE.search(path) or path.endswith(audit.mended) else audit.differences
-            kind.append(statement("verify.value", path=path, stored=_shown(stored), found=_shown(found)))
+        stored, found = ({key: results[key] for key in _MEASURED if key in results} for results in (stored, found))
+    comparison.add(stored, found, "")
+    for key, paths in (("verify.unchecked", comparison.only_stored), ("verify.missing", comparison.only_found)):
+        if paths:
+            comparison.differences.append(statement(key, count=len(paths), paths=paths))
+    return comparison
 
 
 def _agree(stored: Any, found: Any) -> bool:

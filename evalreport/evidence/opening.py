@@ -13,7 +13,7 @@ from pypdf import PdfReader
 from pypdf.generic import BooleanObject, ContentStream, NameObject, PdfObject, StreamObject
 
 from evalreport.errors import EvalReportError, InputError
-from evalreport.evidence import FIRST_RELEASE, PAGES, RESULTS, SETTINGS
+from evalreport.evidence import FIRST_RELEASE, PAGES, RESULTS, SETTINGS, WITHHELD
 from evalreport.evidence.additions import Additions, additions, has_active_content
 from evalreport.evidence.appearance import Appearance, appearances
 from evalreport.evidence.pages import PageRecord, record
@@ -34,7 +34,8 @@ class Page:
 
 @dataclass(frozen=True)
 class OpenedReport:
-    results: Mapping[str, Any]  # as `--json` prints them
+    results: Mapping[str, Any]  # as `--json` prints them, less what the pages do not show
+    as_read: Mapping[str, Any]  # the data options that pin its reading; releases before 0.3.0 stored none
     files: tuple[InputFile, ...]
     settings_file: bytes
     replaced: tuple[str, ...]  # the attachments that the pages were not written with
@@ -43,6 +44,10 @@ class OpenedReport:
     shown: tuple[Page, ...]
     additions: tuple[Additions, ...]  # to each page
     has_active_content: bool
+
+    @property
+    def version(self) -> str:
+        return str(self.results["version"])
 
     @property
     def has_appearances(self) -> bool:
@@ -79,6 +84,7 @@ def _read(reader: PdfReader) -> OpenedReport:
         has_appearances = "appearances" in pages or results["version"] != FIRST_RELEASE
         looks = [Appearance(one["frame"], one["drawing"]) for one in pages["appearances"]] if has_appearances else None
         written = _pages(records, looks)
+        as_read = dict(pages.get("as_read", {}))
         digests = {other: pages["attachments"][other] for other in (RESULTS, SETTINGS)}
         name = SETTINGS
         replaced = tuple(other for other in digests if hashlib.sha256(attached[other]).hexdigest() != digests[other])
@@ -91,6 +97,7 @@ def _read(reader: PdfReader) -> OpenedReport:
     looks_now = appearances(catalog, sheets, objects) if has_appearances else None
     return OpenedReport(
         results,
+        as_read,
         files,
         attached[SETTINGS],
         replaced,
@@ -118,7 +125,8 @@ def _check_shape(results: Any) -> None:
     """Of the parts that are used, and not only compared."""
     names = [model["name"] for model in results["models"]]
     codes = [found["code"] for found in results["findings"]]
-    if not (names and isinstance(results["settings"], dict) and all(isinstance(s, str) for s in names + codes)):
+    texts = [results["version"], *results.get(WITHHELD, ()), *(one["text"] for one in results["requirements"])]
+    if not (names and isinstance(results["settings"], dict) and all(isinstance(s, str) for s in names + codes + texts)):
         raise ValueError
 
 

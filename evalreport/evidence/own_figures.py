@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from evalreport.documents.templating.compose import compose
 from evalreport.evidence.opening import OpenedReport
+from evalreport.evidence.withholding import letters
 from evalreport.findings.statement import Statement, statement
 from evalreport.results.run import Results
 
@@ -21,7 +22,7 @@ def own_figures(report: OpenedReport, results: Results) -> Iterator[Statement]:
     try:
         stored = tomllib.loads(report.settings_file.decode())
         settings = results.settings.updated({name: stored.get(name) for name in _WORDING})
-        usual = _letters(
+        usual = letters(
             Markup(
                 compose(replace(results, settings=settings)).filled(lambda request, drawing: drawing.svg)
             ).striptags()
@@ -29,9 +30,5 @@ def own_figures(report: OpenedReport, results: Results) -> Iterator[Statement]:
     except ValueError:  # a language that came with the author's templates, or settings that were replaced
         return
     for number, page in enumerate(report.shown, 1):
-        if lines := [line for line in page.record.text if _FIGURE.search(line) and _letters(line) not in usual]:
+        if lines := [line for line in page.record.text if _FIGURE.search(line) and letters(line) not in usual]:
             yield statement("verify.own_figures", page=number, lines=lines)
-
-
-def _letters(text: str) -> str:
-    return "".join(text.casefold().split())

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
-from evalreport.errors import InputError
-from evalreport.evidence import RESULTS
+from evalreport.errors import InputError, Question
+from evalreport.evidence import FIRST_RELEASE, RESULTS
+from evalreport.evidence.migration import migrated_settings
 from evalreport.evidence.opening import OpenedReport
 from evalreport.evidence.previous import earlier_from
 from evalreport.findings.statement import Statement, statement
@@ -15,10 +17,12 @@ from evalreport.predictions import InputFile, Predictions
 from evalreport.results.run import Results, run
 from evalreport.settings import DATA, EVALUATION, OPTIONS, Settings
 
+_MOST_READINGS = 100
+
 
 def stored_settings(report: OpenedReport, file: str) -> Settings:
     """Those that shape the figures. None that names a path is taken: only the user chooses what is read."""
-    stored = report.results["settings"]
+    stored = migrated_settings(report.results) | dict(report.as_read if report.files else {})
     if not stored.keys() <= OPTIONS.keys():
         raise InputError("verify.later_format", file=file)
     wanted = {name: stored[name] for name in stored if OPTIONS[name].group in (DATA, EVALUATION) and name != "labels"}
@@ -28,13 +32,13 @@ def stored_settings(report: OpenedReport, file: str) -> Settings:
         raise InputError("verify.damaged", file=file, name=RESULTS) from None
 
 
-def digests(paths: Sequence[str], version: object) -> dict[str, str]:
+def digests(paths: Sequence[str], version: str) -> dict[str, str]:
     """As the release that wrote the report took them."""
     for path in paths:
         with suppress(OSError):  # `digest` words that
             if path == "-" or Path(path).is_fifo():
                 raise InputError("verify.pipe", file=path)
-    return {path: (first_release_digest if version == "0.1.0" else digest)(path) for path in paths}
+    return {path: (first_release_digest if version == FIRST_RELEASE else digest)(path) for path in paths}
 
 
 def paired(files: Sequence[InputFile], given: dict[str, str]) -> list[tuple[InputFile, str]]:
@@ -59,12 +63,23 @@ def file_differences(pairs: Sequence[tuple[InputFile, str]], given: dict[str, st
             yield statement("verify.other_file", file=path, name=file.name, found=given[path], stored=file.sha256)
 
 
-def recompute(report: OpenedReport, settings: Settings, sources: Sequence[str], labels: str | None) -> Results:
-    settings = replace(settings, labels=labels)
+def recomputations(
+    report: OpenedReport, settings: Settings, sources: Sequence[str], labels: str | None
+) -> Iterator[Results]:
+    """One for each way to answer what reading asks. If none gives results, the first refusal is raised."""
     names = tuple(model["name"] for model in report.results["models"])
     stored = report.results.get("previous")  # never the file that the settings name
     earlier = earlier_from(stored.get("results"), settings, RESULTS) if isinstance(stored, dict) else None
-    return run(_read(sources, settings, names, is_from_files=bool(report.files)), settings, earlier=earlier)
+    readings, refusals = [replace(settings, labels=labels)], []
+    for reading in islice(readings, _MOST_READINGS):  # the list grows with each question
+        try:
+            yield run(_read(sources, reading, names, is_from_files=bool(report.files)), reading, earlier=earlier)
+        except InputError as error:
+            refusals.append(error)
+            if isinstance(error, Question):
+                readings += [reading.updated(candidate.options) for candidate in error.candidates]
+    if len(refusals) == min(len(readings), _MOST_READINGS):
+        raise refusals[0]
 
 
 def _read(sources: Sequence[str], settings: Settings, names: tuple[str, ...], *, is_from_files: bool) -> Predictions:

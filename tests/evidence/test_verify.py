@@ -3,6 +3,7 @@ import json
 import random
 import re
 import shutil
+from copy import deepcopy
 
 import pandas as pd
 import pytest
@@ -11,7 +12,8 @@ from pypdf.annotations import FreeText, Text
 from pypdf.generic import DecodedStreamObject, NameObject, RectangleObject
 
 import evalreport
-from evalreport.evidence.figure_differences import audit_figures
+from evalreport.evidence.figure_differences import compare_figures
+from evalreport.version import __version__
 from tests.cases import CHURN, LECTURE, simulated
 
 SHORT = {"sections": "summary,ranking", "date": "2026-03-31"}
@@ -211,23 +213,51 @@ def test_no_path_that_the_pdf_names_is_read(cli, pdf, verify, tmp_path):
     assert "agree with these data" in message and "private" not in message
 
 
-def test_wording_rounding_noise_and_keys_of_other_releases_are_no_difference():
-    found = evalreport.evaluate(LECTURE).to_dict()
-    stored = evalreport.evaluate(LECTURE, lang="es").to_dict() | {"version": "9"}
-    model = stored["models"][0]
-    model["auc"]["low"] *= 1 + 1e-9
-    model["newer"] = model.pop("gini")
-    stored["findings"].pop()
-    audit = audit_figures(stored, found)
-    assert audit.differences == [] and audit.unknown == ["models[score].newer"] and len(audit.remarks) == 2
-    model["auc"]["low"] *= 1 + 1e-5
-    stored["findings"].append({"code": "drift"})
-    assert len(audit_figures(stored, found).differences) == 2
+def test_wording_and_rounding_noise_are_no_difference():
+    found, stored = (evalreport.evaluate(LECTURE, lang=lang).to_dict() for lang in ("en", "es"))
+    stored["models"][0]["auc"]["low"] *= 1 + 1e-9
+    assert compare_figures(stored, found).differences == []
+    stored["models"][0]["auc"]["low"] *= 1 + 1e-5
+    assert [one.values["path"] for one in compare_figures(stored, found).differences] == ["models[score].auc.low"]
+
+
+@pytest.mark.parametrize("version", [__version__, "0.1.0", "0.2.0", "9.0.0"])
+@pytest.mark.parametrize(
+    "edit, is_of_any_release",
+    [
+        (lambda results: results["verdict"].update(code="other"), False),
+        (lambda results: results.update(decision={"code": "gone"}), False),
+        (lambda results: results["requirements"][0].update(passed=None), False),
+        (lambda results: results["findings"].append({"code": "gone"}), False),
+        (lambda results: results["models"][0]["auc"].update(low=0), False),
+        (lambda results: results["comparisons"][0].update(p_holm=2), False),
+        (lambda results: results["models"][0].pop("gini"), False),
+        (lambda results: results["models"][0]["auc"].update(value=1), True),
+        (lambda results: results["models"][0]["operating_point"].update(fp=-1), True),
+        (lambda results: results["comparisons"][0]["auc_difference"].update(value=1), True),
+        (lambda results: results["data"].update(n=1), True),
+        (lambda results: results["models"][0].update(never_computed=1), True),
+    ],
+)
+def test_counts_and_point_figures_are_compared_for_any_release_and_the_rest_for_this_one(
+    version, edit, is_of_any_release
+):
+    found = evalreport.evaluate(*simulated(3, 80), require="auc>0.5").to_dict()
+    edit(stored := deepcopy(found) | {"version": version})
+    assert len(compare_figures(stored, found).differences) == (is_of_any_release or version == __version__)
 
 
 def test_counts_are_compared_exactly_at_any_size():
-    stored, found = ({"n": n, "findings": []} for n in (10**10, 10**10 + 1))
-    assert len(audit_figures(stored, found).differences) == 1
+    stored, found = ({"version": "1", "n": n, "findings": []} for n in (10**10, 10**10 + 1))
+    assert len(compare_figures(stored, found).differences) == 1
+
+
+def test_the_columns_are_stored_as_they_were_read_and_are_read_so_again(pdf, verify):
+    pages = json.loads(attachment(pdf, "pages.json").content)
+    assert pages["as_read"]["truth"] == "y"
+    pages["as_read"]["truth"] = "absent"
+    rewrite(pdf, "pages.json", json.dumps(pages).encode())
+    assert "“absent”" in verify(pdf, status=1)
 
 
 @pytest.mark.parametrize(

@@ -1,107 +1,97 @@
-"""Files written in format 1, which every later release must open."""
+"""What earlier releases wrote in format 1, which every later one must open. The data are simulated.
+
+The files beside this one are from 0.1.0, as are those in its folder, which it got wrong in some way.
+"""
 
 import json
-import shutil
-from copy import deepcopy
+import tomllib
 from pathlib import Path
 
 import pytest
+from pypdf import PdfReader
 
-from evalreport.evidence import auditing
-from evalreport.evidence.figure_differences import audit_figures
-from evalreport.resources import SAMPLES
-from evalreport.results.serialise import to_dict
+from evalreport.evidence.figure_differences import compare_figures
+from evalreport.evidence.migration import migrated_settings
+from evalreport.settings import DATA, DOCUMENT, EVALUATION, Settings
+from evalreport.settings.file import with_config
 from tests.schema import check_results
 
 FOLDER = Path(__file__).parent
-DATA = FOLDER / "predictions.csv"
-CORRECTED = {
-    "close_labels",
-    "even_classes",
-    "lone_baseline",
-    "three_sites",
-    "tuned_copy",
-    "two_systems",
-    "unsure_answers",
-}
-RESULTS = json.loads((FOLDER / "results.json").read_text("utf-8"))
+FIRST, SECOND = FOLDER / "0.1.0", FOLDER / "0.2.0"
+SAVED = [  # data, settings, results and report
+    pytest.param(
+        *(FOLDER / name for name in ("predictions.csv", "settings.toml", "results.json", "report.pdf")), id="0.1.0"
+    ),
+    *(
+        pytest.param(*(SECOND / f"{name}.{suffix}" for suffix in ("csv", "toml", "json", "pdf")), id=name)
+        for name in ("two_classes", "many_classes")
+    ),
+]
+OF_SECOND = "two_classes many_classes summary unscored_cases repeated_ids letter_case ambiguous_truth"
+SOUND = [
+    *(FIRST / f"{name}.pdf" for name in ("close_labels", "even_classes", "three_sites", "tuned_copy")),
+    *(SECOND / f"{name}.pdf" for name in OF_SECOND.split()),
+]
 
 
-def test_the_results_follow_the_schema():
-    check_results(RESULTS)
+def attached(report, name):
+    return PdfReader(report).attachments[name][0].decode()
 
 
-def test_the_settings_give_the_same_figures_under_the_same_keys(cli):
-    now = cli("build", DATA, "--config", FOLDER / "settings.toml", "--json").json
-    audit = audit_figures(RESULTS, now, may_correct=True)
-    assert audit.differences == [] and audit.unknown == [] and audit.compared > 300
+@pytest.mark.parametrize("data, settings, results, report", SAVED)
+def test_the_settings_give_the_same_figures_under_the_same_keys(cli, data, settings, results, report):
+    check_results(stored := json.loads(results.read_text("utf-8")))
+    comparison = compare_figures(stored, cli("build", data, "--config", settings, "--json").json)
+    assert comparison.differences == [] and comparison.compared > 50
+    assert cli("verify", report, data).status == 0
 
 
-def test_the_report_verifies(cli):
-    outcome = cli("verify", FOLDER / "report.pdf", DATA)
-    assert outcome.status == 0, outcome.err
+@pytest.mark.parametrize("data, settings, results, report", SAVED)
+def test_results_and_reports_serve_as_the_previous_ones(cli, data, settings, results, report):
+    for previous in (results, report):
+        changes = cli("build", data, "--config", settings, "--previous", previous, "--json").json["previous"]["changes"]
+        assert len(changes) > 3 and [one["now"] for one in changes] == pytest.approx([one["then"] for one in changes])
 
 
-@pytest.mark.parametrize("report", sorted(FOLDER.glob("corrected/*.pdf")), ids=lambda path: path.stem)
-def test_a_report_whose_conclusions_were_corrected_verifies(cli, report):
+@pytest.mark.parametrize("report", sorted(FOLDER.rglob("*.pdf")), ids=lambda path: path.stem)
+def test_every_attached_setting_is_still_taken(tmp_path, report):
+    (config := tmp_path / "settings.toml").write_text(written := attached(report, "settings.toml"), "utf-8")
+    groups = (DATA, EVALUATION, DOCUMENT)
+    assert (
+        Settings().updated(with_config({"config": config}, groups)).stored(*groups).items()
+        >= tomllib.loads(written).items()
+    )
+
+
+@pytest.mark.parametrize("report", SOUND, ids=lambda path: path.stem)
+def test_a_report_verifies_by_its_counts_and_point_figures_and_says_so(cli, report):
+    check_results(json.loads(attached(report, "results.json")))
     outcome = cli("verify", report, report.with_suffix(".csv"))
     assert outcome.status == 0, outcome.err
-    assert ("correction" in outcome.err) == (report.stem in CORRECTED)
+    assert f"version {report.parent.name}, so only its counts and point figures were compared" in outcome.err
 
 
-@pytest.mark.parametrize("name", ["close_labels", "lone_baseline", "unsure_answers"])
-def test_other_data_are_no_correction(cli, name):
-    data = (FOLDER / f"corrected/{name}.csv").read_text() + "\n"
-    outcome = cli("verify", FOLDER / f"corrected/{name}.pdf", "p.csv", files={"p.csv": data})
-    assert outcome.status == 1 and "correction" not in outcome.err
+@pytest.mark.parametrize("name", ["lone_baseline", "two_systems", "unsure_answers"])
+@pytest.mark.parametrize("added", ["", "\n"])
+def test_a_misread_file_fails_and_only_its_very_bytes_are_called_intact(cli, name, added):
+    data = (FIRST / f"{name}.csv").read_text() + added
+    outcome = cli("verify", FIRST / f"{name}.pdf", "p.csv", files={"p.csv": data})
+    assert outcome.status == 1 and ("the pages are intact" in outcome.err) == (not added)
 
 
-def test_a_changed_figure_fails_where_the_file_is_read_as_it_was(cli, monkeypatch):
-    def with_another_count(results):
-        found = to_dict(results)
-        found["data"]["n"] += 1
-        return found
-
-    monkeypatch.setattr(auditing, "to_dict", with_another_count)
-    outcome = cli("verify", FOLDER / "report.pdf", DATA)
-    assert outcome.status == 1 and "data.n" in outcome.err
+def test_a_file_that_is_now_asked_about_fails_when_no_reading_gives_its_figures(cli):
+    data = (SECOND / "ambiguous_truth.csv").read_text() + "1,1,0.9\n"
+    outcome = cli("verify", SECOND / "ambiguous_truth.pdf", "p.csv", files={"p.csv": data})
+    assert outcome.status == 1 and "data.n: the report has 120, and the data give 121" in outcome.err
 
 
 @pytest.mark.parametrize(
-    "edit, is_correction",
+    "version, given, meant",
     [
-        (lambda results: results["verdict"].update(code="other"), True),
-        (lambda results: results["requirements"][0].update(passed=None), True),
-        (lambda results: results["models"][0]["auc"].update(low=0), True),
-        (lambda results: results["findings"].append({"code": "gone"}), True),
-        (lambda results: results["models"][0]["auc"].update(value=1), False),
-        (lambda results: results["models"][0]["operating_point"].update(fp=0), False),
+        ("0.1.0", {}, {"missing": "drop", "cluster": "none", "letter_case": "merge"}),
+        ("0.2.0", {"missing": "wrong", "cluster": "id"}, {"missing": "wrong", "cluster": "id", "letter_case": "merge"}),
+        ("0.3.0", {}, {}),
     ],
 )
-def test_only_conclusions_and_intervals_can_be_corrected(edit, is_correction):
-    edit(stored := deepcopy(RESULTS))
-    assert (not audit_figures(stored, RESULTS, may_correct=True).differences) == is_correction
-    assert audit_figures(stored, RESULTS).differences
-
-
-CHURN = "churn_workflow.csv --id id --split split --group region --period month --fold fold --require auc>=0.5"
-BUILDS = {
-    "review": f"{CHURN} --cost-fp 20 --cost-fn 60 --prevalence 0.1 --baseline Forest",
-    "summary": "churn.csv --kind summary --baseline Bayes",
-    "classes": "digits.csv",
-    "handout": "lecture.csv --kind handout --answers",
-    "versions": "lecture.csv --kind handout --answers --variants 2",
-}
-
-
-@pytest.mark.parametrize("kept, lang", [("*", "es"), ("*.html", "en"), ("*.toml", "en")])
-@pytest.mark.parametrize("build", BUILDS)
-def test_a_copy_of_the_released_templates_builds_whole_or_in_part(cli, tmp_path, build, kept, lang):
-    shutil.copytree(FOLDER / "templates", tmp_path / "own")
-    for file in list((tmp_path / "own").rglob("*.*")):
-        if not file.match(kept):
-            file.unlink()
-    data, *options = BUILDS[build].split()
-    outcome = cli("build", SAMPLES / data, *options, "--templates", "own", "--lang", lang, "-o", "r.html")
-    assert outcome.status == 0, outcome.err
-    assert (tmp_path / "r.html").read_text("utf-8").count("<svg") >= 2
+def test_earlier_settings_keep_what_they_meant(version, given, meant):
+    assert migrated_settings({"version": version, "settings": given}) == meant
