@@ -1,12 +1,12 @@
 """The files that a run writes, each in the format that its suffix names."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from evalreport.documents.saving import check_not_an_input, save_all
+from evalreport.documents.ledger import LEDGER
+from evalreport.documents.saving import Change, check_not_an_input, save_all
 from evalreport.documents.writers.rendition import FORMATS, WITH_PAGES, Rendition
 from evalreport.errors import InputError
 from evalreport.evidence.previous import read_previous
@@ -16,6 +16,7 @@ from evalreport.settings import Settings
 from evalreport.settings.declaration import flag
 from evalreport.teaching.lesson.thresholds import lesson_thresholds
 from evalreport.teaching.names import BANK
+from evalreport.teaching.seed import with_seed
 
 if TYPE_CHECKING:
     from evalreport.documents.templating.compose import Composition
@@ -25,14 +26,20 @@ _FOR_A_CLASS = ("handout", "exam")
 
 def results_for(predictions: Predictions, settings: Settings) -> Results:
     """A handout lists thresholds of its own, where the teacher gives none."""
-    return run(
-        predictions, settings, lesson_thresholds if settings.kind in _FOR_A_CLASS else None, read_previous(settings)
-    )
+    listed = lesson_thresholds if settings.kind in _FOR_A_CLASS else None
+    return run(predictions, with_seed(settings), listed, read_previous(settings))
 
 
 def rendition(results: Results) -> Rendition:
     """The document that `--kind` names. One for a class carries no evidence, which would hold the answers."""
-    return Rendition(results, partial(_compose, results), None if results.settings.kind in _FOR_A_CLASS else _attach)
+
+    def attach(pdf: object, results: Results) -> None:
+        from evalreport.evidence.attaching import attach_evidence
+
+        attach_evidence(pdf, results, made.composition.tables)
+
+    made = Rendition(results, partial(_compose, results), None if results.settings.kind in _FOR_A_CLASS else attach)
+    return made
 
 
 def check_destinations(paths: Sequence[Path], inputs: Collection[Path]) -> None:
@@ -55,12 +62,29 @@ def write_outputs(
     check_destinations(paths, inputs)
     documents = [path for path in paths if path.suffix.lower() in (*WITH_PAGES, BANK)]
     _check_teaching_options(results.settings, documents, bool(export_folder))
-    if results.settings.kind not in _FOR_A_CLASS or not (documents or export_folder):
-        return save_all(rendition(results).files(paths, export_folder), inputs)
-    from evalreport.teaching.files import teaching_files
+    written = save_all(_changes(results, paths, documents, export_folder, on_progress), inputs)
+    return [path for path in written if not path.name.endswith(LEDGER)]
 
-    figures = rendition(results).files([path for path in paths if path not in documents], None)
-    return save_all(chain(teaching_files(results, documents, export_folder, on_progress), figures), inputs)
+
+def _changes(
+    results: Results,
+    paths: Sequence[Path],
+    documents: Sequence[Path],
+    export_folder: Path | None,
+    on_progress: Callable[[int, int], None],
+) -> Iterator[Change]:
+    made = rendition(results)
+    if results.settings.kind in _FOR_A_CLASS and (documents or export_folder):
+        from evalreport.teaching.files import teaching_files
+
+        yield from teaching_files(results, documents, export_folder, on_progress)
+        yield from ((path, made.as_file(path)) for path in paths if path not in documents)
+        return
+    yield from ((path, made.as_file(path)) for path in paths)
+    if export_folder:
+        from evalreport.documents.writers.export import export_to
+
+        yield from export_to(export_folder, results, made.composition)
 
 
 def _check_teaching_options(settings: Settings, documents: Sequence[Path], has_export: bool) -> None:
@@ -95,9 +119,3 @@ def _compose(results: Results, for_screen: bool) -> "Composition":
         taught = course(results)
         return students_copy(taught, taught.variants[0] if taught.is_exam else None, for_screen)
     return compose(results, for_screen=for_screen)
-
-
-def _attach(pdf: object, results: Results) -> None:
-    from evalreport.evidence.attaching import attach_evidence
-
-    attach_evidence(pdf, results)

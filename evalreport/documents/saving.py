@@ -11,9 +11,11 @@ from pathlib import Path
 
 from evalreport.errors import NO_ROOM, InputError, MachineError
 
+Change = tuple[Path, bytes | None]  # None removes the file
+
 
 def check_not_an_input(path: Path, inputs: Collection[Path]) -> None:
-    with _explained(path):
+    with explained(path):
         if path.is_dir():
             raise InputError("output_is_folder", file=str(path))
         exists = _real(path).exists()
@@ -23,17 +25,21 @@ def check_not_an_input(path: Path, inputs: Collection[Path]) -> None:
                 raise InputError("output_is_input", file=str(path))
 
 
-def save_all(files: Iterable[tuple[Path, bytes]], inputs: Collection[Path] = ()) -> list[Path]:
-    """Write every file beside its destination, and only then move them all into place."""
+def save_all(files: Iterable[Change], inputs: Collection[Path] = ()) -> list[Path]:
+    """Write every file beside its destination, and only then move them all into place and remove any."""
     staged: dict[Path, Path] = {}
     streams: dict[Path, bytes] = {}
+    removed: list[Path] = []
     new_folders: list[Path] = []
     try:
         for path, content in files:
             if path in staged:
                 continue
             check_not_an_input(path, inputs)
-            with _explained(path):
+            if content is None:
+                removed.append(path)
+                continue
+            with explained(path):
                 if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
                     streams[path] = content
                     continue
@@ -46,11 +52,15 @@ def save_all(files: Iterable[tuple[Path, bytes]], inputs: Collection[Path] = ())
                 if path.exists():
                     _copy_access(path, draft)
         for path, content in streams.items():
-            with _explained(path):
+            with explained(path):
                 path.write_bytes(content)
         for path, draft in staged.items():
-            with _explained(path):
+            with explained(path):
                 draft.replace(_real(path))
+        for path in removed:
+            with explained(path):
+                if path not in staged and path.is_file():
+                    path.unlink()
         new_folders.clear()
     finally:
         for undo in [draft.unlink for draft in staged.values()] + [folder.rmdir for folder in reversed(new_folders)]:
@@ -77,7 +87,7 @@ def _copy_access(old: Path, new: Path) -> None:
 
 def write_to_standard_output(content: bytes) -> None:
     """A reader that has gone, as `head` does, has what it wanted."""
-    with _explained(Path("stdout")):
+    with explained(Path("stdout")):
         try:
             while content:  # an unbuffered stream may take only a part
                 content = content[sys.stdout.buffer.write(content) :]
@@ -90,7 +100,7 @@ def write_to_standard_output(content: bytes) -> None:
 
 
 @contextlib.contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

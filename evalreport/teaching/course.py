@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from evalreport.errors import InputError
 from evalreport.measures.binary.model import BinaryModel
 from evalreport.measures.binary.tally import Tally, tally
@@ -18,6 +16,7 @@ from evalreport.teaching.lesson.sampling import Pool, pool
 from evalreport.teaching.lesson.thresholds import lesson_thresholds
 from evalreport.teaching.lesson.variants import Variant, variants
 from evalreport.teaching.roster import read_roster
+from evalreport.teaching.seed import draws
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +64,7 @@ class Course:
 
     def precisions(self, variant: Variant | None) -> Averages | None:
         """For the exercise on averages, where the data have more than two classes."""
-        random = np.random.default_rng([self.results.settings.seed, variant.number if variant else 0])
+        random = draws(self.results.settings, variant.number if variant else 0)
         return some_precisions(self.every_class, random) if self.every_class else None
 
     @cached_property

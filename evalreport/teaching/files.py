@@ -9,9 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
+from evalreport.documents.ledger import LEDGER, Ledger
+from evalreport.documents.saving import Change
 from evalreport.documents.templating.compose import Composition
 from evalreport.documents.writers.export import export, to_csv
-from evalreport.documents.writers.rendition import Rendition
+from evalreport.documents.writers.rendition import OFFICE, Rendition
 from evalreport.results.run import Results
 from evalreport.teaching.course import Course, course
 from evalreport.teaching.exam.papers import answers_csv, paper, printed_paper
@@ -28,44 +30,74 @@ _CAN_BE_BOUND = (".pdf", ".html")
 
 def teaching_files(
     results: Results, paths: Sequence[Path], export_folder: Path | None, on_progress: Callable[[int, int], None]
-) -> Iterator[File]:
-    """`paths` are those of documents and question banks. With versions, the exports are each student's cases."""
+) -> Iterator[Change]:
+    """`paths` are those of documents and question banks. Each takes the place of all that it gave last time."""
     taught, answers = course(results), results.settings.answers
     versions: Sequence[Variant | None] = taught.variants or [None]
-    banks = [path for path in paths if path.suffix.lower() == BANK]
-    documents = [path for path in paths if path not in banks]
-    total = len(documents) * (len(taught.variants) + answers * len(_key_parts(taught)))
-    total += len(banks) * len(paper(taught, versions[0]).exercises)
+    banks = sum(path.suffix.lower() == BANK for path in paths)
+    total = (len(paths) - banks) * (len(taught.variants) + answers * len(_key_parts(taught)))
+    total += banks * len(paper(taught, versions[0]).exercises)
     steps = count(1)
 
     def step() -> None:
         gc.collect(1)  # charts and layouts are cycles, which the command would let pile up for dozens of versions
         on_progress(next(steps), total)
 
-    if taught.variants:
-        for path in documents:
+    def files_of(path: Path) -> Iterator[File]:
+        if path.suffix.lower() == BANK:
+            from evalreport.teaching.exam.moodle import question_bank
+
+            yield path, question_bank([paper(taught, version) for version in versions], taught.results, step)
+        elif taught.variants:
             yield from (_class_set if path.suffix.lower() in _CAN_BE_BOUND else _loose_set)(taught, path, step)
-        if export_folder:
-            yield from ((_numbered(export_folder / "cases.csv", v, taught), _cases(v)) for v in taught.variants)
-    else:
-        yield from _one_handout(taught, results, documents, export_folder)
-    for path in banks:
-        from evalreport.teaching.exam.moodle import question_bank
+        else:
+            yield from _one_handout(taught, path)
+        if answers:
+            yield answers_path(path, results), answers_csv(printed_paper(taught, version) for version in versions)
 
-        yield path, question_bank([paper(taught, version) for version in versions], taught.results, step)
-    for path in dict.fromkeys(answers_path(path, results) for path in paths if answers):
-        yield path, answers_csv(printed_paper(taught, version) for version in versions)
-
-
-def _one_handout(taught: Course, results: Results, paths: Sequence[Path], export_folder: Path | None) -> Iterator[File]:
-    copy = Rendition(taught.results, partial(handout, taught, None))
-    key = Rendition(taught.results, partial(handout, taught, None, key=True), questions=copy)
+    # The formats of one exam share their file of answers, and so their ledger.
+    ledgers = {_ledger_path(path): Ledger(_ledger_path(path), paths) for path in paths}
     for path in paths:
-        yield path, copy.as_file(path)
-        if results.settings.answers:
-            yield key_path(path, results), key.as_file(path)
+        for taken in _beside(path, taught):
+            ledgers[_ledger_path(path)].refuse_if_foreign(taken)
+    for path in paths:
+        yield from ledgers[_ledger_path(path)].entered(files_of(path), path.name)
+    for path in paths:
+        yield from ledgers[_ledger_path(path)].left_over(path.name)
+    yield from (ledger.closed() for ledger in ledgers.values())
     if export_folder:
-        yield from ((export_folder / name, content) for name, content in export(results, copy.composition))
+        yield from _exports(taught, results, export_folder)
+
+
+def _ledger_path(path: Path) -> Path:
+    return path.with_name(f".{path.stem}{LEDGER}")
+
+
+def _beside(path: Path, taught: Course) -> Iterator[Path]:
+    """Files that would be taken for part of this build, even if it does not write them."""
+    yield from (key_path(path, taught.results), answers_path(path, taught.results))
+    if taught.has_versions and path.suffix.lower() in OFFICE:
+        yield path
+
+
+def _exports(taught: Course, results: Results, folder: Path) -> Iterator[Change]:
+    """With versions, they are each student's cases."""
+    if taught.variants:
+        files = [(_numbered(folder / "cases.csv", variant, taught), _cases(variant)) for variant in taught.variants]
+    else:
+        files = [(folder / name, content) for name, content in export(results, handout(taught, None, False))]
+    ledger = Ledger(folder / LEDGER)
+    yield from ledger.entered(files, "class")
+    yield from ledger.left_over("class")
+    yield ledger.closed()
+
+
+def _one_handout(taught: Course, path: Path) -> Iterator[File]:
+    copy = Rendition(taught.results, partial(handout, taught, None))
+    yield path, copy.as_file(path)
+    if taught.results.settings.answers:
+        key = Rendition(taught.results, partial(handout, taught, None, key=True), questions=copy)
+        yield key_path(path, taught.results), key.as_file(path)
 
 
 def _class_set(taught: Course, path: Path, step: Callable[[], None]) -> Iterator[File]:

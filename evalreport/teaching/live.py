@@ -15,6 +15,7 @@ from evalreport.teaching.lesson.axis import Axis, Dots, dots
 from evalreport.teaching.lesson.matrix import Matrix, Working, matrix_at
 from evalreport.teaching.lesson.plan import ATTEMPTS, Lesson
 from evalreport.teaching.lesson.sampling import Pool
+from evalreport.teaching.seed import draws
 
 _METRICS = ("accuracy", "precision", "recall", "specificity", "fpr")
 _SENT = ("threshold", "tp", "fn", "fp", "tn")
@@ -40,7 +41,7 @@ class LiveLesson:
 
 def live_lesson(source: Pool, lesson: Lesson, settings: Settings) -> LiveLesson | None:
     """None where the scores leave the line nowhere to go."""
-    random = np.random.default_rng([settings.seed, lesson.worked.total, lesson.worked.flagged])
+    random = draws(settings, lesson.worked.total, lesson.worked.flagged)
     axis, taken = source.axis, (lesson.worked, lesson.counting.matrix)
     for _ in range(ATTEMPTS):
         cases = source.draw(random)

@@ -4,14 +4,24 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
+from evalreport.documents.ledger import LEDGER, Ledger
+from evalreport.documents.saving import Change
 from evalreport.documents.tables import Table
 from evalreport.documents.templating.compose import Composition
 from evalreport.documents.writers.png import png
 from evalreport.findings.statement import Statement
 from evalreport.results.run import Results
 from evalreport.results.tables import Sheet, full_tables, sheet
+
+
+def export_to(folder: Path, results: Results, composition: Composition) -> Iterator[Change]:
+    """Earlier exports under other names stay, since several documents may share a folder."""
+    ledger = Ledger(folder / LEDGER)
+    yield from ledger.entered(((folder / name, content) for name, content in export(results, composition)), "export")
+    yield ledger.closed()
 
 
 def export(results: Results, composition: Composition) -> Iterator[tuple[str, bytes]]:

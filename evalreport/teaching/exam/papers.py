@@ -14,6 +14,7 @@ from evalreport.teaching.exam.questions import Choice, Exercise, Item, Paper
 from evalreport.teaching.lesson.reading import reading
 from evalreport.teaching.lesson.variants import Variant
 from evalreport.teaching.narration import explain
+from evalreport.teaching.seed import draws
 
 
 def paper(course: Course, variant: Variant | None) -> Paper:
@@ -22,7 +23,7 @@ def paper(course: Course, variant: Variant | None) -> Paper:
     exercises = []
     for place, chosen in enumerate(_chosen(course, given), 1):
         # A stream for each exercise, so that its options keep their order whichever others are chosen.
-        random = np.random.default_rng([course.results.settings.seed, number, *chosen.name.encode()])
+        random = draws(course.results.settings, number, *chosen.name.encode())
         exercises.append(Exercise(chosen.name, str(place), chosen.points, PROBLEMS[chosen.name](given, random)))
     return Paper(number, course.student(variant), tuple(exercises))
 

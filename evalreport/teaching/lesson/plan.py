@@ -16,6 +16,7 @@ from evalreport.teaching.lesson.invented import Contest, Story, contest, story
 from evalreport.teaching.lesson.matrix import Matrix, matrix_at
 from evalreport.teaching.lesson.sampling import pool
 from evalreport.teaching.lesson.thresholds import Option, best_options, contrasting, lesson_thresholds
+from evalreport.teaching.seed import draws
 
 MOST_THRESHOLDS = 9  # beside the worked one
 ATTEMPTS = 300  # at a sample that makes good exercises
@@ -85,7 +86,7 @@ def whole_lesson(cases: Tally, worked: float, listed: Sequence[float], settings:
         if not (more := contrasting(cases, choice, [worked, *others], 2, settings)):
             raise InputError("handout.too_few_scores", name=cases.model.name)
         others += more
-    random = np.random.default_rng(settings.seed)
+    random = draws(settings)
     axis = axis_of(cases).reaching([worked, *others])
     own = counting(cases, axis, [worked, *others], settings)
     usable = [own] if own and own.purpose.is_fresh else []

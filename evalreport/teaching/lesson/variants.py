@@ -14,6 +14,7 @@ from evalreport.teaching.lesson.matrix import matrix_at
 from evalreport.teaching.lesson.plan import ATTEMPTS, Lesson, beside, lesson
 from evalreport.teaching.lesson.sampling import Pool, pool
 from evalreport.teaching.lesson.thresholds import contrasting, options
+from evalreport.teaching.seed import draws
 
 _PLAIN_AUC = 0.7
 _VISIBLE = 0.01  # a smaller change may round to the same two decimals
@@ -43,7 +44,7 @@ def variants(whole: Tally, choice: Choice, listed: Sequence[float], count: int, 
     samples: set[object] = set()
     answers: set[object] = set()
     for number in range(1, count + 1):
-        random = np.random.default_rng([settings.seed, number])
+        random = draws(settings, number)
         for attempt in range(ATTEMPTS):
             # Scores with few distinct values have room for only one threshold beside the worked one.
             candidate = _attempt(source, worked, others, 2 if attempt < ATTEMPTS / 2 else 1, random, settings)
