@@ -6,6 +6,7 @@ import pytest
 from evalreport.language.catalog import catalog
 from evalreport.resources import TEMPLATES
 from evalreport.settings import OPTIONS
+from tests.language.spelling import speller
 
 NOUNS = {"case", "positive"}  # always at hand, and used as each language's grammar needs
 
@@ -27,6 +28,21 @@ def test_every_error_that_the_source_raises_has_a_sentence():
     keys = re.findall(r'(?:Input|Machine)Error\(\s*"([\w.]+)"', source)
     assert len(keys) > 20
     assert [key for key in keys if f"error.{key}" not in catalog("en")] == []
+
+
+def test_every_key_is_used():
+    is_spelt = speller([*(TEMPLATES.parent / "evalreport").rglob("*.py"), *TEMPLATES.rglob("*.html")])
+    assert [key for key in catalog("en") if not is_spelt(key)] == []
+
+
+def test_a_key_is_used_only_where_every_piece_of_it_is_written(tmp_path):
+    (source := tmp_path / "a.py").write_text(
+        'key = "claim.leads"\nsay(f"error.{key}")\nInputError("no_rows")\n# "claim.lags"'
+    )
+    (template := tmp_path / "a.html").write_text('{{ t("rule." ~ ("top" if few else "cost")) }} claim.tied')
+    used = ["claim.leads", "error.no_rows", "rule.top", "rule.cost"]
+    dead = ["claim.lags", "claim.tied", "claim.leads_far", "error.no_columns", "rule.youden"]
+    assert list(filter(speller([source, template]), used + dead)) == used
 
 
 @pytest.mark.parametrize("name", OPTIONS)
