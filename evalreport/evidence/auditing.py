@@ -1,5 +1,6 @@
 """A report's files and figures, against the data that the user gives."""
 
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,8 @@ from evalreport.evidence.withholding import like
 from evalreport.findings.statement import Statement, statement
 from evalreport.results.run import Results
 from evalreport.results.serialise import to_dict
+from evalreport.settings import DATA, Settings
+from evalreport.settings.declaration import flag
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ def audit_report(report: OpenedReport, pdf: str, data: Sequence[str]) -> Audit:
         return Audit(
             of_files, [statement("verify.cannot_recompute", cause=Statement(f"error.{error.key}", error.values))]
         )
-    remarks = list(_remarks(report, results, figures))
+    remarks = [*_answers(settings, results.settings), *_remarks(report, results, figures)]
     return Audit(of_files, figures.differences, figures.compared, remarks)
 
 
@@ -72,6 +75,19 @@ def _without(results: Mapping[str, Any], texts: Sequence[str]) -> Mapping[str, A
     if not texts:
         return results
     return {**results, "requirements": [one for one in results["requirements"] if one["text"] not in texts]}
+
+
+def _answers(stored: Settings, taken: Settings) -> Iterator[Statement]:
+    """The report's reading may be the wrong one even where its figures match, so the user is told which it was."""
+    given = stored.stored(DATA)
+    flags = [
+        flag(name) if item is True else f"{flag(name)} {shlex.quote(str(item))}"
+        for name, value in taken.stored(DATA).items()
+        if name != "labels" and value != given.get(name)
+        for item in (value if isinstance(value, list) else [value])
+    ]
+    if flags:
+        yield statement("verify.reading", flags=" ".join(flags))
 
 
 def _remarks(report: OpenedReport, results: Results, figures: FigureComparison) -> Iterator[Statement]:

@@ -97,7 +97,7 @@ def _read(reader: PdfReader) -> OpenedReport:
     looks_now = appearances(catalog, sheets, objects) if has_appearances else None
     return OpenedReport(
         results,
-        as_read,
+        {} if RESULTS in replaced else as_read,
         files,
         attached[SETTINGS],
         replaced,

@@ -71,12 +71,17 @@ def test_a_report_verifies_by_its_counts_and_point_figures_and_says_so(cli, repo
     assert f"version {report.parent.name}, so only its counts and point figures were compared" in outcome.err
 
 
-@pytest.mark.parametrize("name", ["lone_baseline", "two_systems", "unsure_answers"])
+@pytest.mark.parametrize("name", ["lone_baseline", "unsure_answers"])
 @pytest.mark.parametrize("added", ["", "\n"])
 def test_a_misread_file_fails_and_only_its_very_bytes_are_called_intact(cli, name, added):
     data = (FIRST / f"{name}.csv").read_text() + added
     outcome = cli("verify", FIRST / f"{name}.pdf", "p.csv", files={"p.csv": data})
     assert outcome.status == 1 and ("the pages are intact" in outcome.err) == (not added)
+
+
+def test_of_several_readings_the_one_that_matches_is_taken_and_named(cli):
+    outcome = cli("verify", SECOND / "ambiguous_truth.pdf", SECOND / "ambiguous_truth.csv")
+    assert outcome.status == 0 and "--truth label" in outcome.err
 
 
 def test_a_file_that_is_now_asked_about_fails_when_no_reading_gives_its_figures(cli):

@@ -36,9 +36,9 @@ def speller(paths):
 
 
 def _is_telling(pattern):
-    """Two holes with only a dot between them would spell nearly anything."""
+    """Holes with only a dot beside them would spell nearly anything."""
     written = "".join(filter(None, pattern))
-    return any(map(str.isalpha, written)) or (written and pattern.count(HOLE) == 1)
+    return any(map(str.isalpha, written)) or pattern == ("_", HOLE)
 
 
 def _patterns_in(path):
