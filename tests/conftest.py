@@ -2,11 +2,13 @@ import gc
 import json
 import logging
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from evalreport.cli import run
+from evalreport.teaching import seed
 from tests.schema import check_results
 
 settings.register_profile(
@@ -26,6 +28,14 @@ def nothing_is_logged(caplog):
     """WeasyPrint reports bad CSS and missing glyphs only in its log."""
     yield
     assert [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.WARNING] == []
+
+
+@pytest.fixture(autouse=True, scope="session")
+def every_drawn_seed_is_zero():
+    """So that no test of an exam depends on luck."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(seed, "secrets", SimpleNamespace(randbelow=lambda limit: 0))
+        yield
 
 
 @dataclass

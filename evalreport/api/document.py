@@ -2,19 +2,26 @@
 
 import html
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from evalreport.language.translator import worded_errors
 from evalreport.outputs import rendition, write_outputs
 from evalreport.results.run import Results
+from evalreport.teaching.seed import with_seed
 
 
 class Report:
     """A document of an evaluation."""
 
     def __init__(self, results: Results) -> None:
-        self._results = results
+        self._results = replace(results, settings=with_seed(results.settings))
         self._title = results.settings.title or results.translator().translate("document.title")
+
+    @property
+    def seed(self) -> int | None:
+        """The seed that was given or drawn for a handout or an exam. `seed=` repeats it."""
+        return self._results.settings.seed
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write it in the format that the suffix names, and return the path."""

@@ -41,6 +41,8 @@ def build(files: Sequence[str], flags: Mapping[str, Any], terminal: Terminal) ->
     documents = [path for path in written if path.suffix.lower() in FORMATS or path in keys]
     for path in documents:
         terminal.say("terminal.wrote_answers" if path in keys else "terminal.wrote", file=str(path))
+    if settings.seed is None and results.settings.seed is not None and written:
+        terminal.say("terminal.seed", seed=results.settings.seed)
     if export:
         terminal.say("terminal.exported", count=len(written) - len(documents), folder=export)
     if as_json:

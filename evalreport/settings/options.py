@@ -99,7 +99,7 @@ class Settings:
     variants: int | None = option(DOCUMENT, whole(1, MAX_VARIANTS), "number")
     roster: str | None = option(DOCUMENT, text, "file")
     exercises: tuple[ChosenExercise, ...] = option(DOCUMENT, exercise_list, "list", ())
-    seed: int = option(DOCUMENT, whole(0, 2**63), "number", 0)
+    seed: int | None = option(DOCUMENT, whole(0, 2**63), "number")
 
     @property
     def has_costs(self) -> bool:

@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -100,14 +99,6 @@ def test_the_first_page_is_one_page_and_verifies(cli, tmp_path, table):
     )
     (page,) = pdf_pages(tmp_path / "report.pdf")
     assert "No cumple" in page and "menos de 100 positivos" in page and cli("verify", "report.pdf", "p.csv").status == 0
-
-
-def test_the_first_releases_templates_still_compose(cli, tmp_path, table):
-    cli("build", "p.csv", *EVERYTHING.split(), "-o", "old.json", files={"p.csv": table.to_csv(index=False)})
-    options = ["--previous", "old.json", "--forbid", "overfit", "--require", "auc.change@groups>=0"]
-    templates = Path(__file__).parents[1] / "format_1/templates"
-    assert cli("build", "p.csv", *EVERYTHING.split(), *options, "--templates", templates, "-o", "r.html").status == 0
-    assert "Rule out overfitting" in html_text(tmp_path / "r.html")
 
 
 def test_a_failing_grade_keeps_every_heading_from_reassuring():

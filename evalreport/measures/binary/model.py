@@ -120,11 +120,6 @@ class ScoredModel(ModelEvaluation):
     def skill(self) -> Estimate:
         return ranking.gini(self.balanced_accuracy if self.is_labels else self.auc)
 
-    @property
-    def sketch(self) -> PlotData:
-        """The name that templates know."""
-        return self.plot_data
-
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class BinaryModel(ScoredModel):
