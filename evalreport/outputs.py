@@ -1,6 +1,7 @@
 """The files that a run writes, each in the format that its suffix names."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -84,6 +85,8 @@ def _changes(
     if export_folder:
         from evalreport.documents.writers.export import export_to
 
+        if results.settings.kind == "review" and not results.settings.sections:  # what the pages leave out is here
+            made = rendition(replace(results, settings=replace(results.settings, sections=("all",))))
         yield from export_to(export_folder, results, made.composition)
 
 

@@ -8,7 +8,6 @@ from typing import Any
 from evalreport.errors import InputError
 from evalreport.evidence import WITHHELD
 from evalreport.evidence.figure_differences import FigureComparison, compare_figures
-from evalreport.evidence.migration import as_meant
 from evalreport.evidence.opening import OpenedReport
 from evalreport.evidence.own_figures import own_figures
 from evalreport.evidence.previous import on_earlier_slices
@@ -48,7 +47,8 @@ def audit_report(report: OpenedReport, pdf: str, data: Sequence[str]) -> Audit:
             of_files, [statement("verify.cannot_recompute", cause=Statement(f"error.{error.key}", error.values))]
         )
     remarks = [*_answers(settings, results.settings), *_remarks(report, results, figures)]
-    return Audit(of_files, figures.differences, figures.compared, remarks)
+    unchecked = [statement("verify.earlier_slices", requirement=text) for text in _unchecked(report, results)]
+    return Audit(of_files, [*figures.differences, *unchecked], figures.compared, remarks)
 
 
 def _closest(report: OpenedReport, readings: Iterator[Results]) -> tuple[Results, FigureComparison]:
@@ -57,7 +57,7 @@ def _closest(report: OpenedReport, readings: Iterator[Results]) -> tuple[Results
     def compared(results: Results) -> tuple[Results, FigureComparison]:
         unchecked = _unchecked(report, results)
         stored = _without(report.results, unchecked)
-        found = _without(to_dict(as_meant(results, report.version)), unchecked)
+        found = _without(to_dict(results), unchecked)
         return results, compare_figures(stored, like(found, stored))
 
     best = compared(next(readings))
@@ -97,8 +97,6 @@ def _remarks(report: OpenedReport, results: Results, figures: FigureComparison) 
         yield statement("verify.no_digests")
     if results.previous:
         yield statement("verify.previous")
-    for text in _unchecked(report, results):
-        yield statement("verify.earlier_slices", requirement=text)
     if report.has_own_words:
         yield statement("verify.own_words")
     if report.has_own_words and figures.is_whole and not figures.differences:  # other releases had other templates

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from evalreport.errors import InputError, Question
 from evalreport.evidence import FIRST_RELEASE, RESULTS
-from evalreport.evidence.migration import migrated_settings
+from evalreport.evidence.migration import default_thresholds, migrated_settings
 from evalreport.evidence.opening import OpenedReport
 from evalreport.evidence.previous import earlier_from
 from evalreport.findings.statement import Statement, statement
@@ -73,7 +73,8 @@ def recomputations(
     readings, refusals = [replace(settings, labels=labels)], []
     for reading in islice(readings, _MOST_READINGS):  # the list grows with each question
         try:
-            yield run(_read(sources, reading, names, is_from_files=bool(report.files)), reading, earlier=earlier)
+            rows = _read(sources, reading, names, is_from_files=bool(report.files))
+            yield run(rows, reading, default_thresholds(report.version), earlier)
         except InputError as error:
             refusals.append(error)
             if isinstance(error, Question):

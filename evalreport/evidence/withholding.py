@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import TYPE_CHECKING, Any
 
 from evalreport.evidence import WITHHELD
+from evalreport.findings.claim import Figure
 from evalreport.findings.statement import Statement
 from evalreport.measures.statistics.estimate import Estimate
 
@@ -84,7 +85,7 @@ def _held(values: Iterable[object]) -> Iterator[object]:
     for value in values:
         if isinstance(value, Statement):
             yield from _held(value.values.values())
-        elif isinstance(value, Estimate):
+        elif isinstance(value, Estimate | Figure):
             yield value.value
         elif isinstance(value, str | int | float):
             yield value

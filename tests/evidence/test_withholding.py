@@ -115,4 +115,4 @@ def test_the_earlier_slices_go_with_the_present_ones(cli, build, section, is_che
     )
     assert ("ZXward" in json.dumps(evidence("r.pdf"))) == is_checked
     outcome = cli("verify", "r.pdf", "p.csv")
-    assert outcome.status == 0 and ("was not checked again" not in outcome.err) == is_checked
+    assert (outcome.status == 0) == ("was not checked again" not in outcome.err) == is_checked

@@ -190,3 +190,10 @@ def test_an_average_precision_next_to_one_has_an_interval_next_to_one():
     scores[[999, 1000]] = 1000, 999
     figure = evalreport.evaluate(np.arange(2000) >= 1000, scores).models["score"].average_precision
     assert 0.99 < figure.low < figure.value < 1
+
+
+@pytest.mark.parametrize("shift, listed", [(0, [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5]), (4.6, np.arange(1, 10) / 10)])
+def test_with_rare_positives_the_listed_thresholds_lie_where_the_scores_do(shift, listed):
+    truth, scores = simulated(0, 20_000, (1.5,), 0.009)
+    model = evalreport.evaluate(truth, expit(logit(scores["m0"]) + shift)).models["score"]
+    assert [point.threshold for point in model.thresholds] == list(listed)

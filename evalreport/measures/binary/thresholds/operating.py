@@ -12,6 +12,8 @@ from evalreport.predictions import Model
 from evalreport.settings import Rule, Settings
 
 _TENTHS = tuple(tenth / 10 for tenth in range(1, 10))
+_RARE = 0.05
+_SMALL_STEPS = tuple(float(f"{digit}e-{power}") for power in range(4, 0, -1) for digit in (1, 2, 5))
 
 
 @dataclass(frozen=True)
@@ -43,12 +45,25 @@ def listed_thresholds(
     if len({model.is_probability for model in models if not model.is_labels}) > 1:
         ends = (0, 1) if tally.model.is_probability else sorted((tally.scores[0], tally.scores[-1]))
         listed = tuple(threshold for threshold in listed if ends[0] <= threshold <= ends[1])
-    if not listed and defaults:
-        return tuple(defaults(tally, settings))
-    if listed or tally.model.is_probability:
-        return listed or _TENTHS
+    return listed or tuple((defaults or _where_the_decision_is)(tally, settings))
+
+
+def tenths(tally: Tally, settings: Settings) -> tuple[float, ...]:
+    """Of the probability; or, for another score, of the cases."""
+    if tally.model.is_probability:
+        return _TENTHS
     cuts = {top_cut(tally, share, replace(settings, prevalence=None)) for share in _TENTHS}
     return tuple(sorted(tally.threshold(cut, settings.inclusive) for cut in cuts))
+
+
+def _where_the_decision_is(tally: Tally, settings: Settings) -> tuple[float, ...]:
+    """Where positives are rare, sound probabilities are small, and most positives have one under a tenth or two."""
+    rate, model = tally.positives / (tally.positives + tally.negatives), tally.model
+    if not (model.is_probability and 0 < rate < _RARE) or model.lower_is_positive:
+        return tenths(tally, settings)
+    if tally.tp[tally.cut(0.3, settings.inclusive)] > tally.positives / 2:  # as after training with class weights
+        return _TENTHS
+    return tuple(step for step in _SMALL_STEPS if step >= rate / 2)[-len(_TENTHS) :]
 
 
 def choose(tally: Tally, settings: Settings, rows: str = "test") -> Choice:
