@@ -16,7 +16,11 @@ FORMAT = 1
 
 
 def to_json(results: Results) -> str:
-    return json.dumps(to_dict(results), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    return as_json(to_dict(results))
+
+
+def as_json(results: Mapping[str, Any]) -> str:
+    return json.dumps(results, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
 
 
 def to_dict(results: Results) -> dict[str, Any]:

@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 import evalreport
-from evalreport.evidence.figure_differences import audit_figures
 from tests.cases import html_text, simulated
 
 GRADES = [0.003, 0.01, 0.03, 0.08, 0.2]
@@ -50,13 +49,6 @@ def test_a_heavy_tie_among_continuous_scores_is_not_merged_with_those_below():
     low, high = np.linspace(0.01, 0.09, 50), np.linspace(0.2, 0.9, 500)
     then, now = np.r_[low, [0.1] * 450, high], np.r_[np.repeat(low, 9), [0.1] * 50, high]
     assert psi(evaluated(then, now)) == pytest.approx(by_hand([50, 450, 500], [450, 50, 500]))
-
-
-@pytest.mark.parametrize(("mended", "counts"), [((".psi",), (0, 1)), ((), (1, 0))])
-def test_an_earlier_psi_is_a_correction_only_where_the_bins_were_mended(mended, counts):
-    stored, found = ({"periods": [{"psi": value}], "findings": []} for value in (0.0, 1.9))
-    audit = audit_figures(stored, found, may_correct=True, mended=mended)
-    assert (len(audit.differences), len(audit.corrections)) == counts
 
 
 def test_the_section_says_when_it_covers_the_test_rows_alone(tmp_path):

@@ -14,6 +14,7 @@ from evalreport.documents.content.explorer import explorer
 from evalreport.documents.content.sections import section_context
 from evalreport.documents.tables import Table
 from evalreport.documents.templating.environment import environment
+from evalreport.documents.templating.long_labels import with_short_labels
 from evalreport.documents.templating.page import CHART_MARK, ChartRequest, Page
 from evalreport.documents.templating.plotter import Drawing, Plotter
 from evalreport.documents.templating.template_errors import check_self_contained, located_errors
@@ -82,7 +83,7 @@ def compose_template(template: str, own: Mapping[str, Any], results: Results) ->
     if settings.templates:
         check_self_contained(markup, settings.templates)
     return Composition(
-        markup,
+        with_short_labels(markup, results.predictions),
         tuple(replace(request, name=_file_name(request.name)) for request in page.charts),
         tuple(replace(table, name=_file_name(table.name)) for table in page.tables),
         plotter,

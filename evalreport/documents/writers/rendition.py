@@ -1,6 +1,6 @@
 """One document, in the format that a file's suffix names."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -69,10 +69,3 @@ class Rendition:
     def as_file(self, path: Path) -> bytes:
         content: bytes = getattr(self, path.suffix.lower()[1:])()
         return content
-
-    def files(self, paths: Sequence[Path], export_folder: Path | None) -> Iterator[tuple[Path, bytes]]:
-        yield from ((path, self.as_file(path)) for path in paths)
-        if export_folder:
-            from evalreport.documents.writers.export import export
-
-            yield from ((export_folder / name, content) for name, content in export(self._results, self.composition))
