@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from evalreport.findings.checks.models import skill_figure
+from evalreport.findings.checks.rivals import late_lead
 from evalreport.findings.claim import Brief, Claim, Figure, holding
 from evalreport.findings.claims import comparison, decision
 from evalreport.findings.claims.model import NearPerfect
@@ -104,6 +105,8 @@ class _Case:
             yield comparison.SetAside(unfit, len(unfit))
         yield from standing_claims(results.standings, model, [baseline])
         yield from (Brief(reason.claim) for reason in self.reasons[1:])
+        if self.code in ("keep", "undecided"):
+            yield from late_lead(results.measurements, model, baseline, results.settings.level)
         if moved := results.measurements.retuned:
             threshold, saved = moved.point.threshold or 0, PER * (moved.present.difference.value or 0)
             if self.code == "move_threshold":

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from evalreport.errors import InputError
 from evalreport.findings.checks.calibration import CALIBRATED
+from evalreport.findings.checks.data import dropped_unevenly
 from evalreport.findings.checks.gaps import GAPS
 from evalreport.findings.claim import Figure
 from evalreport.findings.claims.decision import Worsened
@@ -100,7 +101,8 @@ class Previous:
                 yield one
         for one in (self._change(model, metric) for metric in ("observed_expected", "slope")):
             is_further = self._is_shown(one, 4) and _distance(one.now) > _distance(one.then)
-            if is_further and _distance(one.now) > _distance(CALIBRATED[1]):
+            is_artefact = dropped_unevenly(self.measured.data)  # losing one class's cases moves the observed rate
+            if is_further and _distance(one.now) > _distance(CALIBRATED[1]) and not is_artefact:
                 yield one
         is_kept = model.threshold is not None and model.threshold == self.matches[name].threshold
         if is_kept or model.all_metrics.get("share_flagged", Estimate(1)).value == 0:

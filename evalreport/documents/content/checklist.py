@@ -64,7 +64,10 @@ def _of_checks(results: Results) -> Iterator[Row]:
     for (topic, column), checks in topics.items():
         checks.sort(key=lambda one: (one.code != "worse_in_group", order.index(one.model)))
         if found := [check for check in checks if check.status == "found"]:
-            yield Row("found", statement(topic, column=column), found[0].claims, found[0].section, tuple(found))
+            said: tuple[Words, ...] = found[0].claims
+            if found[0].code == "weak_segment" and results.settings.prevalence:
+                said += (statement("segments.sample_rates"),)
+            yield Row("found", statement(topic, column=column), said, found[0].section, tuple(found))
         elif line := _without_a_finding(checks, column, results):
             status = results.status(checks[0].section, _models(checks), column) if checks[0].kind else checks[0].status
             status = "untested" if any(check.claims for check in checks) else status
@@ -106,5 +109,13 @@ def _probabilities(results: Results) -> Iterator[Row]:
         claim = overall_claim(results.model(name), check)
         known: dict[type, Status] = {calibration.Calibrated: "clear", calibration.Expects: "untested"}
         status = known.get(type(claim), "found")
+        if status == "clear" and is_off_within(results, name):
+            continue
         if status != "untested" or not results.settings.has_threshold:
             yield Row(status, statement(check.topic), (claim,), check.section, (check,) if check.claims else ())
+
+
+def is_off_within(results: Results, model: str | None) -> bool:
+    """Probabilities that are off in a grade or a group get no reassurance overall."""
+    within = ("grade_underestimated", "group_miscalibrated")
+    return any(check.claims for check in results.checks if check.model == model and check.code in within)

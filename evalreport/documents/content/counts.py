@@ -9,6 +9,7 @@ from typing import Any
 from evalreport.measures.formulas import Cells, Margins
 
 _ROUNDING = Context(400, ROUND_HALF_UP)
+_COARSEST = 0.005  # of the total: the most by which a weighted count is rounded
 _NOISE = 1e-9  # of the total: what is left where two sums of weights should cancel
 
 
@@ -35,9 +36,12 @@ def _roundings(tables: Sequence[Cells], per: int) -> Iterator[list[Counts]]:
             yield [_scaled(cells, total) for cells in tables]
         else:
             step = Decimal(1).scaleb(-digits)
-            yield [
-                Counts(*(Decimal(abs(cell)).quantize(step, context=_ROUNDING) for cell in cells)) for cells in tables
-            ]
+            shown = [Counts(*(Decimal(abs(x)).quantize(step, context=_ROUNDING) for x in cells)) for cells in tables]
+            errors = (
+                abs(x - float(y)) for a, b in zip(tables, shown, strict=True) for x, y in zip(a, b.cells, strict=True)
+            )
+            if max(errors) <= _COARSEST * sum(tables[0]):
+                yield shown
 
 
 def _is_faithful(exact: Sequence[Cells], shown: Sequence[Counts]) -> bool:

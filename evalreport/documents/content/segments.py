@@ -52,8 +52,12 @@ def segment_section(models: Sequence[ModelEvaluation], settings: Settings) -> Se
     rival = next((model for model in models if model.regressions), None)
     return SegmentSection(
         _exhibit(weak[0], settings) if weak else None,
-        tuple(weakness(model, segment, settings) for model in weak[:1] for segment in model.segments[1:]),
-        tuple(_scope(models[0], search, bool(weak), settings)),
+        tuple(
+            weakness(model, one, settings)
+            for model in (weak if settings.sections else weak[:1])
+            for one in model.segments
+        ),
+        tuple(_scope(models[0], search, weak[0].segments[0].kind if weak else None, settings)),
         rival.name if rival else None,
         tuple((in_words(one.conditions, _LISTED), one) for one in (rival.regressions if rival else None) or ()),
     )
@@ -77,7 +81,7 @@ def _row(part: Part, figure: str, *, is_stated: bool) -> Row:
     return Row(label, lines, part.n, expected, observed, part.n * ((part.observed.value or 0) - rate))
 
 
-def _scope(focus: ModelEvaluation, search: Search, is_found: bool, settings: Settings) -> Iterator[Statement]:
+def _scope(focus: ModelEvaluation, search: Search, kind: str | None, settings: Settings) -> Iterator[Statement]:
     total, reach = len(search.columns), search.reach
     if reach is None:
         yield statement("segments.nothing_to_search", columns=search.columns, least=search.least_cases)
@@ -85,13 +89,14 @@ def _scope(focus: ModelEvaluation, search: Search, is_found: bool, settings: Set
     yield statement("segments.searched", count=total, columns=search.columns, least=search.least_cases)
     if search.paired_columns < total:
         yield statement("segments.some_pairs", count=search.paired_columns)
-    if is_found:
-        yield statement("segments.picked" if search.has_scores else "segments.harder")
+    if kind:
+        if kind != "off_elsewhere" or not search.has_scores:  # that one was picked as the best
+            yield statement("segments.picked" if search.has_scores else "segments.harder")
     elif noticed := reach.above or reach.below:
         yield statement("segments.missed", share=reach.share, rate=reach.rate, noticed=noticed)
     else:
         yield statement("segments.missed_any", share=reach.share)
-    if not (is_found or search.counts_errors):
+    if not (kind or search.counts_errors):
         yield statement("segments.honest", model=focus.name)
     if settings.prevalence:
         yield statement("segments.sample_rates")

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from evalreport.documents.content.checklist import REASSURANCES
+from evalreport.documents.content.checklist import REASSURANCES, is_off_within
 from evalreport.findings.checks.calibration import overall_claim
 from evalreport.findings.claim import Brief, Words, holding
+from evalreport.findings.claims.calibration import Calibrated, Expects
 from evalreport.findings.claims.slices import AlsoFound, CannotRuleOut
 from evalreport.findings.faults import FAULTS, Check
 from evalreport.findings.statement import statement
@@ -35,8 +36,9 @@ def _section(name: str, results: Results) -> Told:
     lines = _lines(found, results)
     if name == "calibration" and (own := next(iter(checks), None)) and not found:
         claim = overall_claim(results.model(own.model or ""), own)
-        has_doubt = any(check.claims for check in results.checks if check.section == "grades")
-        heading, lines = (None if has_doubt or not claim.brief_key else Brief(claim)), [claim]
+        if isinstance(claim, Calibrated) and is_off_within(results, own.model):
+            claim = Expects(claim.model, claim.stated, claim.observed)
+        heading, lines = (Brief(claim) if claim.brief_key else None), [claim]
     if name in REASSURANCES and not faults:
         heading = next(iter(holding(results, REASSURANCES[name](results.verdict.ranking, None))), None)
         if untested := tuple(

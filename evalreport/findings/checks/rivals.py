@@ -47,6 +47,18 @@ def matched_figures(measured: Measured, model: str, baseline: str) -> tuple[Figu
     return Figure("share_flagged", old.share_flagged), Figure("recall", own), Figure("recall", old.recall)
 
 
+def late_lead(measured: Measured, model: str, baseline: str, level: float) -> Iterator[claims.WorseLately]:
+    """Where the model in use clearly trails in the latest period."""
+    metric = "auc" if measured.criterion == "brier" else measured.criterion
+    for compared in (one for one in measured.slice_comparisons if (one.model, one.kind) == (model, "periods")):
+        old, new = (_twin(measured.model(name).periods, compared) for name in (baseline, model))
+        gain = side(compared.tests[metric].difference.times(METRICS[metric].direction), level, new.freedom)
+        margin = _DEARER * (old.cost.value or 0) if metric == "cost" else _MATERIAL
+        if gain and new.n >= _FEWEST and exceeds(gain, Side(0), margin, 1) == "found":
+            figures = (Figure(metric, part.all_metrics[metric]) for part in (old, new))
+            yield claims.WorseLately(baseline, model, compared.column, compared.label, *figures)
+
+
 def _losses(
     compared: SliceComparison, measured: Measured, baseline: str, settings: Settings
 ) -> Iterator[tuple[Status, claims.WorseIn]]:
