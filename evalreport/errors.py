@@ -2,7 +2,8 @@
 
 import difflib
 import errno
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -25,6 +26,25 @@ class EvalReportError(Exception):
 
 class InputError(EvalReportError, ValueError):
     """The data or an option cannot be used as given."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One answer to a question."""
+
+    label: str  # the column or the value that it is about
+    values: tuple[str, ...]  # a few of that column's
+    options: Mapping[str, object]  # the settings that give this answer
+
+
+class Question(InputError):
+    """The data can be read in several ways, and only the user knows which. No candidate is a favourite."""
+
+    def __init__(self, key: str, option: str = "", candidates: Iterable[Candidate] = (), /, **values: object) -> None:
+        super().__init__(key, **values)
+        self.option = option
+        self.candidates = tuple(candidates)
+        self.follows: tuple[Candidate, ...] = ()  # answers to an earlier question, where only those lead to this one
 
 
 class MachineError(EvalReportError):

@@ -28,11 +28,10 @@ class InputFile:
 
 @dataclass(frozen=True)
 class Note:
-    """Something that reading inferred, and that the user should hear."""
+    """Something that reading inferred. It may quote cells, so only the terminal shows it."""
 
     code: str  # a key under `[terminal.reading]`
     values: Mapping[str, object] = field(default_factory=dict)
-    is_correction: bool = True  # release 0.1.0 read the same file in another way
 
 
 @dataclass(frozen=True)
@@ -47,11 +46,10 @@ class Gap:
 
 @dataclass(frozen=True)
 class UnknownAnswers:
-    """A model's predicted labels that are no class, each of which counts as an error."""
+    """How many of a model's answers are no class, or are missing. Each counts as an error, and none is kept."""
 
     model: str
     cases: int
-    labels: tuple[str, ...]  # the commonest first; none where all are missing
 
 
 @dataclass(frozen=True)
@@ -87,6 +85,9 @@ class Origin:
     places: tuple[Callable[[Array], dict[str, list[object]]], ...] = ()  # for each model, some rows' lines and ids
     lost_slices: tuple[LostSlice, ...] = ()
     dropped_by_class: tuple[int, ...] = ()  # of those whose true class is known
+    as_read: Mapping[str, object] = field(default_factory=dict)  # the data options that leave nothing to infer
+    cluster_column: str | None = None  # given, or the id that repeats
+    thresholds: Mapping[str, float] = field(default_factory=dict)  # of estimators that decide at one of their own
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +96,7 @@ class Model:
 
     With two classes, `scores` has one number a row: 1 or 0 when the model gives only labels. With more, it has
     a column of probabilities for each class, or, when the model gives only labels, the index of a class.
+    One past the last class stands for no valid answer.
     """
 
     name: str
@@ -103,6 +105,7 @@ class Model:
     lower_is_positive: bool = False
     is_labels: bool = False
     confidence: Floats | None = None  # with more than two classes: the probability that it states for each label
+    is_reversible: bool = False  # nothing in the file says which way its scores run
 
     @cached_property
     def is_probability(self) -> bool:

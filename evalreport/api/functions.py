@@ -9,6 +9,7 @@ from evalreport.api.options import DataOptions, EvaluationOptions, ReportOptions
 from evalreport.errors import InputError
 from evalreport.settings import DATA, DOCUMENT, EVALUATION, Settings
 from evalreport.settings.file import with_config
+from evalreport.settings.thresholds import Rule
 
 if TYPE_CHECKING:
     from evalreport.api.document import Report
@@ -40,9 +41,10 @@ def load(*sources: Source, **options: Unpack[DataOptions]) -> "Predictions":
 
     Options are the data flags of `evalreport build`, with underscores: `truth="y"`, `score=["a", "b"]`.
     """
+    from evalreport.api.questions import naming_arguments
     from evalreport.language.translator import worded_errors
 
-    with worded_errors(options):
+    with worded_errors(options), naming_arguments(options):
         return _read(sources, None, None, options, DATA)[0]
 
 
@@ -57,12 +59,13 @@ def evaluate(
     a path. Options are the data and evaluation flags, and `lang`; one that names a column also takes its values.
     """
     from evalreport.api.evaluation import Evaluation
+    from evalreport.api.questions import naming_arguments
     from evalreport.evidence.previous import read_previous
     from evalreport.language.translator import Translator, worded_errors
     from evalreport.predictions import Predictions
     from evalreport.results.run import run
 
-    with worded_errors(options):
+    with worded_errors(options), naming_arguments(options):
         if X is not None and scores is None:
             raise InputError("input.features_without_models")
         if isinstance(data, Predictions):
@@ -72,6 +75,10 @@ def evaluate(
         else:
             data, settings = _read([data], scores, X, options, DATA, EVALUATION)
         Translator(settings)
+        if not settings.has_costs and all(rule.model for rule in settings.at):
+            ruled = {rule.model for rule in settings.at}
+            own = (Rule("number", at, name) for name, at in data.origin.thresholds.items() if name not in ruled)
+            settings = replace(settings, at=(*settings.at, *own))
         return Evaluation(run(data, settings, earlier=read_previous(settings)))
 
 

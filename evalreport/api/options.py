@@ -67,14 +67,18 @@ class DataOptions(_Options, total=False):
     """The label of the test rows, if it is not a usual one."""
     ignore: Label | Iterable[Label] | None
     """True labels whose rows are left out, such as `-100`."""
+    map: Texts | Mapping[Any, Label] | None
+    """The true class that each predicted label stands for: `{-1: 1, 1: 0}`."""
+    letter_case: Literal["keep", "merge"] | None
+    """Whether labels that differ only in case, such as `c` and `C`, are two classes or one."""
     missing: Literal["drop", "wrong"] | None
-    """A missing predicted label drops the case for every model (the default), or is an error of that model."""
+    """A case without a prediction is dropped for every model; or a missing label is an error of that model."""
     count: Column | None
     """The column with how many cases each row stands for."""
     weight: Column | None
     """The column of sampling weights."""
     cluster: Column | None
-    """The column that marks rows which belong together, such as one patient's."""
+    """The column of rows that belong together, such as one patient's. Default: an id that repeats; or `"none"`."""
     encoding: str | None
     """A text file's encoding, such as `cp1252`. Default: UTF-8."""
     separator: str | None

@@ -2,7 +2,7 @@
 
 from textwrap import fill
 
-from evalreport.cli.reading import inferences
+from evalreport.cli.reading import corrections, inferences
 from evalreport.cli.terminal import Terminal
 from evalreport.documents.content.overview import overview
 from evalreport.findings.narrative.checked_headings import untested
@@ -21,12 +21,14 @@ def give_account(results: Results, terminal: Terminal) -> None:
     terminal.show(t("terminal.read", count=data.n, column=data.truth_column, columns=columns))
     if split:
         terminal.show(t("terminal.split", column=split.column, label=split.labels[split.test]))
-    for inferred in inferences(results.predictions):
+    for inferred in inferences(results):
         terminal.show(t(inferred))
-    if data.dropped:
-        terminal.show(t("terminal.dropped", count=data.dropped))
-    for name in ("count", "weight", "cluster"):
-        if column := getattr(results.settings, name):
+    ignored = [note.values["count"] for note in data.origin.notes if note.code == "ignored"]
+    if data.dropped and [data.dropped] != ignored:
+        terminal.show(t("terminal.dropped_in_all" if ignored else "terminal.dropped", count=data.dropped))
+    design = {"count": results.settings.count, "weight": results.settings.weight, "cluster": data.origin.cluster_column}
+    for name, column in design.items():
+        if column:
             terminal.show(t(f"terminal.design.{name}", column=column, size=data.effective_size, clusters=data.clusters))
     if isinstance(data, BinaryData):
         key = "terminal.positive" + "_weighted" * bool(data.effective_size)
@@ -50,6 +52,8 @@ def give_account(results: Results, terminal: Terminal) -> None:
         terminal.show(t("terminal.finding", message=t(caution)))
     if unknown := untested(results.checks):
         terminal.show(t("data.untested", checks=list(map(t, unknown))))
+    for correction in corrections(results):
+        terminal.show(t(correction))
     codes = [*(found.code for found in results.findings), *["top_tenth"] * results.basis.is_top_tenth]
     for key in dict.fromkeys(f"advice.{code}" for code in codes):
         if translator.has(key):

@@ -43,12 +43,20 @@ def application(terminal: Terminal) -> typer.Typer:
         json: bool = typer.Option(False, "--json"),
         export: str | None = typer.Option(None, "--export", metavar="folder"),
         config: str | None = typer.Option(None, "--config", metavar="file"),
+        no_input: bool = typer.Option(False, "--no-input"),
         **options: Any,
     ) -> int:
         with _drawing_elsewhere(output or ([] if json else [".pdf"])):
             from evalreport.cli.build import build
 
-            flags = {"output": output, "json": json, "export": export, "config": config, **options}
+            flags = {
+                "output": output,
+                "json": json,
+                "export": export,
+                "config": config,
+                "no_input": no_input,
+                **options,
+            }
             return build(_expanded(files or []), flags, terminal)
 
     @command

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 from evalreport.documents.warning import DocumentWarning
-from evalreport.errors import EvalReportError
+from evalreport.errors import EvalReportError, Question
 from evalreport.language.catalog import catalog
 from evalreport.settings.options import WORDING
 from evalreport.settings.values import language_tag
@@ -70,9 +70,11 @@ class Terminal:
         _write(printable(text) + "\n")
 
     def refuse(self, error: EvalReportError) -> None:
+        from evalreport.api.questions import whole_message
         from evalreport.language.translator import explain
 
-        self.say("terminal.error", message=explain(error, self.wording))
+        message = whole_message(error, self.wording) if isinstance(error, Question) else explain(error, self.wording)
+        self.say("terminal.error", message=message)
 
     def fits(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
         """Whether a table would keep each row on a line, if its headings wrapped."""

@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from evalreport.findings.statement import Finding, Statement, finding, statement
 from evalreport.findings.validation.outcome import unmeasured
 from evalreport.measures.data import BinaryData, DataSummary
+from evalreport.measures.model import ModelEvaluation
+from evalreport.measures.renumbering import renumberings
+from evalreport.measures.task import Measurements
 from evalreport.predictions import Gap
 
 _FEWEST_DROPPED, _UNLIKE = 10, 0.1
@@ -60,15 +63,12 @@ def repeated_ids(data: DataSummary) -> Finding | None:
 def unknown_answers(data: DataSummary) -> Iterator[Finding]:
     for said in data.origin.unknown_answers:
         counted = statement("finding.counted_binary" if isinstance(data, BinaryData) else "finding.counted_multiclass")
-        wording = "" if said.labels else "missing"
-        yield finding(
-            "unknown_answers",
-            said.model,
-            wording=wording,
-            count=said.cases,
-            labels=[label[:40] for label in said.labels[:3]],
-            counted=counted,
-        )
+        yield finding("unknown_answers", said.model, count=said.cases, counted=counted)
+
+
+def labels_permuted(measured: Measurements[ModelEvaluation]) -> Iterator[Finding]:
+    for model, found in renumberings(measured).items():
+        yield finding("labels_permuted", model, accuracy=found.accuracy)
 
 
 def _gap(gap: Gap) -> Statement:

@@ -1,4 +1,4 @@
-"""Class labels, and which of them is the positive one."""
+"""Class labels: which spellings are one label, and which labels mean yes or no."""
 
 import re
 import unicodedata
@@ -7,12 +7,8 @@ from collections.abc import Collection, Mapping
 from decimal import Decimal
 from functools import lru_cache
 
-from evalreport.errors import InputError
-from evalreport.inputs import names
 from evalreport.inputs.cells import MISSING
-from evalreport.inputs.levels import Levels, Spelling, levels_of, natural_order, untyped
-from evalreport.inputs.table import Table, plain_numbers
-from evalreport.predictions import MAX_CLASSES
+from evalreport.inputs.levels import Levels, Spelling, natural_order, untyped
 
 Classes = Mapping[str, str]  # the label to show for each canonical one
 
@@ -21,7 +17,11 @@ _NEGATIVE = {"0", "-1", "false", "no", "negative", "negativo", "negativa", "fals
 _LETTERS = {"t": "true", "f": "false"}  # PostgreSQL's. Only as a pair: `f` alone is a sex, a grade or a model
 _NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d{0,30})?|\.\d{1,30})(e[+-]?\d{1,2})?", re.A)
 _NUMBERED = re.compile(r"\d+:(?=.)")  # Weka's `2:yes`
-_QUOTED = re.compile(r"'(.+)'")  # Weka's `'bad risk'`
+_QUOTED = re.compile(r"""'(.+)'|\[+['"]([^'"]+)['"]\]+""")  # Weka's `'bad risk'`, or an answer in a list of one
+_PLACEHOLDER = re.compile(r"-100|-9{2,4}|unlabell?ed|sin etiquetar?")
+_NO_CLASS = re.compile(
+    r"-\d+|0\.5|\?|unsure|uncertain|unknown|undetermined|abstain|invalid|error|refused|pending|desconocid[oa]|no sé"
+)
 _DIGITS = re.compile(r"(\d+)(?:[.,]0*|([.,]\d+))?", re.A)
 _AS_NUMBER = {"true": "1", "verdadero": "1", "false": "0", "falso": "0"}
 
@@ -43,59 +43,49 @@ def is_fraction(key: str) -> bool:
     return is_number(key) and "." in key
 
 
-def read_labels(
-    table: Table, column: str, limit: int = MAX_CLASSES, classes: Collection[str] | None = None
-) -> Levels | None:
-    """None when the column has more than `limit` labels. Predicted labels are spelt as the truth's `classes` are."""
-    written = levels_of(table.fetch(column), limit)
-    if written is None:
-        return None
-    texts = [text for text in written.shown.values() if text.casefold() not in MISSING]
+def is_placeholder(key: str) -> bool:
+    """Whether it marks a row that nobody labelled, and is never a class."""
+    return bool(_PLACEHOLDER.fullmatch(key))
+
+
+def is_no_class(key: str) -> bool:
+    """Whether it usually stands for no answer."""
+    return is_placeholder(key) or bool(_NO_CLASS.fullmatch(key))
+
+
+def as_labels(
+    written: Levels, classes: Collection[str] | None = None, *, keeps_case: bool = False, keeps_na: bool = False
+) -> Levels:
+    """Predicted labels are spelt as the truth's `classes` are."""
+    texts = [text for text in written.shown.values() if text.casefold() not in MISSING or (keeps_na and text == "NA")]
     is_numbered = all(_NUMBERED.match(_unquoted(text)) for text in texts)
     plain = {text: _unquoted(text).partition(":")[2] if is_numbered else text for text in texts}
     bare = {text: _unquoted(label) for text, label in plain.items() if not (is_numbered and label == "?")}
     keys = _keys(bare.values(), classes)
-    if any(text not in bare or canonical(plain[text]) != keys[bare[text]] for text in texts):
-        table.note("spellings", column=column)
     others = set(keys.values()) - {"none"}
     is_none_missing = len(others) == 2 and others <= {"0", "1", "-1", "true", "false"}
 
     def spell(text: str) -> Spelling | None:
         if text not in bare or (is_none_missing and text.casefold() == "none"):
             return None
-        key = keys[bare[text]]
-        return key, key if is_number(key) else bare[text] if canonical(bare[text]) == key else untyped(bare[text])
+        if is_number(key := keys[bare[text]]):
+            return key, key
+        shown = bare[text] if canonical(bare[text]) == key else untyped(bare[text])
+        return shown if keeps_case else key, shown
 
-    labels = written.renamed(spell)
-    return labels if len(labels.shown) <= limit else None
-
-
-def few_labels(table: Table, column: str, limit: int) -> Collection[str]:
-    """A column's labels; none when it has too many, or is a measurement."""
-    if (values := plain_numbers(table.head[column])) is not None:
-        seen = set(values.tolist())
-        if len(seen) > limit or (any(value % 1 for value in seen) and seen != {0, 0.5, 1}):
-            return ()
-        if table.height == table.head.height and seen <= {0, 1}:  # each of a wide table's many flags
-            return [f"{value:.0f}" for value in seen]
-    elif (first := levels_of(table.head[column], limit)) is None or any(
-        is_fraction(canonical(text)) for text in first.shown.values()
-    ):
-        return ()
-    labels = read_labels(table, column, limit)
-    return () if labels is None else labels.shown
+    return written.renamed(spell)
 
 
 def stray_labels(keys: Collection[str]) -> list[str]:
     """The one or two labels without which these would plainly be two classes."""
-    rest = [key for key in keys if not names.is_no_class(key)]
+    rest = [key for key in keys if not is_no_class(key)]
     pairs = ([yes, no] for yes in keys if yes in _POSITIVE for no in sorted(keys, reverse=True) if no in _NEGATIVE)
     pair = rest if len(rest) == 2 else next(pairs, [])
     return [key for key in keys if key not in pair] if pair and len(keys) <= 4 else []
 
 
 def _unquoted(text: str) -> str:
-    return match[1] if (match := _QUOTED.fullmatch(text)) else text
+    return match[1] or match[2] if (match := _QUOTED.fullmatch(text)) else text
 
 
 def _as_code(label: str) -> str:
@@ -137,26 +127,18 @@ def class_of(text: str, classes: Collection[str]) -> str | None:
     if text in classes:
         return text
     key = canonical(text)
-    if key in classes:
-        return key
+    for spelt in (key, _NUMBERED.sub("", key, count=1)):
+        if spelt in classes:
+            return spelt
     if len(classes) > 2 or not is_yes_or_no(classes) or not is_yes_or_no([key]):
         return None
     side = _POSITIVE if key in _POSITIVE else _NEGATIVE
     return next((known for known, word in spelt_out(classes).items() if word in side), key)
 
 
-def positive_class(classes: Classes, asked: str | None, named: Collection[str | None], file: str) -> str:
-    """Never by alphabet, frequency or the better AUC. `named` has the class that each score is named for."""
-    shown = natural_labels(classes)
-    if asked is not None:
-        if wanted := class_of(asked, classes) or class_of(_NUMBERED.sub("", asked, count=1), classes):
-            return wanted
-        raise InputError("input.unknown_positive", file=file, value=asked, labels=shown)
-    if is_yes_or_no(classes):
-        return class_of("1", classes) or "1"
-    if len(set(named)) == 1 and (only := next(iter(named))):
-        return only
-    raise InputError("input.ambiguous_positive", file=file, labels=shown)
+def synonyms(key: str, classes: Collection[str]) -> list[str]:
+    """The keys that name a class, its own first."""
+    return [key, *(word for word in sorted(_POSITIVE | _NEGATIVE) if word != key and class_of(word, classes) == key)]
 
 
 def natural_labels(classes: Classes) -> list[str]:

@@ -25,9 +25,14 @@ class Levels:
         positions = {key: position for position, key in enumerate(keys)}
         return _mapped(self.codes, [positions.get(key, -1) for key in self.shown])
 
+    def counts(self) -> Array:
+        return np.bincount(self.codes[self.codes >= 0], minlength=len(self.shown))
+
     def renamed(self, spell: Callable[[str], Spelling | None]) -> Self:
+        return self.spelt([spell(text) for text in self.shown.values()])
+
+    def spelt(self, spellings: Sequence[Spelling | None]) -> Self:
         """Values that get one key become one level, and those that get none become missing."""
-        spellings = [spell(text) for text in self.shown.values()]
         shown = dict(sorted(filter(None, spellings), reverse=True))
         positions = {key: position for position, key in enumerate(shown)}
         return type(self)(shown, _mapped(self.codes, [positions[s[0]] if s else -1 for s in spellings]))
@@ -41,6 +46,13 @@ def levels_of(cells: pl.Series, limit: int) -> Levels | None:
     if cells.head(100 * most).n_unique() > most or len(values := cells.unique().drop_nulls().sort()) > most:
         return None
     return Levels({str(position): text for position, text in enumerate(as_texts(values))}, distinct(cells, values))
+
+
+def are_one_to_one(ours: Array, theirs: Array) -> bool:
+    """Whether two columns of codes say the same in other words, wherever both say something."""
+    rows = (ours >= 0) & (theirs >= 0)
+    pairs = np.unique(ours[rows].astype(np.int64) << 32 | theirs[rows])
+    return 0 < len(pairs) == len(np.unique(pairs >> 32)) == len(np.unique(pairs & 0xFFFFFFFF))
 
 
 def untyped(text: str) -> str:

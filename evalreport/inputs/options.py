@@ -1,5 +1,7 @@
 """The columns that the options name."""
 
+from collections.abc import Callable
+
 from evalreport.settings import Settings
 
 
@@ -12,3 +14,13 @@ def label_columns(settings: Settings) -> list[str]:
 def named_columns(settings: Settings) -> list[str]:
     single = (settings.truth, settings.count, settings.weight)
     return [*filter(None, single), *label_columns(settings), *settings.score, *settings.confidence]
+
+
+def group_terms(written: str, is_column: Callable[[str], object]) -> list[tuple[str, str | None]]:
+    """Each column, with its bands if it has any. A column with that very name wins."""
+    if is_column(written):
+        return [(written, None)]
+    if "*" in written:
+        return [term for part in written.split("*") for term in group_terms(part.strip(), is_column)]
+    column, colon, bands = written.rpartition(":")
+    return [(column.strip(), bands.strip()) if colon else (written, None)]

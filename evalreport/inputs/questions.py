@@ -1,61 +1,37 @@
-"""One message for all that the user must settle, and the cause rather than its symptoms."""
+"""One message for all that the user must settle."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
 
-from evalreport.errors import InputError
+from evalreport.errors import Candidate, InputError, Question
+from evalreport.settings import Settings
 
-_ABOUT_CLASSES = (
-    "ambiguous_positive",
-    "confidence_scale",
-    "stray_labels",
-    "one_score_many_classes",
-    "maybe_confidence",
-    "unnamed_classes",
-)
-_ABOUT_COLUMNS = ("which_scores", "which_labels", "no_scores", "no_test", "repeated_cases", "repeated_cases_grid")
+_MOST_FOLLOWED = 20  # of a question's candidates
 
 
-@dataclass
-class Questions:
-    """Reading goes on past a question, to find the others."""
-
-    open: list[InputError] = field(default_factory=list)
-    is_truth_known: bool = True  # if not, a question about its classes may be about the wrong column
-
-    @contextmanager
-    def deferred(self) -> Iterator[None]:
+def later_questions(
+    read: Callable[[Settings], object], settings: Settings, question: Question, tries: Iterator[int]
+) -> list[InputError]:
+    """What would be asked next, found by trying the answers while there are `tries`; or the fault that all meet."""
+    found: dict[str, tuple[InputError, list[Candidate]]] = {}
+    beyond: dict[str, list[InputError]] = {}
+    tried = 0
+    for candidate, _ in zip(question.candidates[:_MOST_FOLLOWED], tries, strict=False):
+        tried += 1
         try:
-            yield
+            read(answered := settings.updated(candidate.options))
         except InputError as error:
-            kind = error.key.removeprefix("input.")
-            if kind in _ABOUT_COLUMNS or (kind in _ABOUT_CLASSES and self.is_truth_known):
-                self.open += [error, *(other for other in error.others if isinstance(other, InputError))]
-            elif not self.open:
-                raise
-
-    def has(self, key: str) -> bool:
-        return any(question.key == key for question in self.open)
-
-    def ask(self) -> None:
-        if self.open:
-            raise together(self.open)
-
-
-@contextmanager
-def asking() -> Iterator[Questions]:
-    """A fault that is met while a question is open may only follow from it, so the question is asked instead."""
-    questions = Questions()
-    try:
-        yield questions
-    except InputError:
-        if not questions.open:
-            raise
-    questions.ask()
+            if isinstance(error, Question) and _identity(error) not in beyond:
+                beyond[_identity(error)] = later_questions(read, answered, error, tries)
+            for one in (error, *beyond.get(_identity(error), ())):
+                found.setdefault(_identity(one), (one, []))[1].append(candidate)
+    later = [one for one, causes in found.values() if len(causes) == tried]
+    for one, causes in found.values():
+        # One that depends on two answers is left for later: it would bury the rest.
+        if len(causes) < tried and isinstance(one, Question) and not one.follows:
+            one.follows = tuple(causes)
+            later.append(one)
+    return later
 
 
-def together(errors: Sequence[InputError]) -> InputError:
-    first, *others = errors
-    first.others = [*others]
-    return first
+def _identity(error: InputError) -> str:
+    return repr((error.key, error.candidates if isinstance(error, Question) else error.values))

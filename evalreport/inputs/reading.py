@@ -8,14 +8,21 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from evalreport.errors import InputError, MachineError
+from evalreport.errors import InputError, MachineError, Question
+from evalreport.inputs.columns.profile import Profile
+from evalreport.inputs.columns.settle import settle
 from evalreport.inputs.dataset.assemble import assemble
+from evalreport.inputs.dataset.totals import refuse_totals
 from evalreport.inputs.formats.files import file_table, listed_parts_table
 from evalreport.inputs.formats.folders import are_parts
 from evalreport.inputs.formats.frames import frame_table, refuse_reordered
+from evalreport.inputs.questions import later_questions
 from evalreport.inputs.table import Table
 from evalreport.predictions import MAX_MODELS, Predictions
-from evalreport.settings import Settings
+from evalreport.settings import DATA, Settings
+
+_CELLS_TO_TRY = 5_000_000  # that may be read again, to find the questions that follow one
+_FEWEST_TRIES, _MOST_TRIES = 3, 100
 
 
 @cache
@@ -44,8 +51,28 @@ def read(sources: Sequence[Any], settings: Settings) -> Predictions:
     labels = None if settings.labels is None else _open(settings.labels, "labels", "labels", settings)
     if not settings.id:
         refuse_reordered([*zip((table.name for table in tables), sources, strict=False), ("labels", settings.labels)])
-    predictions = assemble(tables, labels, settings)
+    predictions = _read_or_ask(tables, labels, settings)
     return predictions if len(paths) == len(sources) else _with_own_scores(predictions)
+
+
+def _read_or_ask(tables: Sequence[Table], labels: Table | None, settings: Settings) -> Predictions:
+    profiles, of_labels = [*map(Profile, tables)], Profile(labels) if labels else None
+
+    def attempt(answered: Settings) -> Predictions:
+        return assemble(*settle(profiles, of_labels, answered))
+
+    try:
+        predictions = attempt(settings)
+    except InputError as error:
+        for table in [*tables, labels] if labels else tables:
+            refuse_totals(table, None, is_thorough=True)
+        if isinstance(error, Question):
+            tries = _CELLS_TO_TRY // sum(table.height + 100 * len(table.columns) for table in tables)
+            error.others = [
+                *later_questions(attempt, settings, error, iter(range(min(_FEWEST_TRIES + tries, _MOST_TRIES))))
+            ]
+        raise
+    return replace(predictions, origin=replace(predictions.origin, options=settings.stored(DATA)))
 
 
 def _with_own_scores(predictions: Predictions) -> Predictions:

@@ -13,6 +13,7 @@ from evalreport.inputs.cells import as_numbers, is_missing_number, is_opaque
 from evalreport.predictions import Array, Flags, InputFile, Note
 
 HEAD_ROWS = 1000
+_TAKE_LISTS = ("--score", "--truth")  # of a number for each class
 _LARGEST = 1e300  # the span of an axis, with its margins, must still be a float
 
 
@@ -40,8 +41,8 @@ class Table:
     def columns(self) -> list[str]:
         return self.head.columns
 
-    def note(self, code: str, *, is_correction: bool = True, **values: object) -> None:
-        if (note := Note(code, values, is_correction)) not in self.notes:
+    def note(self, code: str, **values: object) -> None:
+        if (note := Note(code, values)) not in self.notes:
             self.notes.append(note)
 
     def find(self, wanted: str) -> str | None:
@@ -57,7 +58,7 @@ class Table:
             raise InputError(key, file=self.name, flag=flag, column=wanted, nearest=match, columns=self.columns)
         if found in self.repeated:
             raise InputError("input.repeated_header", file=self.name, column=found)
-        if flag != "--score" and is_opaque(self.head[found]):
+        if flag not in _TAKE_LISTS and is_opaque(self.head[found]):
             raise InputError("input.not_values", file=self.name, column=found, flag=flag)
         if found in self.recast:
             self.note("bytes", column=found)

@@ -22,6 +22,7 @@ from evalreport.settings.values import (
     names,
     noun_forms,
     pdf_variant,
+    renaming,
     separator,
     source,
     switch,
@@ -30,6 +31,7 @@ from evalreport.settings.values import (
 )
 
 MAX_VARIANTS = 500
+NO_CLUSTER = "none"
 WORDING = ("lang", "templates")  # they word errors too, so every stage takes them
 
 
@@ -56,6 +58,8 @@ class Settings:
     validation: str | None = option(DATA, text, "label")
     test: str | None = option(DATA, text, "label")
     ignore: tuple[str, ...] = option(DATA, text, "label", repeats=True)
+    map: tuple[str, ...] = option(DATA, renaming, "renaming", repeats=True)
+    letter_case: str | None = option(DATA, choice("keep", "merge"), "rule")
     missing: str | None = option(DATA, choice("drop", "wrong"), "rule")
     count: str | None = option(DATA, text, "column")
     weight: str | None = option(DATA, text, "column")

@@ -104,6 +104,18 @@ def noun_forms(value: object) -> str:
     return "/".join(forms)
 
 
+def renaming(value: object) -> str:
+    if not all(renamed_labels(written := text(value))):
+        raise InputError("not_a_renaming", value=written)
+    return written
+
+
+def renamed_labels(written: str) -> tuple[str, str]:
+    """The two sides of `FROM=TO`. A label may hold the sign too, as `<=50K` does."""
+    old, *new = re.split(r"(?<![<>])=", written, maxsplit=1)
+    return old.strip(), "".join(new).strip()
+
+
 def source(value: object) -> object:
     return text(value) if isinstance(value, str | os.PathLike) else value
 

@@ -1,6 +1,8 @@
 import pytest
 
 import evalreport
+from evalreport.api.questions import whole_message
+from evalreport.errors import Question
 
 
 @pytest.fixture
@@ -19,10 +21,22 @@ def load(tmp_path, monkeypatch):
 
 @pytest.fixture
 def refusal(load):
+    """The message, as the command line words it."""
+
     def message(*texts, **options):
         with pytest.raises(ValueError) as caught:
             load(*texts, **options)
         assert isinstance(caught.value, evalreport.errors.InputError)
-        return str(caught.value)
+        return whole_message(caught.value, options) if isinstance(caught.value, Question) else str(caught.value)
 
     return message
+
+
+@pytest.fixture
+def question(load):
+    def asked(*texts, **options):
+        with pytest.raises(Question) as caught:
+            load(*texts, **options)
+        return caught.value
+
+    return asked

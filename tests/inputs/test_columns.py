@@ -82,14 +82,9 @@ def test_models_keep_their_names_and_order(load, layout, names):
 @pytest.mark.parametrize(
     "layout, words",
     [
-        ("y:y, age:age, income:share, mine:p", "are mine, income, or age"),
-        ("y:y, age:age, credit_score:age, y_pred:guess", "are credit_score, age, or y_pred"),
-        ("y:y, svm:age, forest:p, pet:pets", "are svm or forest"),
-        ("left:y, smoker:guess, score:p", "are left or smoker"),
         ("label:y, target:guess, score:p", "--truth"),
-        ("bought:y, Label:guess, Score:sure", "are bought or Label"),
-        ("y:rank, p0:q, p1:p", "“2”"),
-        ("y:pet, p0:q, p1:p", "sum to 1"),
+        ("y:rank, p0:q, p1:p", "--map 0=1 --map 1=2"),
+        ("y:pet, p0:q, p1:p", "--map 0=dog --map 1=cat"),
         ("y:word, probability:vector", "0 to 1"),
         ("y:pet, prob_not_cat:q", "--positive"),
         (
@@ -106,6 +101,21 @@ def test_models_keep_their_names_and_order(load, layout, names):
 )
 def test_what_is_not_certain_is_refused_with_its_fix(refusal, layout, words):
     assert words in refusal(table(layout))
+
+
+@pytest.mark.parametrize(
+    "layout, option, labels",
+    [
+        ("y:y, age:age, income:share, mine:p", "score", ["age", "income", "mine"]),
+        ("y:y, age:age, credit_score:age, y_pred:guess", "score", ["age", "credit_score", "y_pred"]),
+        ("y:y, svm:age, forest:p, pet:pets", "score", ["svm", "forest"]),
+        ("smoker:guess, left:y, score:p", "truth", ["smoker", "left"]),
+        ("bought:y, Label:guess, Score:sure", "truth", ["bought", "Label"]),
+    ],
+)
+def test_candidates_come_in_the_files_order(question, layout, option, labels):
+    asked = question(table(layout))
+    assert (asked.option, [candidate.label for candidate in asked.candidates]) == (option, labels)
 
 
 def test_predicted_labels_alone_are_a_model_in_any_spelling_of_yes(load):

@@ -22,7 +22,8 @@ def test_an_unknown_answer_is_an_error_and_a_missing_one_names_its_model(cli):
     results, found, said = build(cli, ANSWERS)
     assert [*map(cells, results["models"])] == [[1, 1, 1, 2], [2, 0, 0, 3]]
     assert found["rows_dropped"]["model"] == found["unknown_answers"]["model"] == "pred_a"
-    assert "--missing wrong" in said and "2 answers that are no class, such as “unsure”" in said
+    assert "--missing wrong" in said and "“unsure”" in said and "unsure" not in str(results)
+    assert "no valid answer for 2 cases" in found["unknown_answers"]["message"]
 
 
 def test_a_missing_answer_may_count_as_wrong(cli):

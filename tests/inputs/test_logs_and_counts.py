@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.inputs.test_messages import COIN, FLAG, IDS, NOISE, SURE, P, Y, csv, suggested, words
+from tests.inputs.test_messages import COIN, FLAG, IDS, NOISE, SURE, P, Y, csv, following, words
 
 THREE = IDS % 3
 GUESS = np.where(NOISE < 0.8, THREE, (THREE + 1) % 3)
@@ -47,7 +47,7 @@ def test_flags_called_score_are_otherwise_the_prediction(load, other):
 )
 def test_a_table_of_counts_is_not_read_as_four_cases(cli, text):
     first = cli("build", "p.csv", "--json", files={"p.csv": text})
-    results = cli("build", "p.csv", "--json", *suggested(first.err, {})).json
+    results = cli("build", "p.csv", "--json", *following(first.err, "--count")).json
     assert (first.status, results["data"]["n"], accuracy(results)) == (2, 100, 0.75)
 
 
@@ -66,10 +66,10 @@ def test_the_threshold_of_the_files_own_decisions_is_offered(load, scores):
     assert offered(0.5) == []
 
 
-def test_probabilities_that_name_no_class_are_not_left_out_in_silence(load):
-    shares = {f"prob_{n}": np.where(n == GUESS, 0.8, 0.1) for n in range(3)}
-    read = load(csv({"y": words(THREE, *PETS), "pred": words(GUESS, *PETS), **shares}))
-    assert [note.values["columns"] for note in read.origin.notes if note.code == "unnamed_classes"] == [[*shares]]
+def test_probabilities_that_name_no_class_are_known_by_the_models_labels(load):
+    shares = {f"prob_{n}": np.where(n == (GUESS + 1) % 3, 0.8, 0.1) for n in range(3)}
+    (model,) = load(csv({"y": words(THREE, *PETS), "pred": words(GUESS, *PETS), **shares})).models
+    assert model.scores.argmax(axis=1).tolist() == GUESS.tolist()
 
 
 def test_named_probabilities_stand_in_for_a_vector(load):
@@ -81,18 +81,11 @@ def test_named_probabilities_stand_in_for_a_vector(load):
 @pytest.mark.parametrize(
     "columns, advice",
     [
-        ({"file": IDS + 7, "gt": Y, "label": FLAG, "conf": SURE}, "add: --predicted label --confidence conf"),
-        ({"y": THREE, "pred_label": words(GUESS, *PETS), "pred_score": SURE}, "Write both columns with the same"),
-        ({"y": THREE, "top": GUESS, "top_prob": NOISE, "next_prob": P}, "if top holds a model’s predicted labels"),
-        ({**{f"is_{n}": (n == THREE).astype(int) for n in range(3)}, "pred": GUESS}, "write it in one column"),
+        ({"file": IDS + 7, "gt": Y, "label": FLAG, "sure": SURE}, "--predicted label --confidence sure"),
+        ({"y": THREE, "pred_label": words(GUESS, *PETS), "pred_score": SURE}, "--map cat=0 --map dog=1 --map fox=2"),
+        ({"y": THREE, "top": GUESS, "top_prob": NOISE, "next_prob": P}, "--predicted top "),
+        ({**{f"is_{n}": (n == THREE).astype(int) for n in range(3)}, "pred": GUESS}, "Write it in one column"),
     ],
 )
 def test_the_message_offers_the_reading_that_is_right(refusal, columns, advice):
     assert advice in refusal(csv(columns))
-
-
-def test_the_column_that_fits_the_probabilities_is_the_first_candidate(refusal):
-    rng = np.random.default_rng(0)
-    risk = rng.random(500).round(3)
-    columns = {"left": rng.random(500) < risk, "smoker": rng.random(500) < 0.5, "called": risk > 0.5, "score": risk}
-    assert "likeliest first, are left, smoker, or called" in refusal(csv(columns))

@@ -1,6 +1,5 @@
 """At most one message stands between a file and its right report."""
 
-import re
 import shlex
 
 import numpy as np
@@ -32,45 +31,48 @@ def vectors(probabilities):
 
 OURS, LEAKY = {"y": Y, "score": P}, {"y": Y, "score": 0.1 + 0.8 * Y}
 SICK = words(Y, "well", "sick")
-# Each file, with what its owner knows where a message shows a placeholder.
+# Each file, with the flags that its owner would choose among those that the message offers.
 ASKED = {
     "stacked systems": (
         csv({"id": IDS, "arm": "x", **OURS}, {"id": IDS[::-1], "arm": "z", "y": Y[::-1], "score": NOISE}),
-        {},
+        "--model-column",
     ),
     "long format": (
         csv({"id": IDS, "model": "a", **OURS}, {"id": IDS[::-1], "model": "b", "y": Y[::-1], "score": NOISE}),
-        {},
+        "--model-column",
     ),
     "a tuning grid": (
         csv({"rowIndex": IDS, "mtry": 2, **OURS}, {"rowIndex": IDS, "mtry": 4, "y": Y, "score": NOISE}),
-        {},
+        "--model-column",
     ),
-    "out of time": (csv({"sample": "Development", **LEAKY}, {"sample": "OOT", **OURS}), {}),
-    "dev and OOT": (csv({"part": "dev", **LEAKY}, {"part": "OOT", **OURS}), {}),
-    "splits with years": (csv({"part": "train_2023", **LEAKY}, {"part": "test_2024", **OURS}), {}),
-    "in and out of sample": (csv({"part": "In-sample", **LEAKY}, {"part": "Out-of-sample", **OURS}), {}),
-    "SAS's partitions": (csv({"_PartInd_": 1, **LEAKY}, {"_PartInd_": 0, **OURS}), {}),
-    "a stack with no id": (csv({"setup": "x", **OURS}, {"setup": "z", "y": Y, "score": NOISE}), {}),
+    "out of time": (csv({"sample": "Development", **LEAKY}, {"sample": "OOT", **OURS}), "--split"),
+    "dev and OOT": (csv({"part": "dev", **LEAKY}, {"part": "OOT", **OURS}), "--split"),
+    "splits with years": (csv({"part": "train_2023", **LEAKY}, {"part": "test_2024", **OURS}), "--split"),
+    "in and out of sample": (csv({"part": "In-sample", **LEAKY}, {"part": "Out-of-sample", **OURS}), "--split"),
+    "SAS's partitions": (csv({"_PartInd_": 1, **LEAKY}, {"_PartInd_": 0, **OURS}), "--split"),
+    "a stack with no id": (csv({"setup": "x", **OURS}, {"setup": "z", "y": Y, "score": NOISE}), "--model-column"),
     "unlabelled rows beside predicted labels": (
         csv({**OURS, "pred": FLAG}, {"y": -1, "score": NOISE[:9], "pred": (NOISE[:9] > 0.5).astype(int)}),
-        {},
+        "--ignore",
     ),
-    "a feature called class": (csv({"class": COIN, "survived": Y, "prob_survived": P}), {"--truth": "survived"}),
+    "a feature called class": (csv({"class": COIN, "survived": Y, "prob_survived": P}), "--truth survived"),
     "flags beside an unnamed score": (
         csv({"y": Y, "male": COIN, "smoker": COIN[::-1], "risk": P}),
-        {"--score": "risk"},
+        "--score risk",
     ),
-    "a judge and a human": (csv({"judge_label": COIN, "human": Y, "score": P}), {"--truth": "human"}),
-    "a training flag": (csv({"is_train": True, **LEAKY}, {"is_train": False, **OURS}), {}),
-    "unlabelled rows": (csv(OURS, {"y": -100, "score": NOISE[:9]}), {}),
-    "a few halves": (csv(OURS, {"y": 0.5, "score": NOISE[:3]}), {}),
-    "an unknown among words": (csv({"y": SICK, "score": P}, {"y": ["unknown"], "score": 0.5}), {"--positive": "sick"}),
+    "a judge and a human": (csv({"judge_label": COIN, "human": Y, "score": P}), "--truth human"),
+    "a training flag": (csv({"is_train": True, **LEAKY}, {"is_train": False, **OURS}), "--split"),
+    "unlabelled rows": (csv(OURS, {"y": -100, "score": NOISE[:9]}), "--ignore"),
+    "a few halves": (csv(OURS, {"y": 0.5, "score": NOISE[:3]}), "--ignore"),
+    "an unknown among words": (
+        csv({"y": SICK, "score": P}, {"y": ["unknown"], "score": 0.5}),
+        "--ignore, --positive sick",
+    ),
     "a stray in an unnamed truth": (
         csv({"smoker": COIN, "left": Y, "score": P}, {"smoker": [1], "left": -100, "score": 0.5}),
-        {"--truth": "left"},
+        "--truth left, --ignore",
     ),
-    "several truths": (csv({"smoker": COIN, "Readmitted": Y, "prob": P}), {"--truth": "Readmitted"}),
+    "several truths": (csv({"smoker": COIN, "Readmitted": Y, "prob": P}), "--truth Readmitted"),
     "everything at once": (
         csv(
             *(
@@ -78,24 +80,21 @@ ASKED = {
                 for stage, p in (("train", NOISE), ("test", P))
             )
         ),
-        {"--truth": "state", "--score": "mine", "--positive": "sick"},
+        "--split, --truth state, --score mine, --positive sick",
     ),
     "scores and the positive class": (
         csv({"y": SICK, "age": IDS + 20, "mine": P}),
-        {"--score": "mine", "--positive": "sick"},
+        "--score mine, --positive sick",
     ),
 }
 
 
-def suggested(message, known):
-    """The flags that each line ends on, and those that it leaves to the file's owner."""
-    flags = [
-        word for line in message.splitlines() for found in re.findall("add: (.*)$", line) for word in shlex.split(found)
-    ]
-    for flag, value in known.items():
-        assert flag in message and (flag == "--positive" or value in message)
-        flags += [flag, value]
-    return flags
+def following(message, choices):
+    """For each choice, the first line of the message that starts so. A truth is listed by its name alone."""
+    lines = [shlex.split(line, comments=True) for line in message.splitlines() if line.startswith("  ")]
+    lines = [line if line[0].startswith("--") else ["--truth", *line] for line in lines]
+    chosen = (next(line for line in lines if shlex.join(line).startswith(choice)) for choice in choices.split(", "))
+    return [word for line in chosen for word in line]
 
 
 @pytest.mark.parametrize("name", ASKED)
@@ -103,7 +102,7 @@ def test_following_one_message_gives_the_right_report(cli, name):
     text, known = ASKED[name]
     first = cli("build", "p.csv", "--json", files={"p.csv": text})
     assert first.status == 2
-    results = cli("build", "p.csv", "--json", *suggested(first.err, known)).json
+    results = cli("build", "p.csv", "--json", *following(first.err, known)).json
     assert (results["data"]["n"], results["models"][0]["auc"]["value"]) == (60, pytest.approx(AUC))
 
 
@@ -160,7 +159,7 @@ def test_the_cause_is_named(refusal, text, cause):
 
 def test_no_column_is_suggested_by_guess_and_none_is_hidden(refusal):
     message = refusal(csv({**{f"flag{n}": COIN for n in range(30)}, "left": Y, "score": P}))
-    assert "--truth COLUMN" in message and "are left, " in message and message.count("flag") == 30
+    assert [line.split()[0] for line in message.splitlines()[1:32]] == [*(f"flag{n}" for n in range(30)), "left"]
 
 
 @pytest.mark.parametrize("fault", [KeyError("x"), BaseException("panic"), SystemExit(1)])

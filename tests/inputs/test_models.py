@@ -21,42 +21,39 @@ def csv(*blocks):
     return pd.concat([pd.DataFrame(block) for block in blocks]).to_csv(index=False)
 
 
-def notes(read):
-    return {note.code: note.is_correction for note in read.origin.notes}
-
-
 def assert_models(read, *expected):
     assert read.truth.tolist() == Y.astype(bool).tolist()
     found = [(model.is_labels, model.scores.tolist()) for model in read.models]
     assert found == [(values.dtype.kind == "i", pytest.approx(values)) for values in expected]
 
 
-# Each file's models, and the note that excuses a change from the first release's report.
-CORRECTED = {
-    "an answer": ({"ground_truth": words(Y), "answer": words(A), "confidence": SURE_A}, [P], "confidence"),
-    "percentages": ({"y": Y, "prediction": A, "confidence": (100 * SURE_A).round(1)}, [P], "percentages"),
+FILES = {
+    "an answer": ({"ground_truth": words(Y), "answer": words(A), "confidence": SURE_A}, [P]),
+    "percentages": ({"y": Y, "prediction": A, "confidence": (100 * SURE_A).round(1)}, [P]),
     "two pipelines": (
         {"y": Y, "old_label": A, "old_score": SURE_A, "new_label": words(B, "LABEL_0", "LABEL_1"), "new_score": SURE_B},
         [P, Q],
-        "confidence",
     ),
-    "a confidence named for its labels": ({"y": Y, "gpt": A, "gpt_confidence": SURE_A}, [P], "confidence"),
-    "two kinds of labels": ({"y": Y, "baseline": A, "prediction": B}, [A, B], "flags"),
-    "labels and a rival's scores": ({"y": Y, "pred_old": A, "pred_new": Q}, [A, Q], "rival"),
-    "a bare rival": ({"y": Y, "old": A, "new_score": Q}, [A, Q], "rival"),
-    "a bare rival's scores": ({"y": Y, "old": P, "new_score": Q}, [P, Q], "rival"),
-    "decisions and a rival": ({"y": Y, "old_pred": A, "old_prob": P, "new_pred": B}, [P, B], "rival"),
-    "a rival of a confidence": ({"y": Y, "pred_a": A, "score_a": SURE_A, "pred_b": B}, [P, B], "rival"),
-    "labels under plain names": ({"y": Y, "mine": A, "yours": Q}, [A, Q], "flags"),
+    "a confidence named for its labels": ({"y": Y, "gpt": A, "gpt_confidence": SURE_A}, [P]),
+    "two kinds of labels": ({"y": Y, "baseline": A, "prediction": B}, [A, B]),
+    "labels and a rival's scores": ({"y": Y, "pred_old": A, "pred_new": Q}, [A, Q]),
+    "a bare rival": ({"y": Y, "old": A, "new_score": Q}, [A, Q]),
+    "a bare rival's scores": ({"y": Y, "old": P, "new_score": Q}, [P, Q]),
+    "decisions and a rival": ({"y": Y, "old_pred": A, "old_prob": P, "new_pred": B}, [P, B]),
+    "a rival of a confidence": ({"y": Y, "pred_a": A, "score_a": SURE_A, "pred_b": B}, [P, B]),
+    "labels in words and a rival": ({"actual": words(Y), "old": words(A), "new": Q}, [A, Q]),
+    "labels under plain names": ({"y": Y, "mine": A, "yours": Q}, [A, Q]),
 }
 
 
-@pytest.mark.parametrize("name", CORRECTED)
-def test_a_new_reading_is_right_and_is_recorded_as_a_correction(load, name):
-    columns, models, code = CORRECTED[name]
+@pytest.mark.parametrize("name", FILES)
+def test_every_model_is_found_and_its_reading_can_be_pinned(load, name):
+    columns, models = FILES[name]
     read = load(csv(columns))
     assert_models(read, *models)
-    assert notes(read)[code]
+    again = load(csv(columns), **read.origin.as_read)
+    assert_models(again, *models)
+    assert [(m.name, m.column) for m in again.models] == [(m.name, m.column) for m in read.models]
 
 
 @pytest.mark.parametrize(
@@ -105,12 +102,11 @@ def test_each_of_many_classes_models_keeps_its_own_confidence(load):
 @pytest.mark.parametrize(
     "columns, advice",
     [
-        ({"y": Y, "mine": A, "confidence": SURE_A}, "add: --predicted mine --confidence confidence"),
-        ({"y": Y, "answer": A, "confidence": Q}, "add: --predicted answer --confidence confidence"),
-        ({"y": Y, "answer": A, "confidence": IDS % 5 + 1}, "add: --predicted answer"),
-        ({"actual": words(Y), "old": words(A), "new": Q}, "if old holds a model’s predicted labels"),
-        ({"case": CASES, "expected": words(Y), "gpt": words(A), "other": words(B)}, "first, are expected, "),
-        ({"y": Y, "old": 100 * P, "new": Q}, "are new or old"),
+        ({"y": Y, "mine": A, "confidence": SURE_A}, "--predicted mine --confidence confidence"),
+        ({"y": Y, "answer": A, "confidence": Q}, "--predicted answer --confidence confidence"),
+        ({"y": Y, "answer": A, "confidence": IDS % 5 + 1}, "--predicted answer  #"),
+        ({"case": CASES, "expected": words(Y), "mine": words(A), "other": words(B)}, "--predicted mine  #"),
+        ({"y": Y, "old": 100 * P, "new": Q}, "--score old  #"),
         ({"y": Y, "case": CASES}, "no column seems to have scores"),
     ],
     ids=lambda value: ",".join(value) if isinstance(value, dict) else "",
@@ -127,8 +123,7 @@ def test_an_id_is_known_by_its_values(refusal, cases, copies, column):
         {"case": cases, column: name, "y": np.tile(Y, copies), "score": np.tile(scores, copies)}
         for name, scores in (("old", P), ("new", Q))
     )
-    message = refusal(csv(*blocks))
-    assert message.endswith(f"--model-column {column} --id case") and "\n" not in message
+    assert f"--model-column {column} --id case  #" in refusal(csv(*blocks)).splitlines()[1]
 
 
 @pytest.mark.parametrize("options", [{}, {"score": "distribution"}])
@@ -139,7 +134,7 @@ def test_wekas_distribution_follows_the_numbers_in_its_labels(load, options):
     )
     read = load("inst#,actual,predicted,error,distribution,\n" + "".join(rows), **options)
     assert_models(read, P)
-    assert notes(read)["distribution"] and read.origin.repeated_ids is None
+    assert read.origin.repeated_ids is None
 
 
 def test_a_row_of_means_is_named_but_a_case_called_average_is_not(load, refusal):

@@ -119,7 +119,7 @@ def test_the_report_verifies_against_the_counts(cli):
         (ROWS, {**NAMED, "group": "regoin"}, "“region”"),
         (ROWS.rename({"y": "left"}), NAMED, "truth="),
         (ROWS.rename({"income": "credit_score"}), {}, "score="),
-        (ROWS.with_columns(part=RNG.choice(["train", "test"], N)), NAMED, "--split part"),
+        (ROWS.with_columns(part=RNG.choice(["train", "test"], N)), NAMED, 'split="part"'),
         (ROWS.with_columns(cases=0.5), {"score": "rule_score", "count": "cases"}, "0.5"),
         (ROWS, {**NAMED, "weight": "income"}, "more than 550 combinations"),
     ],

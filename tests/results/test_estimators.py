@@ -10,6 +10,7 @@ from scipy.sparse import csr_matrix
 from sklearn.ensemble import IsolationForest
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.metrics import accuracy_score, log_loss, recall_score, roc_auc_score
+from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -68,6 +69,30 @@ def test_a_margin_is_for_the_second_class_and_is_no_probability(positive, sign):
     assert model.auc.value == pytest.approx(roc_auc_score(positive == WORDS, sign * fitted.decision_function(X)))
     assert model.recall.value == pytest.approx(recall_score(WORDS, fitted.predict(X), pos_label=positive))
     assert model.calibration is None
+
+
+@pytest.mark.parametrize("positive", ["leaves", "stays"])
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        FixedThresholdClassifier(LogisticRegression(), threshold=0.2),
+        FixedThresholdClassifier(LogisticRegression(), threshold=0.2, pos_label="leaves"),
+        FixedThresholdClassifier(KNeighborsClassifier(), threshold=0.2),
+        FixedThresholdClassifier(SVC(), threshold=0.7),
+        make_pipeline(StandardScaler(), TunedThresholdClassifierCV(LogisticRegression(), cv=2)),
+    ],
+)
+def test_an_estimator_is_judged_at_its_own_threshold(estimator, positive):
+    fitted = estimator.fit(X, WORDS)
+    point = evaluate(WORDS, fitted, X=X, positive=positive).models["score"].operating_point
+    is_flagged = fitted.predict(X) == positive
+    assert (point.tp, point.fp) == ((is_flagged & (positive == WORDS)).sum(), (is_flagged & (positive != WORDS)).sum())
+
+
+def test_a_stated_threshold_is_shown_as_it_is_and_gives_way_to_at():
+    fitted = FixedThresholdClassifier(LogisticRegression(), threshold=0.2345).fit(X, Y)
+    points = (evaluate(Y, fitted, X=X, at=at).models["score"].operating_point for at in (None, 0.6))
+    assert [point.threshold for point in points] == [0.2345, 0.6]
 
 
 def test_estimators_scores_and_labels_stand_side_by_side_in_order():

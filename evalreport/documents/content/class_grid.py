@@ -7,6 +7,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from evalreport.findings.narrative.class_headings import short_label
+from evalreport.measures.multiclass.matrix import off_diagonal
 from evalreport.measures.multiclass.model import MulticlassModel
 
 MOST_CLASSES = 12
@@ -34,21 +35,26 @@ class GridRow:
 
 @dataclass(frozen=True)
 class Grid:
-    """Where it is partial, each row's last cell pools the classes that are not shown."""
+    """Where it is partial, each row's last cell pools the classes that are not shown.
+
+    Where it has `has_invalid`, one more follows, of the cases with no valid answer.
+    """
 
     rows: tuple[GridRow, ...]
     is_partial: bool
+    has_invalid: bool
 
 
 def grid(model: MulticlassModel) -> Grid:
-    matrix = model.confusion
+    matrix, invalid = np.hsplit(model.confusion, [len(model.classes)])
     digits = len(f"{max(entry.n for entry in model.classes):,}")
-    fitting = max(3, min(MOST_CLASSES, int(_ROOM / (digits * _CHARACTER + 2.5)) - 1))
+    fitting = max(3, min(MOST_CLASSES, int(_ROOM / (digits * _CHARACTER + 2.5)) - 1 - invalid.shape[1]))
     shown = _most_confused(model, fitting if len(matrix) <= fitting else min(fitting, _SELECTED))
     is_partial = len(shown) < len(matrix)
     cells = matrix[np.ix_(shown, shown)]
     if is_partial:
         cells = np.column_stack([cells, np.delete(matrix[shown], shown, axis=1).sum(axis=1)])
+    cells = np.column_stack([cells, invalid[shown]])
     labels = [short_label(model, model.classes[index].label) for index in shown]
     room = _ROOM / (cells.shape[1] + 1) / _CHARACTER
     fit = all(len(label) <= 2 * room and all(len(word) <= room for word in label.split()) for label in labels)
@@ -61,7 +67,7 @@ def grid(model: MulticlassModel) -> Grid:
         )
         for place, row in enumerate(cells.tolist())
     )
-    return Grid(rows, is_partial)
+    return Grid(rows, is_partial, bool(invalid.size))
 
 
 def _cell(mass: float, total: float, is_right: bool) -> GridCell:
@@ -71,7 +77,7 @@ def _cell(mass: float, total: float, is_right: bool) -> GridCell:
 def _most_confused(model: MulticlassModel, most: int) -> list[int]:
     """Both classes of each of the largest errors, until the page is full; then the largest classes."""
     matrix = model.confusion
-    errors = matrix - np.diag(matrix.diagonal())
+    errors = off_diagonal(matrix[:, : len(matrix)])
     actual, predicted = np.nonzero(errors)
     largest = np.argsort(-errors[actual, predicted], kind="stable")[: most**2]
     pairs = np.column_stack([actual[largest], predicted[largest]]).ravel()

@@ -1,1 +1,1 @@
-"""Which column is which: named rules, in order, each giving its reason."""
+"""Which column is which: a profile of each, the layouts that fit, and one reading or a question."""

@@ -7,6 +7,7 @@ from evalreport.inputs.dataset.matching import identities
 from evalreport.inputs.table import Table
 from evalreport.predictions import Array, Design
 from evalreport.settings import Settings
+from evalreport.settings.options import NO_CLUSTER
 
 MAX_COUNT = 2**53  # above it, a float no longer holds every whole number
 _SMALLEST = 1e-50  # products of a few such weights must still be floats
@@ -17,7 +18,7 @@ def read_design(cases: Cases, settings: Settings) -> Design:
     return Design(
         cases.numbers(cases.holders(settings.count, "--count"), _counts) if settings.count else None,
         cases.numbers(cases.holders(settings.weight, "--weight"), _weights) if settings.weight else None,
-        _clusters(cases, settings.cluster) if settings.cluster else None,
+        read_clusters(cases, settings.cluster) if settings.cluster and settings.cluster != NO_CLUSTER else None,
     )
 
 
@@ -35,7 +36,7 @@ def _counts(table: Table, column: str) -> Array:
     return values
 
 
-def _clusters(cases: Cases, name: str) -> Array:
+def read_clusters(cases: Cases, name: str) -> Array:
     """A row without a cluster is a cluster of its own."""
     holders = cases.holders(name, "--cluster")
     codes = dict(zip(holders, identities([table.fetch(column) for table, column in holders.items()]), strict=True))

@@ -7,15 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from evalreport.errors import InputError
-from evalreport.inputs.columns.discovery import discover
-from evalreport.inputs.columns.given import given_outputs
-from evalreport.inputs.columns.indexed import Index
 from evalreport.inputs.columns.outputs import Output
-from evalreport.inputs.columns.vectors import has_vectors
 from evalreport.inputs.dataset.factors import read_levels
 from evalreport.inputs.dataset.matching import Part
-from evalreport.inputs.labels import Classes
-from evalreport.inputs.levels import Levels
 from evalreport.inputs.table import Table
 from evalreport.predictions import MAX_MODELS
 from evalreport.settings import Settings
@@ -45,19 +39,8 @@ def parts_of(tables: Sequence[Table], model_column: str | None) -> list[Part]:
     return parts
 
 
-def find_entries(
-    parts: Sequence[Part],
-    taken: Mapping[Table, set[str]],
-    classes: Classes,
-    truths: Mapping[Table, Levels],
-    indexes: Mapping[Table, Index | None],
-    settings: Settings,
-) -> list[Entry]:
+def find_entries(parts: Sequence[Part], outputs: Mapping[Table, Sequence[Output]], settings: Settings) -> list[Entry]:
     tables = list(dict.fromkeys(part.table for part in parts))
-    for flag, wanted in (("--score", settings.score), ("--predicted", settings.predicted)):
-        for name in wanted:
-            next((table for table in tables if table.find(name) is not None), tables[0]).column(name, flag)
-    outputs = {t: _outputs(t, classes, taken[t], truths.get(t), indexes.get(t), settings) for t in tables}
     files = dict(zip(tables, _file_names(tables), strict=True))
     entries = []
     for position, part in enumerate(parts):
@@ -82,30 +65,6 @@ def lower_is_positive(entries: Sequence[Entry], settings: Settings) -> list[bool
             raise InputError("input.unknown_model", value=wanted, models=[entry.name for entry in entries])
         chosen.update(found)
     return [settings.lower_is_positive or entry in chosen for entry in entries]
-
-
-def _outputs(
-    table: Table, classes: Classes, taken: set[str], truth: Levels | None, index: Index | None, settings: Settings
-) -> list[Output]:
-    given = [table.find(name) for name in (*settings.score, *settings.predicted)]
-    if index and all(column is None or has_vectors(table, column) or column == "prediction" for column in given):
-        table.note("indexed", index=index.column)
-        numbered = _outputs(table, {key: key for key in index.classes}, taken | {index.column}, None, None, settings)
-        return [index.translated(output, table.name) for output in numbered]
-    if settings.score or settings.predicted or settings.confidence:
-        outputs = given_outputs(table, classes, settings)
-        if not outputs:
-            table.column(
-                *((settings.score[0], "--score") if settings.score else (settings.predicted[0], "--predicted"))
-            )
-    else:
-        models = discover(table, classes, taken, settings.positive, truth).models
-        outputs = sorted(models, key=lambda output: min(map(table.columns.index, output.columns)))
-    for column in table.repeated.intersection(column for output in outputs for column in output.columns):
-        table.column(column, "--score")
-    if sum(not output.name for output in outputs) > 1:
-        return [output if output.name else replace(output, name=output.columns[-1]) for output in outputs]
-    return outputs
 
 
 def _file_names(tables: Sequence[Table]) -> list[str]:

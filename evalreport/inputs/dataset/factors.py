@@ -17,13 +17,8 @@ _AS_NUMBER = {"true": "1", "false": "0"}
 
 
 def read_levels(table: Table, column: str, cells: pl.Series | None = None) -> Levels:
-    written = levels_of(table.fetch(column) if cells is None else cells, MAX_LEVELS)
-    levels = written and merged(written)
-    if written is None or levels is None:
+    if (levels := few_levels(table.fetch(column) if cells is None else cells)) is None:
         raise InputError("input.too_many_levels", file=table.name, column=column, limit=MAX_LEVELS)
-    texts = written.shown.values()
-    if not all(unicodedata.is_normalized("NFC", text) for text in texts) or _synonyms(texts):
-        table.note("spellings", column=column)
     return levels
 
 
@@ -53,11 +48,6 @@ def spelling(text: str) -> Spelling:
     return " ".join(shown.casefold().split()), shown
 
 
-def few_levels(cells: pl.Series) -> Levels | None:
-    written = levels_of(cells, MAX_LEVELS)
-    return written and merged(written)
-
-
 def _synonyms(texts: Collection[str]) -> dict[str, str]:
     """`True` beside `1`, and `North.` beside `North`."""
     keys = {spelling(text)[0] for text in texts}.difference(MISSING)
@@ -66,10 +56,14 @@ def _synonyms(texts: Collection[str]) -> dict[str, str]:
     return {text: plain for text in texts if (plain := untyped(text)) != text and spelling(plain)[0] in keys}
 
 
-def merged(written: Levels, limit: int = MAX_LEVELS) -> Levels | None:
-    # Among codes such as EU and APAC, NA is North America.
-    are_codes = all(re.fullmatch(r"[A-Z]{2,5}|", text) for text in written.shown.values())
-    missing = {*MISSING} - {"na"} if are_codes else {*MISSING}
+def few_levels(cells: pl.Series, limit: int = MAX_LEVELS) -> Levels | None:
+    if (written := levels_of(cells, limit)) is None:
+        return None
+    # Among words, NA may be North America or Namibia.
+    are_words = any(
+        re.match(r"[^\W\d]", t) and t.casefold() not in (*MISSING, *_AS_NUMBER) for t in written.shown.values()
+    )
+    missing = {*MISSING} - {"na"} if are_words else {*MISSING}
     same = _synonyms(written.shown.values())
     levels = written.renamed(lambda t: None if t.casefold() in missing else spelling(same.get(t, t)))
     return levels if len(levels.shown) <= limit else None

@@ -1,6 +1,5 @@
 """The columns in which to search for segments."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -8,12 +7,11 @@ import numpy as np
 import polars as pl
 
 from evalreport.errors import InputError
-from evalreport.inputs import names
 from evalreport.inputs.cells import as_numbers, as_texts, is_missing_number, is_opaque
 from evalreport.inputs.dataset.cases import Cases
-from evalreport.inputs.dataset.factors import merged
+from evalreport.inputs.dataset.factors import few_levels
 from evalreport.inputs.dataset.leaks import gives_the_truth
-from evalreport.inputs.levels import Levels, levels_of, natural_order
+from evalreport.inputs.levels import natural_order
 from evalreport.inputs.table import Table
 from evalreport.predictions import MAX_FEATURES, MAX_LEVELS, Array, Feature, Flags, Floats, Note
 from evalreport.settings import Settings
@@ -21,16 +19,14 @@ from evalreport.settings import Settings
 ALL = "all"
 _MOST_CATEGORIES = 5000
 _FEWEST_CASES = 100  # for a search to be worth suggesting
-_SCORES_THE_ANSWER = re.compile(
-    r"(is |es )?(correct[oa]?|incorrect[oa]?|wrong|right|hit|miss|acierto|(abs |squared )?error|residuals?|residuo|"
-    r"(log ?)?loss|misclassified|[tf][pn])"
-)
 
 
 @dataclass(frozen=True, eq=False)
 class FeatureReader:
     cases: Cases
     outcomes: Collection[str]  # the columns of the truth and of the predictions
+    echoes: Collection[str]  # other columns that say what those do
+    ids: Collection[str]
     truth: Array  # a code for each kept case
     kept: Flags | slice
     counts: Floats | None
@@ -57,11 +53,11 @@ class FeatureReader:
                 reasons[column] = found
         if not features:
             raise InputError("input.no_features", file=self._tables[0].name)
-        notes = [Note("features", {"count": len(features), "columns": [f.column for f in features]}, False)]
+        notes = [Note("features", {"count": len(features), "columns": [f.column for f in features]})]
         notes += [self._words[feature.column] for feature in features if feature.column in self._words]
         for reason in dict.fromkeys(filter(None, reasons.values())):
             columns = [column for column in reasons if reasons[column] == reason]
-            notes.append(Note(f"left_out_{reason}", {"columns": columns}, False))
+            notes.append(Note(f"left_out_{reason}", {"columns": columns}))
         return tuple(features), tuple(notes)
 
     @property
@@ -74,7 +70,7 @@ class FeatureReader:
 
     def _hint(self) -> tuple[Note, ...]:
         columns = [column for column, reason in self._others() if not reason] if self._size >= _FEWEST_CASES else []
-        return (Note("unsearched", {"count": len(columns), "columns": columns}, False),) if columns else ()
+        return (Note("unsearched", {"count": len(columns), "columns": columns}),) if columns else ()
 
     def _header(self, name: str) -> str:
         return next(iter(self.cases.holders(name, "--feature").values()))
@@ -93,10 +89,10 @@ class FeatureReader:
             for column in [column for column in table.columns if column.casefold() not in seen]:
                 if column.casefold() in design:
                     yield column, "design"
-                elif column.casefold() in ids or names.is_id(column) or names.is_index(column) or not column.strip():
+                elif column.casefold() in ids or column in self.ids or not column.strip():
                     yield column, "ids"
                 else:
-                    yield column, "outcomes" if _looks_like_outcome(table, column, self.outcomes) else ""
+                    yield column, "outcomes" if column in self.echoes else ""
             seen |= {column.casefold() for column in table.columns}
 
     def _named(self, column: str) -> Feature:
@@ -131,7 +127,7 @@ class FeatureReader:
             return Feature(column, self._numbers(holders, is_date=True), is_date=True)
         if _are_numbers(table, cells):
             return Feature(column, self._numbers(holders, is_date=False))
-        found = {own: _categories(own.fetch(name)) for own, name in holders.items()}
+        found = {own: few_levels(own.fetch(name), _MOST_CATEGORIES) for own, name in holders.items()}
         each = {own: levels for own, levels in found.items() if levels}
         if len(each) < len(found):
             return None
@@ -157,7 +153,7 @@ class FeatureReader:
         unread = cells.filter(numbers.is_null())
         if len(words := unread.filter(~is_missing_number(unread))):
             values = {"column": column, "count": len(words), "value": str(words[0])[:80]}
-            self._words[column] = Note("words_as_missing", values, False)
+            self._words[column] = Note("words_as_missing", values)
         return numbers.to_numpy()
 
 
@@ -167,18 +163,6 @@ def written_numbers(table: Table, column: str) -> Floats:
     if cells.dtype == pl.Float32:
         cells = cells.cast(pl.String).cast(pl.Float64)
     return cells.to_numpy() if cells.dtype == pl.Float64 else table.numbers(column)
-
-
-def _looks_like_outcome(table: Table, column: str, outcomes: Collection[str]) -> bool:
-    """Another model's output, or a column that was worked out from the truth."""
-    if _SCORES_THE_ANSWER.fullmatch(" ".join(names.words(column))):
-        return True
-    if names.is_model(column) or names.is_version(column) or any(names.is_rival(column, one) for one in outcomes):
-        values = table.peek(column)
-        if values is not None and ((values >= 0) & (values <= 1)).all():
-            is_flag = not (values % 1).any()  # `new` may mark new customers
-            return names.is_model(column) or names.is_output(column) or not is_flag
-    return names.is_output(column) and not names.may_be_feature(column)
 
 
 def _are_dates(cells: pl.Series) -> bool:
@@ -209,8 +193,3 @@ def _are_numbers(table: Table, cells: pl.Series) -> bool:
     if known == len(values):
         return numbers.n_unique() + int(is_doubtful.sum()) > 2 and not values.str.contains(r"^0\d+$").any()
     return len(values) > MAX_LEVELS / 10 and known > 0.9 * len(values) and not values.str.contains(r"^0\d+$").any()
-
-
-def _categories(cells: pl.Series) -> Levels | None:
-    written = levels_of(cells, _MOST_CATEGORIES)
-    return written and merged(written, _MOST_CATEGORIES)

@@ -13,19 +13,12 @@ from evalreport.errors import InputError
 from evalreport.inputs.dataset.cases import Cases
 from evalreport.inputs.dataset.factors import factor, read_levels
 from evalreport.inputs.dataset.features import written_numbers
+from evalreport.inputs.options import group_terms
 from evalreport.predictions import MAX_LEVELS, Array, Factor, Flags, Floats
 
 _NO_VALUE = "—"  # in one of several crossed columns
-
-
-def terms(written: str, is_column: Callable[[str], object]) -> list[tuple[str, str | None]]:
-    """Each column, with its bands if it has any. A column with that very name wins."""
-    if is_column(written):
-        return [(written, None)]
-    if "*" in written:
-        return [term for part in written.split("*") for term in terms(part.strip(), is_column)]
-    column, colon, bands = written.rpartition(":")
-    return [(column.strip(), bands.strip()) if colon else (written, None)]
+_POOLED_FROM, _SMALLEST = 100, 5
+_POOLED = f"n < {_SMALLEST}"  # the same in every language
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +38,18 @@ class GroupReader:
         )
 
     def _group(self, written: str) -> Factor:
-        each = terms(written, lambda name: any(part.table.find(name) is not None for part in self.cases.parts))
-        return reduce(_crossed, (self._factor(name, bands, written) for name, bands in each))
+        each = group_terms(written, lambda name: any(part.table.find(name) is not None for part in self.cases.parts))
+        return self._pooled(reduce(_crossed, (self._factor(name, bands, written) for name, bands in each)))
+
+    def _pooled(self, group: Factor) -> Factor:
+        """A group of a few people would give their outcomes away, so such groups become one, without their names."""
+        counts = None if self.counts is None else np.nan_to_num(self.counts[self.is_reported])
+        sizes = np.bincount(group.codes[self.is_reported], counts, len(group.labels))
+        if sizes.sum() < _POOLED_FROM or not ((sizes > 0) & (sizes < _SMALLEST)).any():
+            return group
+        own = [label if size >= _SMALLEST else _POOLED for label, size in zip(group.labels, sizes, strict=True)]
+        labels = sorted(dict.fromkeys(own), key=lambda label: (not label, label == _POOLED))
+        return Factor(group.column, tuple(labels), np.array([*map(labels.index, own)], np.int16)[group.codes])
 
     def _factor(self, name: str, bands: str | None, written: str) -> Factor:
         holders = self.cases.holders(name, "--group")

@@ -1,15 +1,13 @@
 """Which rows of several tables, or of one in long format, are the same case."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
-from evalreport.errors import InputError
-from evalreport.inputs import names
+from evalreport.errors import Candidate, InputError, Question
 from evalreport.inputs.cells import MISSING, as_texts
-from evalreport.inputs.commands import command
 from evalreport.inputs.table import Table
 from evalreport.predictions import Array
 
@@ -52,20 +50,22 @@ def identities(columns: Sequence[pl.Series]) -> list[Array]:
     return np.split(codes, np.cumsum([len(cells) for cells in columns])[:-1])
 
 
-def match_by_order(parts: Sequence[Part]) -> None:
+def match_by_order(parts: Sequence[Part], ids: Collection[str], indexes: Collection[str]) -> None:
     """Refuse parts whose rows cannot be the same cases in the same order."""
     first = parts[0]
     for part in parts[1:]:
-        for column in first.table.columns:
-            if (names.is_id(column) or names.is_index(column)) and (own := part.table.find(column)) is not None:
+        for column in (*ids, *indexes):
+            if (own := part.table.find(column)) is not None:
                 codes = identities([first.table.fetch(column), part.table.fetch(own)])
                 ours, theirs = first.take(codes[0]), part.take(codes[1])
                 # Two tables may count their rows differently; in long format, so may each model.
-                is_telling = names.is_id(column) and first.table is not part.table
+                is_telling = column in ids and first.table is not part.table
                 is_telling = is_telling or np.array_equal(np.sort(ours), np.sort(theirs))
                 if is_telling and not np.array_equal(ours, theirs):
-                    flags = command("--id", [column])
-                    raise InputError("input.different_ids", file=part.name, first=first.name, command=flags)
+                    candidate = Candidate(
+                        column, tuple(as_texts(first.table.head[column].drop_nulls()[:4])), {"id": [column]}
+                    )
+                    raise Question("input.different_ids", "id", [candidate], file=part.name, first=first.name)
         if part.height != first.height:
             raise InputError(
                 "input.different_heights", file=part.name, rows=part.height, first=first.name, expected=first.height

@@ -1,12 +1,11 @@
 """Where each case stands in the user's file, for the one table that names cases."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from evalreport.inputs import names
 from evalreport.inputs.cells import as_texts, is_opaque
 from evalreport.inputs.dataset.matching import Part
 from evalreport.predictions import Array, Flags
@@ -34,10 +33,9 @@ class Places:
         return found
 
 
-def places(part: Part, kept: Flags | slice, settings: Settings) -> Places:
+def places(part: Part, kept: Flags | slice, alike: Sequence[str], settings: Settings) -> Places:
     """A column that only looks like an id is kept where features are, since only then is memory not spared."""
     table = part.table
-    alike = [column for column in table.columns if settings.feature and names.is_id(column)][:3]
-    columns = [table.column(name, "--id") for name in settings.id] or alike
+    columns = [table.column(name, "--id") for name in settings.id] or (alike[:3] if settings.feature else [])
     ids = {column: table.fetch(column) for column in columns if not is_opaque(table.head[column])}
     return Places(kept, part.rows, table.line, ids)

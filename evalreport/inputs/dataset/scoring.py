@@ -5,12 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from evalreport.errors import InputError
-from evalreport.inputs import names
 from evalreport.inputs.cells import complement
-from evalreport.inputs.columns.class_columns import is_within_unit, rounding_slack
-from evalreport.inputs.columns.decisions import is_flag
+from evalreport.inputs.columns.layouts import rounding_slack
 from evalreport.inputs.columns.outputs import Answers, ClassScores, Output, Score
-from evalreport.inputs.labels import Classes, natural_labels
+from evalreport.inputs.columns.profile import is_within_unit
+from evalreport.inputs.labels import Classes
 from evalreport.inputs.table import Table
 from evalreport.predictions import Array, Flags, Model
 
@@ -30,16 +29,14 @@ def binary_model(table: Table, output: Output, name: str, classes: Classes, posi
     """With more than two classes, the positive one stands against the rest."""
     column = output.columns[0]
     if isinstance(output, Score):
-        if output.named_for is None and not is_lower and not names.is_probability(column) and is_flag(output):
-            table.note("flags", column=column)
-            return Model(name, output.values.astype(np.float64), column, is_labels=True)
+        if output.is_labels and not is_lower:
+            return Model(name, output.values, column, is_labels=True)
         if output.named_for in (None, positive) or is_lower:
-            return Model(name, output.values, column, is_lower)
+            return Model(name, output.values, column, is_lower, is_reversible=True)
         if len(classes) > 2 or not is_within_unit(output.values):
             label = classes[str(output.named_for)]
             raise InputError("input.score_of_another_class", file=table.name, column=column, label=label)
-        is_new = not names.is_probability(column) and str(output.named_for).isdigit()
-        table.note("other_class", is_correction=is_new, column=column, label=classes[str(output.named_for)])
+        table.note("other_class", column=column, label=classes[str(output.named_for)])
         return Model(name, complement(output.values), column)
     # The other outputs say which class each number is for, so they have no direction to choose.
     if isinstance(output, Answers):
@@ -49,7 +46,7 @@ def binary_model(table: Table, output: Output, name: str, classes: Classes, posi
         return Model(name, _from_confidence(table, output, output.confidence, is_flagged, classes), column)
     _require_columns(table, output, classes, [positive] if len(classes) > 2 and not output.is_raw else [*classes])
     position = list(output.values).index(positive)
-    if len(output.columns) > 1 and not names.is_index(output.columns[position]):  # Weka heads only the first
+    if len(output.columns) > 1 and not output.is_headed_once:
         column = output.columns[position]
     if output.is_raw and len(output.values) == 2:
         return Model(name, output.values[positive] - list(output.values.values())[1 - position], column)
@@ -60,15 +57,13 @@ def binary_model(table: Table, output: Output, name: str, classes: Classes, posi
     return Model(name, output.values[positive], column)
 
 
-def multiclass_model(table: Table, output: Output, name: str, classes: Classes, true: Sequence[str]) -> Model:
+def multiclass_model(
+    table: Table, output: ClassScores | Answers, name: str, classes: Classes, true: Sequence[str]
+) -> Model:
     if isinstance(output, Answers):
-        if output.confidence is not None:
-            table.note("confidence", score=output.columns[0], label=output.columns[-1])
         codes = output.labels.recoded([*classes]).astype(np.int32)
+        codes[codes < 0] = len(classes)
         return Model(name, codes, output.columns[-1], is_labels=True, confidence=output.confidence)
-    if isinstance(output, Score):
-        labels = natural_labels(classes)
-        raise InputError("input.one_score_many_classes", file=table.name, column=output.name, labels=labels)
     _require_columns(table, output, classes, true)
     if not output.is_raw:
         _require_probabilities(table, output)
@@ -78,6 +73,19 @@ def multiclass_model(table: Table, output: Output, name: str, classes: Classes, 
         matrix[:, position] = output.values.get(key, -np.inf if output.is_raw else 0)
     column = output.columns[0] if len(output.columns) == 1 else f"{output.columns[0]} … {output.columns[-1]}"
     return Model(name, _softmax(matrix) if output.is_raw else matrix, column)
+
+
+def own_threshold(scores: Array, is_flagged: Flags, usual: float, stated: Sequence[float] = ()) -> float | None:
+    """One that gives these decisions where the usual one does not: a stated one if it does, else the roundest."""
+    low, high = (
+        float(scores.max(initial=-np.inf, where=~is_flagged)),
+        float(scores.min(initial=np.inf, where=is_flagged)),
+    )
+    if low >= high or low <= usual <= high or not np.isfinite([low, high]).any():
+        return None
+    middle = (low + high) / 2 if np.isfinite([low, high]).all() else low if np.isfinite(low) else high / 2
+    tried = (*stated, *(round(middle, digits) for digits in range(1, 17)))
+    return next((threshold for threshold in tried if low < threshold < high), middle)
 
 
 def _from_confidence(table: Table, output: Answers, confidence: Array, is_flagged: Flags, classes: Classes) -> Array:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from evalreport.errors import InputError
+from evalreport.errors import Candidate, InputError, Question
 from evalreport.inputs import names
 from evalreport.inputs.dataset.factors import factor, spelling
 from evalreport.inputs.levels import Levels, natural_order
@@ -13,12 +13,6 @@ from evalreport.predictions import Array, Flags, Split
 from evalreport.settings import Settings
 
 Roles = dict[str, str]  # the key of the level that has each role
-
-
-def test_keys(levels: Levels, taken: Iterable[str] = ()) -> list[str]:
-    """Where there is a test split, a holdout or an out-of-time one is shown beside it."""
-    free = [key for key in levels.shown if key not in taken]
-    return _named(free, "test") or _named(free, "holdout") or _named(free, "external")
 
 
 def find_roles(table: Table, column: str, levels: Levels, settings: Settings) -> Roles:
@@ -34,18 +28,21 @@ def find_roles(table: Table, column: str, levels: Levels, settings: Settings) ->
             roles[role] = key
     if "test" not in roles:
         free = [key for key in levels.shown if key not in roles.values()]
-        found = test_keys(levels, roles.values()) or (free if roles and not any(map(names.split_role, free)) else [])
+        # Where there is a test split, a holdout or an out-of-time one is shown beside it.
+        found = _named(free, "test") or _named(free, "holdout") or _named(free, "external")
+        found = found or (free if roles and not any(map(names.split_role, free)) else [])
         if len(found) != 1:
-            raise InputError("input.no_test", **about)
+            labels = natural_order(levels.shown[key] for key in free if names.split_role(key) != "train")
+            candidates = (Candidate(label, (), {"test": label}) for label in labels or [*levels.shown.values()])
+            raise Question("input.no_test", "test", candidates, file=table.name, column=column)
         roles["test"] = found[0]
     free = natural_order(key for key in levels.shown if key not in roles.values())
     if "train" not in roles:
         # A bank develops a model on `dev`, and tests it out of time; elsewhere `dev` tunes one.
-        beside_oot = [key for key in free if key == "dev" and any(map(names.is_out_of_time, levels.shown))]
+        has_oot = any(not key.startswith("ext") for key in _named(levels.shown, "external"))
+        beside_oot = [key for key in free if key == "dev" and has_oot]
         if found := _named(free, "train") or _named(free, "development") or beside_oot:
             roles["train"] = found[0]
-            if names.split_role(found[0]) != "train":
-                table.note("development", column=column, label=levels.shown[found[0]])
     if found := _named((key for key in free if key not in roles.values()), "validation"):
         roles.setdefault("validation", found[0])
     return roles

@@ -1,35 +1,35 @@
 """The classes of a report, and each model's scores for them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evalreport.errors import InputError
-from evalreport.inputs import names
-from evalreport.inputs.columns.class_columns import is_within_unit
-from evalreport.inputs.columns.outputs import Answers, ClassScores, Score
-from evalreport.inputs.commands import command
+from evalreport.errors import Candidate, InputError, Question
+from evalreport.inputs.columns.outputs import Answers, ClassScores, Output, Score
+from evalreport.inputs.columns.profile import is_within_unit
 from evalreport.inputs.dataset.entries import Entry, lower_is_positive
 from evalreport.inputs.dataset.matching import Part
-from evalreport.inputs.dataset.scoring import binary_model, multiclass_model
-from evalreport.inputs.dataset.truth import stray_question
+from evalreport.inputs.dataset.scoring import binary_model, multiclass_model, own_threshold
 from evalreport.inputs.labels import (
     Classes,
     class_of,
     is_fraction,
+    is_no_class,
     is_number,
+    is_placeholder,
     is_yes_or_no,
-    positive_class,
+    natural_labels,
     stray_labels,
 )
 from evalreport.inputs.levels import Levels, natural_order
-from evalreport.inputs.questions import together
-from evalreport.predictions import MAX_CLASSES, Array, Design, Flags, Model, UnknownAnswers
+from evalreport.predictions import MAX_CLASSES, Array, Flags, Model
 from evalreport.settings import Settings
+from evalreport.settings.spelling import as_flags
 
-NO_ANSWER = "?"  # the class that a missing answer stands for, among many; no true label can be spelt so
 _BARELY = 0.501  # the confidence of a wrong answer that states none
+_QUOTED = 3  # of a model's answers that are no class, in the terminal
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,171 +39,141 @@ class TaskData:
     truth: Array
     classes: tuple[str, ...]
     models: tuple[Model, ...]
-    strays: dict[str, Levels]  # by model: its answers that are no class
-
-    def unknown_answers(self, rows: Flags, design: Design) -> tuple[UnknownAnswers, ...]:
-        found = []
-        for model, said in self.strays.items():
-            counts = dict(
-                zip(
-                    said.shown.values(),
-                    np.bincount(said.codes[rows] + 1, minlength=len(said.shown) + 1)[1:],
-                    strict=True,
-                )
-            )
-            labels = [label for label in sorted(counts, key=lambda label: -counts[label]) if counts[label]]
-            if labels:
-                cases = design.count(rows & (said.codes >= 0))
-                found.append(UnknownAnswers(model, cases, tuple(label for label in labels if label != NO_ANSWER)))
-        return tuple(found)
-
-
-def ask_for_positive(truth: Levels, file: str, settings: Settings) -> None:
-    """For when the scores are not known yet."""
-    if len(truth.shown) == 2:
-        positive_class(truth.shown, settings.positive, [], file)
+    invalid: dict[str, Flags]  # by model: the cases for which it gives no valid answer
 
 
 def build_task(
     truth: Levels, column: str, entries: Sequence[Entry], parts: Sequence[Part], settings: Settings
 ) -> TaskData:
-    table = parts[0].table
-    own = [parts[entry.part] for entry in entries]
-    if settings.missing == "wrong":
-        entries = [_with_every_answer(entry) for entry in entries]
-    known = _known_classes(truth, entries)
-    strays = {
-        entry.name: said
-        for entry, part in zip(entries, own, strict=True)
-        if (said := _stray_answers(entry, part, known, truth, settings))
-    }
-    said_too = {key: text for said in strays.values() for key, text in said.shown.items()}
-    classes = known if _is_binary(known, said_too, settings) else _in_order(said_too | dict(known))
+    table, outputs = parts[0].table, [entry.output for entry in entries]
+    classes, lower = _classes(truth, entries, parts, settings), lower_is_positive(entries, settings)
     if len(classes) > MAX_CLASSES:
         raise InputError("input.too_many_classes", file=table.name, column=column, limit=MAX_CLASSES)
-    lower = lower_is_positive(entries, settings)
+    positive = None
     if len(classes) > 2 and settings.positive is None:
-        _refuse_other_truths(table.name, column, truth, entries, settings)
-        models = [
-            multiclass_model(part.table, entry.output, entry.name, classes, [*truth.shown])
-            for part, entry in zip(own, entries, strict=True)
-        ]
-        models = [
-            _with_no_answer(_by_case(m, part), strays.get(m.name), classes) for m, part in zip(models, own, strict=True)
-        ]
-        codes = truth.recoded([*classes]).astype(np.int32)
-        return TaskData(codes, tuple(classes.values()), tuple(models), strays)
-    named = [entry.output.named_for if isinstance(entry.output, Score) else None for entry in entries]
-    if settings.positive and class_of(settings.positive, classes) is None:  # it may be one that is only predicted
-        classes = _in_order(said_too | dict(classes))
-    positive = positive_class(classes, settings.positive, [] if any(lower) else named, table.name)
-    classes = {**classes, positive: classes.get(positive, positive)}
+        _ask_about_other_truths(table.name, column, truth, outputs, settings)
+    else:
+        named = {output.named_for if isinstance(output, Score) else None for output in outputs}
+        positive = _positive(classes, None if any(lower) or len(named) > 1 else named.pop(), table.name, settings)
+        classes = {**classes, positive: classes.get(positive, positive)}
+    codes = truth.recoded([*classes]).astype(np.int32) if positive is None else truth.recoded([positive]) == 0
+    models, invalid = [], {}
+    for entry, is_lower in zip(entries, lower, strict=True):
+        part, output = parts[entry.part], entry.output
+        if positive is not None:
+            model = binary_model(part.table, output, entry.name, classes, positive, is_lower=is_lower)
+            _note_own_threshold(model, output, positive, part, is_alone=len(entries) == 1)
+        else:
+            assert not isinstance(output, Score)
+            model = multiclass_model(part.table, output, entry.name, classes, [*truth.shown])
+        # A case that the model lacks borrows its last row, and is then dropped or counted as wrong.
+        model = model if part.rows is None else model.of_cases(part.rows)
+        if isinstance(output, Answers):
+            invalid[entry.name], is_silent = _invalid(entry.name, output.labels, part, classes)
+            model = _as_errors(model, invalid[entry.name], is_silent, codes, None if positive else len(classes))
+        models.append(model)
+    if positive is None:
+        return TaskData(codes, tuple(classes.values()), tuple(models), invalid)
     others = [shown for key, shown in classes.items() if key != positive]
-    is_positive = truth.codes == [*truth.shown, positive].index(positive)
-    models = [
-        _by_case(binary_model(part.table, entry.output, entry.name, classes, positive, is_lower=is_lower), part)
-        for part, entry, is_lower in zip(own, entries, lower, strict=True)
-    ]
-    if len(classes) > 2:
-        # Against the rest, any other answer is a no; but none at all is still an error.
-        strays = {
-            name: said.renamed(lambda text: (text, text) if text == NO_ANSWER else None)
-            for name, said in strays.items()
-        }
-        table.note("rest", is_correction=False, labels=others)
-    models = [_as_errors(model, strays[model.name], is_positive) if model.name in strays else model for model in models]
-    if any(said.shown for said in strays.values()):
-        table.note("unknown_answers")
-    return TaskData(is_positive, (others[0] if len(others) == 1 else "", classes[positive]), tuple(models), strays)
+    if len(others) > 1:
+        table.note("rest", labels=others)
+    return TaskData(codes, (others[0] if len(others) == 1 else "", classes[positive]), tuple(models), invalid)
 
 
-def _in_order(shown: Classes) -> Classes:
+def _classes(truth: Levels, entries: Sequence[Entry], parts: Sequence[Part], settings: Settings) -> Classes:
+    """Those that are true or have a probability. An answer that is neither may be free text, and is no class.
+
+    But a small number among numbers is one that these cases lack; and so is the opposite of a truth's only class.
+    """
+    shown: dict[str, str] = {}
+    for output in (entry.output for entry in entries):
+        shown |= output.shown if isinstance(output, ClassScores) else {}
+    shown |= truth.shown
+    said: dict[str, str] = {}
+    for entry in entries:
+        if isinstance(entry.output, Answers) and not (labels := entry.output.labels).shown.keys() <= shown.keys():
+            counts = Levels(labels.shown, parts[entry.part].take(labels.codes)[truth.codes >= 0]).counts()
+            said |= {key: text for (key, text), count in zip(labels.shown.items(), counts, strict=True) if count}
+    others = [key for key in said if key not in shown and not is_no_class(key)]
+    if len(shown) == 1 and is_yes_or_no(shown):
+        others = [key for key in others if class_of(key, shown)]
+    elif len(shown) > 1 or len(others) > 1 or any(len(key.split()) > 2 for key in others):
+        are_codes = all(map(str.isdigit, shown)) and (len(shown) > 2 or not settings.positive)
+        asked = class_of(settings.positive or "", others)
+        others = [key for key in others if key == asked or (are_codes and re.fullmatch(r"\d{1,3}", key))]
+    shown = {key: said[key] for key in others} | shown
     return {key: shown[key] for key in natural_order(shown)}
 
 
-def _known_classes(truth: Levels, entries: Sequence[Entry]) -> Classes:
-    """Those that are true or given a probability. Where only one is, the models name the other."""
-    shown: dict[str, str] = {}
-    for entry in entries:
-        shown |= entry.output.shown if isinstance(entry.output, ClassScores) else {}
-    shown |= truth.shown
-    if len(shown) == 1:
-        for said in (entry.output.labels.shown for entry in entries if isinstance(entry.output, Answers)):
-            fitting = [key for key in said if key != NO_ANSWER and (class_of(key, shown) or not is_yes_or_no(shown))]
-            shown = {key: said[key] for key in fitting} | shown
-    return _in_order(shown)
+def _positive(classes: Classes, named_for: str | None, file: str, settings: Settings) -> str:
+    """Never by alphabet, frequency or the better AUC."""
+    if settings.positive is not None:
+        if wanted := class_of(settings.positive, classes):
+            return wanted
+        raise InputError(
+            "input.unknown_class", flag="--positive", value=settings.positive, labels=natural_labels(classes)
+        )
+    if positive := (class_of("1", classes) if is_yes_or_no(classes) else named_for):
+        return positive
+    raise Question("input.ambiguous_positive", "positive", _as_positive(classes), file=file)
 
 
-def _is_binary(known: Classes, said: Classes, settings: Settings) -> bool:
-    """A model that answers 2 among 0 and 1, or fox among cats and dogs, may know a class that these cases lack."""
-    may_be_classes = [key for key in said if not names.is_no_class(key) and (key.isdigit() or not is_yes_or_no(known))]
-    return len(known) <= 2 and (settings.positive is not None or not may_be_classes)
+def _as_positive(classes: Classes) -> list[Candidate]:
+    return [Candidate(label, (), {"positive": label}) for label in natural_labels(classes)]
 
 
-def _with_every_answer(entry: Entry) -> Entry:
-    output = entry.output
-    if not isinstance(output, Answers):
-        return entry
-    labels = output.labels
-    codes = np.where(labels.codes < 0, len(labels.shown), labels.codes.astype(np.int16))
-    confidence = None if output.confidence is None else np.where(labels.codes < 0, 0, output.confidence)
-    labels = Levels({**labels.shown, NO_ANSWER: NO_ANSWER}, codes)
-    return replace(entry, output=replace(output, labels=labels, confidence=confidence))
-
-
-def _stray_answers(entry: Entry, part: Part, known: Classes, truth: Levels, settings: Settings) -> Levels | None:
-    """For each case. Rows that `--ignore` leaves out bring no class in."""
-    if not isinstance(entry.output, Answers):
-        return None
-    labels = entry.output.labels
-    codes = part.take(labels.codes, len(labels.shown) - 1 if NO_ANSWER in labels.shown else -1)
-    if labels.shown.keys() <= known.keys():
-        return None
-    seen = set(np.unique(codes[truth.codes >= 0] if settings.ignore or settings.missing else codes).tolist())
-    shown = {key: text for code, (key, text) in enumerate(labels.shown.items()) if key not in known and code in seen}
-    return Levels(shown, Levels(labels.shown, codes).recoded([*shown])) if shown else None
-
-
-def _refuse_other_truths(file: str, column: str, truth: Levels, entries: Sequence[Entry], settings: Settings) -> None:
+def _ask_about_other_truths(
+    file: str, column: str, truth: Levels, outputs: Sequence[Output], settings: Settings
+) -> None:
     """Before a truth is taken for many classes: it may be two and a stray label, or a quantity."""
-    outputs = [entry.output for entry in entries]
-    named = {key for one in outputs if isinstance(one, ClassScores) for key in one.shown}
-    named |= {key for one in outputs if isinstance(one, Answers) for key in one.labels.shown}
-    has_answers = any(isinstance(one, Answers) for one in outputs)
-    is_bounded = all(is_within_unit(one.values) for one in outputs if isinstance(one, Score))
-    strays = [key for key in truth.shown if names.is_placeholder(key)] or stray_labels(truth.shown)
-    strays = [key for key in strays if key not in named]
+    named = {key for one in outputs if not isinstance(one, Score) for key in one.shown}
+    answers = [one.columns[-1] for one in outputs if isinstance(one, Answers)]
+    scores = [one for one in outputs if isinstance(one, Score)]
+    is_bounded = all(is_within_unit(one.values) for one in scores)
+    strays = [key for key in [*filter(is_placeholder, truth.shown)] or stray_labels(truth.shown) if key not in named]
     # A class that a model never answers, or a third one beside raw estimates, is more likely real.
-    if strays and (
-        all(names.is_placeholder(key) or is_fraction(key) for key in strays) or (is_bounded and not has_answers)
-    ):
-        raise stray_question(file, column, truth, strays)
-    if strays and all(map(names.is_no_class, strays)) and all(isinstance(one, Answers) for one in outputs):
-        flags = command("--predicted", [one.columns[-1] for one in outputs])
-        if not settings.predicted:
-            kept = InputError("input.maybe_class", command=flags)
-            raise together([stray_question(file, column, truth, strays), kept])
-    has_estimates = any(isinstance(one, Score) for one in outputs)
-    if all(map(is_number, truth.shown)) and has_estimates and (not is_bounded or any(map(is_fraction, truth.shown))):
+    is_stray = all(is_placeholder(key) or is_fraction(key) for key in strays) or (is_bounded and not answers)
+    may_be_class = len(answers) == len(outputs) and all(map(is_no_class, strays)) and not settings.predicted
+    if strays and (is_stray or may_be_class):
+        labels, count = [truth.shown[key] for key in strays], int(np.count_nonzero(truth.recoded(strays) >= 0))
+        candidates = [Candidate(", ".join(labels), (), {"ignore": [*settings.ignore, *labels]})]
+        if not is_stray:
+            candidates.append(Candidate(", ".join(answers), (), {"predicted": answers}))
+        key = "input.stray_labels" if is_stray else "input.maybe_stray"
+        raise Question(key, "ignore", candidates, file=file, column=column, labels=labels, count=count)
+    if scores and all(map(is_number, truth.shown)) and (not is_bounded or any(map(is_fraction, truth.shown))):
         raise InputError("input.regression", file=file, column=column)
+    if scores:
+        about = {"file": file, "column": scores[0].name, "count": len(truth.shown)}
+        raise Question("input.one_score_many_classes", "positive", _as_positive(truth.shown), **about)
 
 
-def _by_case(model: Model, part: Part) -> Model:
-    """A case that the model lacks borrows its last row, and is then dropped or counted as wrong."""
-    return model if part.rows is None else model.of_cases(part.rows)
+def _note_own_threshold(model: Model, output: Output, positive: str, part: Part, *, is_alone: bool) -> None:
+    if isinstance(output, Answers) or not output.decisions or model.lower_is_positive:
+        return
+    labels = output.decisions.labels
+    rows = (labels.codes >= 0) & ~np.isnan(model.scores)
+    is_flagged = labels.recoded([positive])[rows] == 0
+    is_telling = part.model is None and is_flagged.any() and not is_flagged.all() and is_within_unit(model.scores)
+    if is_telling and (threshold := own_threshold(model.scores[rows], is_flagged, 0.5)) is not None:
+        flags = as_flags({"at": threshold if is_alone else f"{model.name}={threshold}"})
+        part.table.note("own_threshold", decisions=output.decisions.name, command=flags)
 
 
-def _with_no_answer(model: Model, said: Levels | None, classes: Classes) -> Model:
-    if said is None or NO_ANSWER not in said.shown:
+def _invalid(name: str, labels: Levels, part: Part, classes: Classes) -> tuple[Flags, Flags]:
+    """The cases with no valid answer, and those among them with none at all."""
+    counts = dict(zip(labels.shown, labels.counts().tolist(), strict=True))
+    if others := sorted(sorted(counts.keys() - classes.keys()), key=lambda key: -counts[key])[:_QUOTED]:
+        part.table.note("invalid", name=name, labels=[labels.shown[key][:60] for key in others])
+    return part.take(labels.recoded([*classes])) < 0, part.take(labels.codes) < 0
+
+
+def _as_errors(model: Model, is_invalid: Flags, is_silent: Flags, truth: Array, none: int | None) -> Model:
+    """Among many classes it is the answer `none`. Of two, it is a miss or a false alarm."""
+    if not is_invalid.any():
         return model
-    is_silent = said.recoded([NO_ANSWER]) == 0
-    confidence = None if model.confidence is None else np.where(is_silent, 0, model.confidence)
-    return replace(model, scores=np.where(is_silent, [*classes].index(NO_ANSWER), model.scores), confidence=confidence)
-
-
-def _as_errors(model: Model, said: Levels, is_positive: Flags) -> Model:
-    """An answer that is no class is a miss on a positive case, and a false alarm on a negative one."""
-    sure = (
-        1.0 if model.is_labels else np.maximum(_BARELY, np.where(said.recoded([NO_ANSWER]) == 0, 0, 1 - model.scores))
-    )
-    return replace(model, scores=np.where(said.codes >= 0, np.where(is_positive, 1 - sure, sure), model.scores))
+    if none is not None:
+        confidence = None if model.confidence is None else np.where(is_silent, 0, model.confidence)
+        return replace(model, scores=np.where(is_invalid, none, model.scores), confidence=confidence)
+    sure = 1.0 if model.is_labels else np.maximum(_BARELY, np.where(is_silent, 0, 1 - model.scores))
+    return replace(model, scores=np.where(is_invalid, np.where(truth, 1 - sure, sure), model.scores))

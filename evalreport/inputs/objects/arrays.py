@@ -12,7 +12,8 @@ import polars as pl
 from evalreport.errors import InputError
 from evalreport.inputs.formats.frames import TRUTH, array_table, columns_table, frame_table, refuse_reordered
 from evalreport.inputs.formats.headers import tidy
-from evalreport.inputs.objects.estimators import outputs_of
+from evalreport.inputs.labels import canonical, class_of
+from evalreport.inputs.objects.estimators import outputs_of, own_thresholds
 from evalreport.inputs.objects.roles import ROLES
 from evalreport.inputs.reading import read
 from evalreport.inputs.table import Table
@@ -28,7 +29,7 @@ def read_arrays(
 ) -> Predictions:
     """`scores` may be or hold fitted estimators, which are asked about `features`."""
     _refuse_other_cases([(TRUTH, truth), *([] if features is None else [("X", features)]), *_named(arrays or {})])
-    scores, positions = outputs_of(scores, features)
+    given, (scores, positions) = scores, outputs_of(scores, features)
     each = scores.items() if isinstance(scores, Mapping) else [("scores", scores)]
     refuse_reordered([*((str(name), one) for name, one in each), ("X", features), *_named(arrays or {})])
     table = array_table(truth, scores)
@@ -46,7 +47,13 @@ def read_arrays(
             if one.key == "input.unnamed_positions":
                 one.key = "input.two_unnamed_columns" if one.values["last"] == 1 else "input.unnamed_columns"
         raise
-    return replace(predictions, origin=replace(predictions.origin, options=settings.stored(DATA)))
+    own, thresholds = own_thresholds(given, scores, features), {}
+    for model in (model for model in predictions.models if model.column in own):
+        threshold, above = own[model.column]
+        is_turned = class_of(above, [*map(canonical, predictions.classes)]) != canonical(predictions.classes[1])
+        thresholds[model.name] = round(int(model.is_probability) - threshold, 15) if is_turned else threshold
+    origin = replace(predictions.origin, options=settings.stored(DATA), thresholds=thresholds)
+    return replace(predictions, origin=origin)
 
 
 def read_with_arrays(sources: Sequence[Any], settings: Settings, arrays: Arrays) -> Predictions:

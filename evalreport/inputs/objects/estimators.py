@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from evalreport.errors import InputError
+from evalreport.inputs.dataset.scoring import own_threshold
 from evalreport.inputs.formats.frames import SCORE
 
 Positions = tuple[str, ...]  # the class of each of an output's columns
@@ -26,6 +27,26 @@ def outputs_of(models: Any, features: Any) -> tuple[Any, dict[str, Positions]]:
     said = {name: _output(str(name), model, features) for name, model in named.items() if is_estimator(model)}
     outputs = {name: said[name][0] if name in said else model for name, model in named.items()}
     return outputs, {str(name): classes for name, (_, classes) in said.items() if classes}
+
+
+def own_thresholds(models: Any, outputs: Any, features: Any) -> dict[str, tuple[float, str]]:
+    """For each estimator of two classes that does not decide at a half: its threshold, and the class above it.
+
+    Its decisions show it, however it is wrapped. Those of one that decides on margins are met all the same.
+    """
+    found = {}
+    for name, model in (
+        {SCORE: models} if is_estimator(models) else models if isinstance(models, Mapping) else {}
+    ).items():
+        if is_estimator(model) and hasattr(model, "predict") and np.shape(values := outputs[name])[1:] == (2,):
+            is_raw, second = not hasattr(model, "predict_proba"), np.asarray(model.classes_).tolist()[1]
+            stated = [getattr(model, word, None) for word in ("best_threshold_", "threshold")]
+            numbers = [float(number) for number in stated if isinstance(number, float | np.floating)]
+            is_second = np.ravel(model.predict(features)) == second
+            scores = 2 * values[:, 1] if is_raw else values[:, 1]
+            if (threshold := own_threshold(scores, is_second, 0 if is_raw else 0.5, numbers)) is not None:
+                found[str(name)] = threshold, str(second)
+    return found
 
 
 def _output(name: str, estimator: Any, features: Any) -> tuple[Any, Positions]:

@@ -9,6 +9,7 @@ import polars as pl
 
 from evalreport.errors import InputError
 from evalreport.inputs import names
+from evalreport.inputs.names import Role
 from evalreport.inputs.objects import spark_queries
 from evalreport.inputs.objects.roles import ROLES
 from evalreport.inputs.reading import read
@@ -74,7 +75,7 @@ def _truth_columns(headers: Table, taken: Collection[str], settings: Settings) -
     if settings.truth:
         return [headers.column(settings.truth, "--truth")]
     free = [column for column in headers.columns if column not in taken]
-    if found := [*filter(names.is_truth, free)] or [*filter(names.may_be_truth, free)]:
+    if found := [column for column in free if names.role(column) in (Role.TRUTH, Role.LOOSE_TRUTH)]:
         return found
     raise InputError("input.spark_which_truth", columns=headers.columns)
 
@@ -86,7 +87,7 @@ def _model_columns(headers: Table, kinds: Mapping[str, str], taken: Collection[s
     free = [name for name in kinds if name not in taken and not names.is_id(name) and not names.is_index(name)]
     numeric = [name for name in free if kinds[name].startswith(_FRACTIONAL) or kinds[name] in _WHOLE]
     found = [name for name in free if names.is_output(name) or (names.is_model(name) and name in numeric)]
-    if not found or any(map(names.may_be_feature, found)):
+    if not found or Role.LOOSE_OUTPUT in map(names.role, found):
         raise InputError("input.spark_which_scores", columns=[*dict.fromkeys([*found, *numeric])] or headers.columns)
     return found
 

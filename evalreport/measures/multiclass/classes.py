@@ -20,7 +20,7 @@ class Mistake:
     """Cases of one class that are taken for another."""
 
     actual: str
-    predicted: str
+    predicted: str  # empty for no valid answer
     mass: float  # a count, unless cases are weighted
     of_class: float  # as a share of the actual class
     of_errors: float
@@ -70,4 +70,4 @@ def commonest_mistakes(labels: Sequence[str], matrix: Matrix) -> tuple[Mistake, 
 def _mistake(labels: Sequence[str], matrix: Matrix, actual: int, predicted: int) -> Mistake:
     mass = float(matrix.errors[actual, predicted])
     of_class = mass / float(matrix.mass[actual].sum())
-    return Mistake(labels[actual], labels[predicted], mass, of_class, mass / matrix.error_mass)
+    return Mistake(labels[actual], (*labels, "")[predicted], mass, of_class, mass / matrix.error_mass)

@@ -1,6 +1,9 @@
-"""The confusion matrix of many classes: actual classes in rows, predicted ones in columns."""
+"""The confusion matrix of many classes: actual classes in rows, predicted ones in columns.
 
-from dataclasses import dataclass
+Where a model gives answers that are no class, a last column holds them, and has no row.
+"""
+
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -31,9 +34,18 @@ class Matrix:
     size: int  # how many classes
 
     @cached_property
+    def width(self) -> int:
+        return max(self.size, int(self.predicted.max(initial=0)) + 1)
+
+    @cached_property
+    def square(self) -> "Matrix":
+        """With no valid answer as a class that is never true, which no average over the true classes counts."""
+        return self if self.width == self.size else replace(self, size=self.width)
+
+    @cached_property
     def cells(self) -> Array:
         """Each row's place in the flattened matrix."""
-        return np.asarray(self.truth.astype(np.intp) * self.size + self.predicted)
+        return np.asarray(self.truth.astype(np.intp) * self.width + self.predicted)
 
     @cached_property
     def mass(self) -> Floats:
@@ -41,7 +53,7 @@ class Matrix:
 
     @cached_property
     def errors(self) -> Floats:
-        return self.mass - np.diag(self.mass.diagonal())
+        return off_diagonal(self.mass)
 
     @cached_property
     def error_mass(self) -> float:
@@ -66,15 +78,19 @@ class Matrix:
 
     @cached_property
     def _two_by_two(self) -> tuple[Floats, Floats]:
-        return _collapse(self.mass), _collapse(self.squares)
+        return _collapse(self.square.mass), _collapse(self.square.squares)
 
     def _sum(self, values: Floats | None) -> Floats:
-        return np.bincount(self.cells, values, self.size**2).astype(float).reshape(self.size, self.size)
+        return np.bincount(self.cells, values, self.size * self.width).astype(float).reshape(self.size, self.width)
+
+
+def off_diagonal(matrix: Array) -> Array:
+    return np.where(np.eye(len(matrix), matrix.shape[1], dtype=bool), 0, matrix)
 
 
 def _collapse(matrix: Floats) -> Floats:
     """For each class, its TP, FP, FN and TN."""
     tp = matrix.diagonal()
-    errors = matrix - np.diag(tp)
+    errors = off_diagonal(matrix)
     fp, fn = errors.sum(axis=0), errors.sum(axis=1)
     return np.column_stack([tp, fp, fn, np.maximum(matrix.sum() - tp - fp - fn, 0)])

@@ -28,7 +28,7 @@ def overall(name: str, matrix: Matrix, level: float) -> Estimate:
 
     Without them, a class with no error would look certain. The interval is widened if need be to hold the value.
     """
-    metric = METRICS[name]
+    metric, matrix = METRICS[name], matrix.square
     assert metric.of_matrix
     if not metric.of_matrix.is_defined(matrix.mass.sum(axis=1), matrix.mass.sum(axis=0)):
         return undefined("single_class")
