@@ -84,6 +84,7 @@ TOOLS = {
         "probs": [str({"0": q, "1": p}) for p, q in zip(P.tolist(), Q.tolist(), strict=True)],
     },
     "a list that nobody asked for": {"y": Y, "prob": P, "scores": [str([0.5] * (n % 4)) for n in IDS]},
+    "a list of more numbers than classes": {"y": Y, "prob": P, "logits": "[0.5, 1.5, 2.5]"},
     "a list of something else": {"y": words(Y, "no", "yes"), "prob": P, "logits": "[0.5, 1.5, 2.5]"},
 }
 

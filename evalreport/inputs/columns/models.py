@@ -214,12 +214,19 @@ def _without_decisions(found: Sequence[Output], context: Context) -> list[Output
 
 
 def _unfit(found: Sequence[Output], free: Sequence[Column], context: Context) -> list[Output]:
-    """Beside better models: a list that names no class; and `spam_prob` beside `spam`, where the truth is `toxic`."""
-    unfit = [one for one in found if _is_foreign(one, context) and context.profile.columns[one.columns[0]].is_nested]
+    """Beside better models: a list of other things; and `spam_prob` beside `spam`, where the truth is `toxic`."""
+    lists = (one for one in found if not isinstance(one, Score) and context.profile.columns[one.columns[0]].is_nested)
+    unfit: list[Output] = [one for one in lists if _is_foreign(one, context) or _is_wider(one, context)]
     if (own := names.owner(context.truth_column)) and any(names.owner(one.name) == own for one in found):
         others = [names.owner(column.header) for column in unused(free, found) if column.role is Role.PLAIN]
         unfit += [one for one in found if (theirs := names.owner(one.name)) and theirs != own and theirs in others]
     return unfit if len(unfit) < len(found) else []
+
+
+def _is_wider(output: Output, context: Context) -> bool:
+    """Whether it has positions beyond the classes, or one that is never filled."""
+    parts = output.values.values() if isinstance(output, ClassScores) else ()
+    return len(parts) > max(2, len(context.vocabulary.classes)) or any(np.isnan(part).all() for part in parts)
 
 
 def _is_doubtful(found: Sequence[Output], others: Sequence[Column], context: Context) -> bool:
