@@ -55,7 +55,7 @@ _MODEL = re.compile(
     r"rf|lr|mlp|nn|nb|dt|gb|lgb|lda|cnn|lstm|bert|logreg|lasso|ridge|ensemble|baseline|champion|challenger|"
     r"llm|gpt|chatgpt|claude|llama|gemini|mistral|qwen|roberta|distilbert|resnet"
 )
-_FILLER = re.compile(r"\d+|\w|model[oe]?|class|clase|label|raw|test|final|old|new|of|de|positive|calibrated")
+_FILLER = re.compile(r"\d+|\w|model[oe]?|class|clase|labels?|raw|test|final|old|new|of|de|positive|calibrated")
 _VERSION = re.compile(r"old|new|previous|current|before|after|candidate|viejo|nuevo|antiguo|anterior|modelo?|v")
 _ANSWER = re.compile(r"answer|response|respuesta|output|verdict|veredicto|decision|guess|labels?|class|clase")
 _MARK = re.compile(
@@ -160,9 +160,9 @@ def is_cohort(name: str) -> bool:
     return _is(_COHORT, name)
 
 
-def describes_cases(name: str) -> bool:
-    """Such a column of two values is seldom the truth, although predictions may well go with it."""
-    return is_cohort(name) or words(name) in (("sex",), ("gender",), ("sexo",), ("genero",))
+def is_sex(name: str) -> bool:
+    """It has two values and goes with many a prediction, yet is seldom the truth."""
+    return words(name) in (("sex",), ("gender",), ("sexo",), ("genero",))
 
 
 def is_indexed(name: str) -> bool:

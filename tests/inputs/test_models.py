@@ -42,7 +42,7 @@ FILES = {
     "decisions and a rival": ({"y": Y, "old_pred": A, "old_prob": P, "new_pred": B}, [P, B]),
     "a rival of a confidence": ({"y": Y, "pred_a": A, "score_a": SURE_A, "pred_b": B}, [P, B]),
     "labels in words and a rival": ({"actual": words(Y), "old": words(A), "new": Q}, [A, Q]),
-    "labels under plain names": ({"y": Y, "mine": A, "yours": Q}, [A, Q]),
+    "labels under plain names": ({"y": Y, "mine": A, "yours": B}, [A, B]),
 }
 
 
@@ -106,6 +106,7 @@ def test_each_of_many_classes_models_keeps_its_own_confidence(load):
         ({"y": Y, "answer": A, "confidence": Q}, "--predicted answer --confidence confidence"),
         ({"y": Y, "answer": A, "confidence": IDS % 5 + 1}, "--predicted answer  #"),
         ({"case": CASES, "expected": words(Y), "mine": words(A), "other": words(B)}, "--predicted mine  #"),
+        ({"y": Y, "smoker": COIN, "mine": Q}, "--score mine  #"),
         ({"y": Y, "old": 100 * P, "new": Q}, "--score old  #"),
         ({"y": Y, "case": CASES}, "no column seems to have scores"),
     ],

@@ -77,6 +77,7 @@ TOOLS = {
     "SAS Enterprise Miner": {"BAD": Y, "F_BAD": Y, "I_BAD": FLAG, "U_BAD": FLAG, "P_BAD1": P, "P_BAD0": Q},
     "PROC LOGISTIC": {"Obs": IDS + 1, "status": Y, "_FROM_": Y, "_INTO_": FLAG, "IP_0": Q, "IP_1": P},
     "PROC LOGISTIC, of 0": {"status": Y, "_LEVEL_": 0, "phat": Q},
+    "a one-hot truth": {"y_true": [*map(str, np.eye(2)[Y])], "prob": P},
     "broom": {"am": Y, "wt": AGE, ".fitted": P, ".hat": SURE / 20},
     "ML.NET": {"Label": Y, "PredictedLabel": FLAG, "Score": np.log(P / Q), "Probability": P},
     "a mapping in each cell": {
@@ -186,6 +187,11 @@ ANSWERED = {
     ),
     "outliers": ({"y": Y, "prediction": 1 - 2 * FLAG}, "--map=-1=1", np.mean(Y == FLAG)),
     "numbers from 1": ({"y": THREE + 1, "pred": GUESS}, "--map 0=1 --map 1=2", ACCURACY),
+    "one other word": (
+        {"y": words(THREE, *PETS), "pred": words(GUESS, "cat", "dog", "vixen")},
+        "--map vixen",
+        ACCURACY,
+    ),
     "numbers for words": ({"y": words(Y, "B", "M"), "pred": FLAG}, "--map 0=B, --positive M", np.mean(Y == FLAG)),
     "positions": (
         {"y": words(THREE, *PETS), "probs": [*map(str, SHARES.tolist())]},

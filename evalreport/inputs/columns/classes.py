@@ -1,5 +1,6 @@
 """The true class of each row, and what its spellings leave open."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -67,14 +68,14 @@ def case_twins(texts: Iterable[str]) -> list[str]:
 def _cells(column: Column) -> pl.Series:
     """A row of zeros and a single one is the class at that position."""
     table, cells = column.table, column.table.fetch(column.header)
-    if not is_opaque(cells):
-        return cells
-    matrix = (
-        np.column_stack(as_vectors(table, column.header)) if cells.dtype in (pl.List, pl.Array) else np.zeros((1, 1))
-    )
-    if not np.isin(matrix, (0, 1)).all() or (matrix.sum(axis=1) != 1).any():
+    is_written = column.is_nested and all(re.fullmatch(r"\[[01.]+([\s,]+[01.]+)+\]", text) for text in column.texts)
+    if is_written or cells.dtype in (pl.List, pl.Array):
+        matrix = np.column_stack(as_vectors(table, column.header))
+        if np.isin(matrix, (0, 1)).all() and (matrix.sum(axis=1) == 1).all():
+            return pl.Series(matrix.argmax(axis=1))
+    if is_opaque(cells):
         raise InputError("input.not_values", file=table.name, column=column.header, flag="--truth")
-    return pl.Series(matrix.argmax(axis=1))
+    return cells
 
 
 def _worded(said: Iterable[Column], cells: pl.Series) -> list[Column]:

@@ -106,7 +106,7 @@ def _chosen(columns: Sequence[Column], sets: Sequence[Output], context: Context)
     rest = [column for column in columns if column.has_fractions or column.role not in _TRUE]
     rest = [column for column in rest if _varies(column)] or rest
     flags = [column for column in rest if not column.has_fractions and column not in likely]
-    return rest if all(column.is_bounded for column in rest) and not 1 < len(flags) < len(rest) else likely
+    return rest if all(column.is_bounded for column in rest) and len(flags) in (0, len(rest)) else likely
 
 
 def _varies(column: Column) -> bool:
@@ -171,7 +171,7 @@ def _with_confidences(found: Sequence[Output], spare: Sequence[Column], context:
         said += map(context.answers, islice(unused(spare, outputs), MAX_MODELS if is_likely else 0))
         said = [one for one in said if not (own and names.are_named_apart(one.name, score.name))]
         sure = [one for one in said if names.is_answer(one.name) or (own and names.owner(one.name) == own)]
-        sure.sort(key=lambda one: (len(own ^ names.owner(one.name)), not names.is_output(one.name)))
+        sure.sort(key=lambda one: (_is_foreign(one, context), len(own ^ names.owner(one.name))))
         for answers in sure[:1] or [one for one in said if is_likely and one not in found]:
             if pairs.is_confidence_in(score, answers, context, is_sure=bool(sure)):
                 joined = pairs.with_confidence(answers, context.profile.columns[score.name])

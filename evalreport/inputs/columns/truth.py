@@ -103,7 +103,8 @@ def find_truth(profile: Profile, taken: Collection[str], said: Sequence[Column],
             return quantities[0]  # reading it says whether these are codes for classes
         _refuse_regression(free, named, own)
     has_answers = any(column.labels and names.is_answer(column.header) for column in own)
-    others = (c for c in plausible if not names.describes_cases(c.header) and not (has_answers and c.role is Role.MARK))
+    marks = [c for c in plausible if has_answers and c.role is Role.MARK and is_yes_or_no(c.labels)]
+    others = (column for column in plausible if not names.is_cohort(column.header) and column not in marks)
     first = pointed or _distinct([*others])
     is_named = bool(pointed) or len(free) == 1  # or there is nothing else
     is_sole = len(first) == 1 and (is_named or not answers or table.height >= _FEWEST)
@@ -144,7 +145,7 @@ def _stands(column: Column, plausible: Sequence[Column], said: Sequence[Column],
     if column not in plausible and names.is_answer(column.header) and not is_small:
         return False  # the predictions say nothing of its labels, so it may be one of them
     if not is_named:
-        return is_small or fit.is_clear(column)
+        return is_small or (fit.is_clear(column) and not names.is_sex(column.header))
     floor = _ABOUT_AS_WELL * fit.of(column) if column in plausible else 0
     owners = [names.owner(one.header) for one in said]  # `old_label` beside `old_score` is that model's
     labelled = (c for c in others if "label" in names.words(c.header) and names.owner(c.header) not in owners)

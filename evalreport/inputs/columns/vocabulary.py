@@ -8,7 +8,17 @@ from itertools import permutations
 import polars as pl
 
 from evalreport.errors import Candidate, Question
-from evalreport.inputs.labels import Classes, as_labels, canonical, class_of, is_yes_or_no, natural_labels, spelt_out
+from evalreport.inputs.labels import (
+    Classes,
+    as_labels,
+    canonical,
+    class_of,
+    is_no_class,
+    is_number,
+    is_yes_or_no,
+    natural_labels,
+    spelt_out,
+)
 from evalreport.inputs.levels import Levels, Spelling, levels_of
 
 _MOST_PERMUTED = 3
@@ -62,21 +72,24 @@ class Vocabulary:
 
     def are_foreign(self, keys: Collection[str]) -> bool:
         """Whether a model has other words for the classes, or other numbers: from 1 and not from 0, or −1 for 0."""
-        if all(map(self.is_known, keys)) or not any(map(self.is_known, keys)):
-            return not all(map(self.is_known, keys))
-        if self.renames or len(keys) != len(self.classes) or not all(re.fullmatch(r"-?\d+", key) for key in keys):
+        others = [key for key in keys if not self.is_known(key)]
+        if len(others) in (0, len(keys)):
+            return bool(others)
+        if self.renames or len(keys) != len(self.classes):
             return False
+        if not all(re.fullmatch(r"-?\d+", key) for key in keys):  # `pos` for `positive`, but not a refusal
+            return not any(is_no_class(key) or len(key.split()) > 2 for key in others)
         if len(keys) == 2 or not all(map(str.isdigit, self.classes)):
             return len(keys) == 2
         return len({a - b for a, b in zip(sorted(map(int, keys)), sorted(map(int, self.classes)), strict=True)}) == 1
 
     def question(self, key: str, answers: Sequence[str], **about: object) -> Question:
         """Each way to pair a few labels with the classes. Of more, only the way that keeps both in order."""
-        classes = natural_labels(self.classes)
+        same = [text for text in answers if not is_number(text) and canonical(text) in self.classes]
+        answers = [text for text in answers if text not in same]
+        classes = [text for text in natural_labels(self.classes) if canonical(text) not in map(canonical, same)]
         orders = [*permutations(classes)] if len(classes) <= _MOST_PERMUTED else [tuple(classes)]
-        candidates = (
-            Candidate(", ".join(order), (), {"map": [*map("=".join, zip(answers, order, strict=True))]})
-            for order in orders
-            if len(order) == len(answers)
-        )
+        pairs = [[*zip(answers, order, strict=True)] for order in orders if len(order) == len(answers)]
+        pairs += [[(text, text)] for text in same[:1]]  # which leaves the others as answers that are no class
+        candidates = (Candidate(", ".join(texts := [*map("=".join, one)]), (), {"map": texts}) for one in pairs)
         return Question(key, "map", candidates, answers=[text[:40] for text in answers], labels=classes, **about)
