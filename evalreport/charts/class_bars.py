@@ -44,5 +44,7 @@ def draw(canvas: Canvas, classes: Sequence[ClassEvaluation]) -> None:
 def _note(canvas: Canvas, entry: ClassEvaluation, names: Collection[str]) -> str:
     if entry.mistake is None:
         return canvas.t("multiclass.chart.no_error")
+    if not entry.mistake.predicted:
+        return canvas.t("multiclass.chart.no_answer", share=entry.mistake.of_class)
     label = shorten(entry.mistake.predicted, 30, among=names)
     return canvas.t("multiclass.chart.taken_for", share=entry.mistake.of_class, label=label)

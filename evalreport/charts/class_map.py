@@ -19,9 +19,9 @@ _SIDE, _NAMED, _KEY = 88.0, 20, 30.0
 
 def draw(canvas: Canvas, confusion: Array, labels: Sequence[str]) -> None:
     starts = np.arange(0, len(labels), -(-len(labels) // _MOST_CELLS))
-    pooled = np.add.reduceat(np.add.reduceat(confusion, starts, axis=0), starts, axis=1)
+    pooled = np.add.reduceat(np.add.reduceat(confusion[:, : len(labels)], starts, axis=0), starts, axis=1)
     right = np.diag(np.add.reduceat(confusion.diagonal(), starts))
-    totals = pooled.sum(axis=1, keepdims=True).astype(float)
+    totals = np.add.reduceat(confusion.sum(axis=1), starts)[:, None].astype(float)
     totals[totals == 0] = 1
     named = range(0, len(starts), -(-len(starts) // _NAMED))
     names = [shorten(labels[starts[place]], 24, among=labels) for place in named]

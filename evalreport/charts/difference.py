@@ -24,7 +24,7 @@ def draw(canvas: Canvas, model: str, rivals: Sequence[str], gains: Sequence[Esti
     texts = (
         [canvas.write(tick, "money") for tick in ticks]
         if metric == "cost"
-        else canvas.tick_labels(ticks, percent=metric == "accuracy")
+        else canvas.tick_labels([100 * tick for tick in ticks] if metric == "accuracy" else ticks)
     )
     texts = [text if tick else canvas.t("chart.no_difference") for tick, text in zip(ticks, texts, strict=True)]
     canvas.scale(axes, "x", limits, ticks=ticks, labels=texts)
@@ -34,7 +34,7 @@ def draw(canvas: Canvas, model: str, rivals: Sequence[str], gains: Sequence[Esti
         canvas.label(axes, label, 0, place, on=axes.get_yaxis_transform(), dx=-3, ha="right", color=INK, size=TEXT)
         if gain.value is not None:
             whisker(canvas, axes, gain, place, colour)
-            written = canvas.write(Figure(metric, gain))
+            written = canvas.write(Figure(metric, gain, is_difference=True))
             # Over the dot where there is room, and else in a column of their own.
             across, spot = gain.value, {"dy": 2.8, "ha": "center"}
             if len(rivals) > 3:

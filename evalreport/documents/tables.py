@@ -26,7 +26,7 @@ class Column:
     style: str = ""
     of: str = ""  # the dotted path to the value within a row, if that is not the name
     label: str | None = None
-    times: int = 1  # to show an estimate per so many cases
+    times: int = 1  # to show money for so many cases
 
     def read(self, row: Any) -> Any:
         for step in (self.of or self.name).split("."):
@@ -80,7 +80,7 @@ def printed_cells(figures: Mapping[str, Any], translator: Translator) -> Printed
 
 def table(name: str, rows: Iterable[Any], columns: Sequence[Column]) -> Table:
     def value(column: Column, row: Any) -> Any:
-        return column.read(row) if column.times == 1 else column.read(row).times(column.times)
+        return column.read(row) if column.times == 1 else column.read(row).in_money(column.times)
 
     values = [[value(column, row) for column in columns] for row in rows]
     kept = [at for at in range(len(columns)) if not values or any(_is_known(row[at]) for row in values)]

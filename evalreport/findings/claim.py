@@ -18,6 +18,7 @@ class Figure:
     metric: str
     estimate: Estimate
     label: str | None = None  # of the class, for one class's recall
+    is_difference: bool = False
 
     @property
     def value(self) -> float:

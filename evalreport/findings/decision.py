@@ -132,9 +132,9 @@ class _Case:
             return None
         if criterion != "cost":
             lead = results.measurements.comparison(*names).lead(self.model, criterion)
-            return comparison.Differs(*names, Figure(criterion, lead), results.settings.level)
+            return comparison.Differs(*names, Figure(criterion, lead, is_difference=True), results.settings.level)
         cheaper, dearer = names if gain.value > 0 else names[::-1]
-        saved = results.standings.gain(cheaper, dearer).times(PER)
+        saved = results.standings.gain(cheaper, dearer).in_money(PER)
         return comparison.CostsLess(
             cheaper, dearer, saved.value or 0, saved.low or 0, saved.high or 0, PER, results.settings.level
         )

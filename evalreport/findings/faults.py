@@ -30,7 +30,6 @@ _GRAVEST_FIRST = (
         "data",
         "topic.chance",
         "remedy.reverse",
-        advice="advice.reverse",
         undoes=True,
         is_misreading=True,
     ),

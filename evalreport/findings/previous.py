@@ -79,7 +79,7 @@ class Previous:
     def checks(self) -> Iterator[Check]:
         for name in self.matches:
             if falls := [Worsened(name, *self.figures(name, one.figure)) for one in self._falls(name)]:
-                yield found("worse_than_previous", name, falls[0])
+                yield found("worse_than_previous", name, *falls[:2])
             else:
                 low, gap = self.main_change(name).change.low, GAPS[self.measured.model(name).main_metric]
                 yield Check("worse_than_previous", "clear" if low is not None and low > -gap else "untested", name)

@@ -147,6 +147,8 @@ class Translator:
         digits = supported_digits(figure.estimate, fine=metric.style == "fine")
         if metric.style == "money":
             return self.write(value, "money")
+        if metric.is_share and figure.is_difference:
+            return self.translate("format.points", points=self.numbers.figure(value and 100 * value, digits - 2))
         return self.numbers.percent(value, digits - 2) if metric.is_share else self.numbers.figure(value, digits)
 
     def _compose(
@@ -176,7 +178,7 @@ class Translator:
             is_sole_model = (
                 name in ("model", "models")
                 and self._sole_model is not None
-                and value in (self._sole_model, (self._sole_model,))
+                and value in (self._sole_model, (self._sole_model,), [self._sole_model])
             )
             starts_sentence = said.endswith((". ", "¿", "? ")) if said else opens
             if isinstance(value, Words):

@@ -56,7 +56,7 @@ def _columns(everything: Predictions, at: int, cases: Array, said: Array | None)
     scores = _scores(everything, model, cases)
     own: dict[str, list[object]] = {
         "truth": [everything.classes[code] for code in everything.truth[cases].tolist()],
-        "predicted": [None] * len(cases) if said is None else [everything.classes[code] for code in said.tolist()],
+        "predicted": [None] * len(cases) if said is None else [(*everything.classes, None)[c] for c in said.tolist()],
         "score": [None] * len(cases) if scores is None else [float(str(score)) for score in scores],
     }
     for name, amounts in (("count", design.counts), ("weight", design.weights)):

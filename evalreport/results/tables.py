@@ -76,7 +76,7 @@ def _of_each_model(results: Results) -> Iterator[tuple[str, Sheet]]:
         curves = Sheet(_CURVE, _whole_curve(results, model.name))
         if isinstance(model, MulticlassModel):
             rows = [[label, *row] for label, row in zip(classes, model.confusion.tolist(), strict=True)]
-            yield f"confusion-{suffix}", Sheet(("actual", *classes), rows)
+            yield f"confusion-{suffix}", Sheet(("actual", *classes, "no_valid_answer")[: len(rows[0])], rows)
             curves = Sheet(("class", *_CURVE), _class_curves(results, model))
         if not model.is_labels:
             yield f"curve-{suffix}", curves

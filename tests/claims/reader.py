@@ -289,6 +289,9 @@ READINGS = {
     "As it is used here, M flags nothing.": lambda r, m: r.figure(m, "flagged") == 0,
     "M never predicts QX": lambda r, m, k: k not in set(r.said(m, r.test)),
     "M gives no valid answer for N casesX": lambda r, m, n: shows(n, (~r.test[m].isin(r.test["y"])).sum()),
+    "M seems to number the classes in another way(?:: renumbered, it would be right N of the time)?.": lambda r, m, n: (
+        not n or shows(n, 1 - r.figure(m, "share right"))
+    ),
     "M gives labels without scoresX": lambda r, m: "predicted" in r.options,
     "The scores that M gives are not probabilitiesX": lambda r, m: not r.test[r.name(m)].between(0, 1).all(),
     "The threshold for M was tuned on these casesX": lambda r, m: f"{m}=" not in str(r.options.get("at")),
@@ -386,10 +389,10 @@ READINGS = {
     ),
     "M underestimates (.* with .*”).": lambda r, m, s: r.rate_in(m, s)[1] < r.rate_in(m, s)[2],
     "M overestimates (.* with .*”).": lambda r, m, s: r.rate_in(m, s)[1] > r.rate_in(m, s)[2],
-    "M scores (.* with .*) too low(?:: N are positive cases, X|.)": lambda r, m, s, n: (
+    "M underestimates (.* with .*), relative to the rest(?:: N are positive cases, X|.)": lambda r, m, s, n: (
         r.rate_in(m, s)[2] / r.rate_in(m, s)[1] > _ratio(r, m) and (not n or shows(n, r.rate_in(m, s)[2]))
     ),
-    "M scores (.* with .*) too high(?:: N are positive cases, X|.)": lambda r, m, s, n: (
+    "M overestimates (.* with .*), relative to the rest(?:: N are positive cases, X|.)": lambda r, m, s, n: (
         r.rate_in(m, s)[2] / r.rate_in(m, s)[1] < _ratio(r, m) and (not n or shows(n, r.rate_in(m, s)[2]))
     ),
     "M makes more errors than expected on (.* with .*”)(?:: N, X|.)": lambda r, m, s, n: (
@@ -420,8 +423,11 @@ READINGS = {
     "As it is used here, M gives every case the same answer, or X": lambda r, m: (
         r.figure(m, "share right, on average by class") < 0.56
     ),
+    r"M minus M, W: N points \(X": lambda r, a, b, w, n: shows(n, 100 * (r.figure(a, w) - r.figure(b, w))),
     r"M minus M, W: N \(X": lambda r, a, b, w, n: shows(n, r.figure(a, w) - r.figure(b, w)),
-    r"M costs N less than M for every 1,000 cases \(X": lambda r, a, n, b: abs(number(n) - 1000 * r.gain(a, b)) < 40,
+    r"M costs an estimated N less than M for every 1,000 cases \(X": lambda r, a, n, b: (
+        abs(number(n) - 1000 * r.gain(a, b)) < 40
+    ),
     "In the class Q, M gets N right, against N for M.": lambda r, k, a, x, y, b: (
         shows(x, r.recall(a, k, r.test)) and shows(y, r.recall(b, k, r.test)) and number(x) > number(y)
     ),
@@ -488,7 +494,7 @@ READINGS = {
     "M is worse than in the previous report.": lambda r, m: r.figure(m, "AUC") < r.then("AUC"),
 }
 # These speak of the report's own checks, and not of the rows, so only `holds` can judge them.
-OF_THE_CHECKS = re.compile("These data cannot rule out |This was also found in ")
+OF_THE_CHECKS = re.compile("These data cannot rule out |The report also finds ")
 _PATTERNS = {
     re.compile(re.sub(r"\b[MNQWC]\b|Q(?=X)|X", lambda slot: _SLOTS[slot[0]], text)): test
     for text, test in READINGS.items()

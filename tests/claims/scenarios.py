@@ -164,6 +164,7 @@ SCENARIOS = {
     "may not pay": lambda r: (scored(r, new=0.5, n=300), ONE | COSTS),
     "labels": lambda r: (labels(scored(r)), LABELS | {"group": "area"}),
     "trade-off": lambda r: (labels(scored(r, 1.5, 1.5, rate=0.15), 0.5, 0.12), LABELS),
+    "renumbered": lambda r: (labels(scored(r)).assign(new=lambda frame: 1 - frame["new"]), {"predicted": "new"}),
     "constant": lambda r: (labels(scored(r, rate=0.1), 1, 0.1), LABELS),
     "rare": lambda r: (scored(r, 0.8, 1.0, 3000, 0.01), ONE),
     "reversed": lambda r: (bent(scored(r), lambda x, _: -x), ONE),

@@ -366,14 +366,15 @@ def test_dropped_rows_are_said_to_differ_where_their_classes_show_it(only_positi
     y, scores = simulated(0, 2000, (1,))
     lost = np.flatnonzero(y)[:150] if only_positives else np.arange(150)
     scores["m0"][lost] = np.nan
-    (message,) = (found.message for found in evalreport.evaluate(y, scores).findings if found.code == "rows_dropped")
+    findings = evalreport.evaluate(y, scores, missing="drop").findings
+    (message,) = (found.message for found in findings if found.code == "rows_dropped")
     assert ("but 100% of those left out" in message) == only_positives
 
 
 def test_a_period_that_lost_all_its_rows_is_named_and_leaves_no_heading_clear(page):
     y, scores = simulated(0, 9000, (1.5,))
     scores["m0"][6000:] = np.nan
-    evaluation = evalreport.evaluate(y, scores, period=np.repeat(["Q1", "Q2", "Q3"], 3000))
+    evaluation = evalreport.evaluate(y, scores, period=np.repeat(["Q1", "Q2", "Q3"], 3000), missing="drop")
     text = page(evaluation, sections="summary,stability")
     assert statuses(evaluation, "performance_drift") == statuses(evaluation, "drift") == ["untested"]
     assert "Nothing could be measured in “Q3”" in text and "no large decline" not in text

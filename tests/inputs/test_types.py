@@ -90,9 +90,10 @@ def test_needed_columns_keep_their_meaning(tmp_path, copies):
     ]
 
 
-def test_lists_are_no_labels():
+def test_lists_are_no_labels_unless_they_are_one_hot():
+    assert evalreport.evaluate(np.eye(2)[Y], SCORES).metrics() == evalreport.evaluate(Y, SCORES).metrics()
     with pytest.raises(InputError, match="one plain value"):
-        evalreport.evaluate(np.eye(2)[Y], SCORES)
+        evalreport.evaluate(1 + np.eye(2)[Y], SCORES)
 
 
 def test_an_object_whose_keys_vary_is_not_spread_into_columns(tmp_path):

@@ -19,7 +19,7 @@ def frame():
 def test_a_finding_is_not_ruled_out_where_every_row_was_dropped(frame, option, code):
     assert evalreport.evaluate(frame, forbid=code, **{option: "kind"}).passed
     frame.loc[frame.kind == "c", "score"] = np.nan
-    assert not evalreport.evaluate(frame, forbid=code, **{option: "kind"}).passed
+    assert not evalreport.evaluate(frame, forbid=code, missing="drop", **{option: "kind"}).passed
 
 
 def test_a_figure_that_depends_on_the_prevalence_is_gated_in_groups_at_that_prevalence(frame):

@@ -121,20 +121,20 @@ def test_markdown_carries_the_notes_without_their_html_or_images(cli, tmp_path):
 )
 def test_a_slice_whose_rows_were_all_dropped_fails(frame, blank, option, column, label):
     rows = frame.assign(**{blank: frame[blank].astype(float).where(frame[column] != label)})
-    (found,), (message,) = gate(rows, score="m1", require=f"auc@{option}s>=0.5", **{option: column})
+    (found,), (message,) = gate(rows, score="m1", require=f"auc@{option}s>=0.5", missing="drop", **{option: column})
     assert (found["passed"], found["failed"]) == (False, [{"column": column, "label": label}]) and label in message
 
 
 def test_a_dropped_band_fails_and_a_slice_that_keeps_rows_does_not(frame):
     rows = frame.assign(age=frame.index, m1=frame["m1"].where(frame.index <= 2500))
-    found, _ = gate(rows, group=["age:2500", "quarter"], require="m1:auc@groups>=0.5")
+    found, _ = gate(rows, group=["age:2500", "quarter"], require="m1:auc@groups>=0.5", missing="drop")
     assert found[0]["failed"] == [{"column": "age", "label": "> 2500"}]
 
 
 def test_drift_is_not_ruled_out_in_a_period_that_was_dropped(frame):
     rows, options = frame.assign(m1=frame["m1"].where(frame.index < 2000)), {"period": "quarter", "forbid": "m1:drift"}
     (whole,), _ = gate(frame, **options)
-    (found,), (message,) = gate(rows, **options)
+    (found,), (message,) = gate(rows, missing="drop", **options)
     assert whole["passed"] and not found["passed"] and "2026-Q3" in message
 
 

@@ -242,4 +242,4 @@ def test_a_small_class_that_collapses_is_a_decline():
 def test_no_fall_is_ruled_out_where_many_positives_went_unscored():
     truth, scores = simulated(2, 3000, (1.5,))
     scores["m0"][np.flatnonzero(truth)[:300]] = np.nan
-    assert status(evalreport.evaluate(truth, scores, previous=evaluated(0, 1.5))) == "untested"
+    assert status(evalreport.evaluate(truth, scores, previous=evaluated(0, 1.5), missing="drop")) == "untested"

@@ -92,13 +92,11 @@ def _own_figures(model: BinaryModel, point: Point, results: Results) -> tuple[Ke
 
 def _saving(saving: Estimate, against: object) -> KeyFigure:
     is_loss = (saving.value or 0) < 0
-    size = saving.times(-PER if is_loss else PER)
+    size, exact = saving.times(-1 if is_loss else 1).in_money(PER), saving.in_money(PER)
     ends = {"against": against, "low": size.low, "high": size.high}
     note = statement("summary.money_range", **ends)
     if (saving.low or 0) < 0 < (saving.high or 0):
-        note = statement(
-            "summary.money_either", against=against, loss=-PER * (saving.low or 0), saving=PER * (saving.high or 0)
-        )
+        note = statement("summary.money_either", against=against, loss=-(exact.low or 0), saving=exact.high)
     label = statement("summary.figure.lost" if is_loss else "summary.figure.saved", per=PER)
     return KeyFigure(size.value, label, (note,), "money", is_loss)
 

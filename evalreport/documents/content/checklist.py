@@ -69,7 +69,11 @@ def _of_checks(results: Results) -> Iterator[Row]:
                 said += (statement("segments.sample_rates"),)
             yield Row("found", statement(topic, column=column), said, found[0].section, tuple(found))
         elif line := _without_a_finding(checks, column, results):
-            status = results.status(checks[0].section, _models(checks), column) if checks[0].kind else checks[0].status
+            status = (
+                results.status(checks[0].section, _models(checks), column)
+                if checks[0].section in REASSURANCES
+                else checks[0].status
+            )
             status = "untested" if any(check.claims for check in checks) else status
             yield Row(status, statement(topic, column=column), line, checks[0].section)
 

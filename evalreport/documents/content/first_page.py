@@ -73,7 +73,8 @@ def _contrast(results: Results) -> Exhibit | None:
     if not rivals or not results.verdict.is_judged:
         return None
     shown = rivals[:_MOST_RIVALS]
-    gains = [results.standings.gain(model, rival).times(PER if criterion == "cost" else 1) for rival in shown]
+    gains = [results.standings.gain(model, rival) for rival in shown]
+    gains = [gain.in_money(PER) for gain in gains] if criterion == "cost" else gains
     caption = [
         statement(_MEANINGS[criterion], model=model, per=PER),
         statement("contrast.caption", level=results.settings.level),

@@ -59,7 +59,9 @@ def context(results: Results) -> dict[str, object]:
     leader, featured = ranked[0], ranked[:_FEATURED]
     scored = [model for model in featured if model.auc.value is not None]
     subjects = ranked[: len(results.subjects) if len(results.data.classes) <= MOST_CLASSES else 1]
-    mistakes = [Confuses(leader.name, m.actual, m.predicted, m.of_class, m.of_errors) for m in leader.mistakes]
+    mistakes = [
+        Confuses(leader.name, m.actual, m.predicted, m.of_class, m.of_errors) for m in leader.mistakes if m.predicted
+    ]
     weakest = leader.weakest_first[0]
     rival = ranked[1] if len(ranked) > 1 else None
     return {
@@ -68,7 +70,7 @@ def context(results: Results) -> dict[str, object]:
         "ranking_heading": Has(scored[0].name, results.figure(scored[0].name, "auc")) if scored else None,
         "with_probabilities": [model for model in ranked if not model.is_labels],
         "calibrated": [model for model in ranked if model.calibration],
-        "weakest": Weakest(leader.name, weakest.label, Figure("f1", weakest.f1)) if mistakes else None,
+        "weakest": Weakest(leader.name, weakest.label, Figure("f1", weakest.f1)) if leader.mistakes else None,
         "mistakes": mistakes[:3],
         "commonest": Brief(mistakes[0]) if mistakes else None,
         "grids": {model.name: grid(model) for model in subjects},

@@ -97,7 +97,7 @@ class CostsLess(_Pair):
     level: float
 
     def holds(self, results: Conclusions) -> bool:
-        return self.amount == self.per * (results.standings.gain(self.model, self.rival).value or 0) > 0
+        return (results.standings.gain(self.model, self.rival).value or 0) > 0
 
 
 class CloserProbabilities(_Pair):

@@ -151,6 +151,15 @@ class NeverPredicts(Claim):
         return all(recalls[label] == 0 for label in self.labels)
 
 
+class Renumbered(Claim):
+    key, brief_key = "claim.renumbered", "brief.renumbered"
+    model: str
+    accuracy: float
+
+    def holds(self, results: Conclusions) -> bool:
+        return self.accuracy > results.figure(self.model, "accuracy").value
+
+
 class InvalidAnswers(Claim):
     key = "claim.invalid_answers"
     model: str

@@ -21,6 +21,13 @@ class Estimate:
         value, low, high = (None if end is None else end * factor for end in (self.value, self.low, self.high))
         return Estimate(value, *((low, high) if factor >= 0 else (high, low)), self.reason)
 
+    def in_money(self, per: int) -> "Estimate":
+        """For so many cases. Its ends have the same digits, and a large amount has no cents."""
+        ends = [None if end is None else end * per for end in (self.value, self.low, self.high)]
+        if any(abs(end or 0) >= 100 for end in ends):
+            ends = [None if end is None else float(round(end)) for end in ends]
+        return Estimate(ends[0], ends[1], ends[2], self.reason)
+
     def less(self, allowance: float) -> "Estimate":
         """After an allowance that is itself as unsure as it is large."""
         if self.value is None or not allowance:

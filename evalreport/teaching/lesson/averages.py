@@ -55,7 +55,7 @@ def recalls(model: MulticlassModel) -> Averages:
 
 def some_precisions(model: MulticlassModel, random: np.random.Generator) -> Averages | None:
     """Of few enough classes to average by hand, the worst among them. None unless two are ever predicted."""
-    shares = sorted(_shares(model, model.confusion.sum(axis=0)), key=lambda entry: entry.value)
+    shares = sorted(_shares(model, model.confusion.sum(axis=0)[: len(model.classes)]), key=lambda entry: entry.value)
     if len(shares) < 2:
         return None
     chosen = [0, *(1 + random.permutation(len(shares) - 1)[: _IN_EXERCISE - 1])]
