@@ -1,8 +1,11 @@
 """Ways to read Office files back, which share no code with the writers."""
 
 import io
+import posixpath
 import re
+import zipfile
 from html.parser import HTMLParser
+from xml.etree import ElementTree
 
 import docx
 import pptx
@@ -39,6 +42,36 @@ def rows(table):
 
 def slide_tables(slides):
     return [rows(shape.table) for slide in slides.slides for shape in slide.shapes if shape.has_table]
+
+
+def titles(slides):
+    return [slide.shapes.title.text for slide in slides.slides]
+
+
+def package_faults(file):
+    """Parts that are stored twice, targets that are missing, and ids that lead nowhere or to the wrong kind of part."""
+    archive = zipfile.ZipFile(file)
+    names = archive.namelist()
+    faults = [f"{name} twice" for name in set(names) if names.count(name) > 1]
+    kinds = {"hlinkClick": {"hyperlink", "slide"}, "hyperlink": {"hyperlink"}, "blip": {"image"}, "sld": {"slide"}}
+    for name in ("", *(name for name in names if name.endswith(".xml"))):
+        folder, base = posixpath.split(name)
+        listing = posixpath.join(folder, "_rels", f"{base}.rels")
+        related = (
+            {one.get("Id"): one for one in ElementTree.parse(archive.open(listing)).getroot()}
+            if listing in names
+            else {}
+        )
+        for one in related.values():
+            target = posixpath.normpath(posixpath.join("/", folder, one.get("Target")))[1:]
+            if one.get("TargetMode") != "External" and target not in names:
+                faults.append(f"{name} lacks {target}")
+        for element in ElementTree.parse(archive.open(name)).iter() if name else ():
+            for key in (key for attribute, key in element.items() if "/relationships}" in attribute and key):
+                kind = related[key].get("Type").rpartition("/")[2] if key in related else None
+                if kind is None or kind not in kinds.get(element.tag.rpartition("}")[2], {kind}):
+                    faults.append(f"{name}: {key} is {kind}")
+    return faults
 
 
 def squeezed(text):

@@ -12,8 +12,8 @@ from tests.pages.documents import results
 
 
 @cache
-def written(name, lang):
-    document = rendition(results(name, lang))
+def written(name, lang, **options):
+    document = rendition(results(name, lang, **options))
     return document.composition, word(document.docx())
 
 
@@ -25,7 +25,7 @@ def styled(document, name):
 def test_every_sentence_cell_and_chart_is_there_in_its_order(name, lang):
     composition, document = written(name, lang)
     text, place = squeezed(word_text(document)), 0
-    pieces = pieces_of_text(composition.markup)
+    pieces = pieces_of_text(re.sub(r'<td class="where">.*?</td>', "", composition.markup))
     for piece in pieces:
         assert piece in text[place:]
         place = text.index(piece, place) + len(piece)
@@ -43,7 +43,7 @@ def test_an_exam_leaves_room_to_write_each_answer(cli):
 
 
 def test_it_is_made_of_words_own_parts():
-    composition, document = written("review", "en")
+    composition, document = written("review", "en", sections="all")
     body = document.element.body
     assert len(styled(document, "Title")) == 1
     assert len(styled(document, "Heading 1")) == composition.markup.count("<header")
@@ -57,8 +57,19 @@ def test_it_is_made_of_words_own_parts():
     assert "PAGE" in document.sections[0].footer.part.element.xml
 
 
+def test_each_check_links_to_its_section_by_number():
+    composition, document = written("review", "en")
+    body = document.element.body
+    links = body.xpath("w:tbl//w:hyperlink")
+    assert len(links) == composition.markup.count('class="where"') > 3
+    for link in links:
+        (heading,) = body.xpath(f"w:p[w:bookmarkStart/@w:name='{link.anchor}']")
+        opening = heading.text if " · " in heading.text else heading.getprevious().text
+        assert link.text == f"§\xa0{opening.split()[0]}"
+
+
 def test_charts_are_at_print_resolution_and_within_the_margins():
-    _, document = written("review", "en")
+    _, document = written("review", "en", sections="all")
     assert len(document.inline_shapes) > 10
     for drawing in document.element.body.xpath(".//wp:inline"):
         (key,) = drawing.xpath(".//a:blip/@r:embed")

@@ -15,7 +15,7 @@ _ROLES: dict[str, Any] = {"answer": "answer", "interval": "interval", "code": "c
 )
 _EDGE = Run("\n")  # of a block; tidying keeps it only between two pieces of text
 _EN = 1.8  # millimetres, at the size of the text
-_WEB_LINK = re.compile("https?://|mailto:", re.I)
+_LINK = re.compile("https?://|mailto:|#.", re.I)
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def _format(element: Element, base: Base, outer: Run) -> Run:
         script=script,
         colour=outer.colour if is_named else "" if colour == base.colour else colour,
         scale=outer.scale if script else round(element.size / base.size, 2),
-        link=address if _WEB_LINK.match(address) else outer.link,
+        link=address if _LINK.match(address) else outer.link,
         role=outer.role or _role(element),
     )
 

@@ -46,8 +46,9 @@ class Body:
         self._ruler = Ruler(
             self._styles.size("cell"), is_own_font, fraction_size=EQUATION_SIZE, padding=2.6, is_wary=True
         )
-        self._lists, self._ids = Lists(part), count(1000)  # above those in a reference's header
-        self._bookmarks: dict[str, str] = {}
+        taken = set(part.element.xpath("//wp:docPr/@id | //w:bookmarkStart/@w:id"))
+        self._lists = Lists(part)
+        self._ids = (number for number in count(1000) if str(number) not in taken)  # above those in a header
         self._starts_page = False
         self._previous: Block | None = None
 
@@ -100,16 +101,15 @@ class Body:
     def _prose(self, paragraph: Paragraph, keeps: bool) -> str:
         content = self._text.write(paragraph.text, size_of(paragraph.role))
         if paragraph.anchor and paragraph.role == "h2":
-            number, name = next(self._ids), self._bookmark(paragraph.anchor)
+            number, name = next(self._ids), self._text.bookmark(paragraph.anchor)
             content = f'<w:bookmarkStart w:id="{number}" w:name="{name}"/>{content}<w:bookmarkEnd w:id="{number}"/>'
         layout = self._lists.properties(paragraph) if paragraph.role == "item" else ""
         if self._previous is None or (has_role(self._previous, "topic") and paragraph.role in HEADINGS):
             layout += '<w:spacing w:before="0"/>'
+        elif paragraph.space_before:
+            layout += f'<w:spacing w:before="{twips(paragraph.space_before)}"/>'
         layout += f'<w:jc w:val="{paragraph.align}"/>' * (paragraph.align != "left")
         return self._paragraph(paragraph.role, content, keeps=keeps, layout=layout)
-
-    def _bookmark(self, anchor: str) -> str:
-        return self._bookmarks.setdefault(anchor, f"_Toc{len(self._bookmarks) + 1:09}")
 
     def _contents(self, contents: Group, room: float) -> str:
         """Word's own table of contents. It has links at once, and page numbers when the field is updated."""
@@ -124,7 +124,7 @@ class Body:
             if block.role == "h2":
                 return self._paragraph("contents", self._text.write(block.text, BODY_SIZE))
             words = "<w:r><w:tab/></w:r>".join(self._text.write(part, BODY_SIZE) for part in asides_apart(block.text))
-            name = self._bookmark(block.anchor)
+            name = self._text.bookmark(block.anchor)
             page = "<w:r><w:tab/></w:r>" + field(f"PAGEREF {name} \\h", "")
             start, end = (
                 field_start('TOC \\o "1-1" \\h \\z') * (block is entries[0]),

@@ -1,6 +1,7 @@
 """A composition to a Word file."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from evalreport.documents.templating.compose import Composition
 from evalreport.documents.templating.page import TEXT_WIDTH, ChartRequest
 from evalreport.documents.writers.office.cascade import NOT_XML
 from evalreport.documents.writers.office.measuring import Ruler
-from evalreport.documents.writers.office.outline import Outline, Picture
+from evalreport.documents.writers.office.outline import Block, Outline, PageBreak, Picture
 from evalreport.documents.writers.office.package import drop_leftovers, packed, reference, refusing, theme_colours
 from evalreport.documents.writers.office.reading import read_outline
 from evalreport.documents.writers.png import png
@@ -27,6 +28,8 @@ from evalreport.results.run import Results
 from evalreport.settings import Settings
 
 _NAMESPACES = nsdecls("w", "r", "m", "wp", "a", "pic")
+_MARKER = "{{report}}"
+_OPENING_BREAK = "w:pPr/w:pageBreakBefore | w:r/w:br[following-sibling::w:t or ../following-sibling::w:r/w:t]"
 _PAPERS = {"a4": (210.0, 297.0, 19.0), "letter": (215.9, 279.4, 17.0)}  # width, height, and the margin above and below
 
 
@@ -34,8 +37,9 @@ def to_word(composition: Composition, results: Results) -> bytes:
     settings, translator = results.settings, results.translator()
     outline, path = read_outline(composition), reference(settings, ".docx")
     with refusing(path):
-        document, theme = _emptied(path) if path else (_blank(settings), "")
-        section = document.sections[-1]
+        document, theme = _opened(path) if path else (_blank(settings), "")
+        place = _place_for_report(document)
+        section = document.sections[len(place.xpath("preceding::w:sectPr[parent::w:pPr]"))]
         _set_paper(section, settings, keeps_its_own=bool(path))
         room = (section.page_width - section.left_margin - section.right_margin) / Mm(1)
         styles = Styles(document.styles.element, theme_colours(settings, theme))
@@ -51,25 +55,46 @@ def to_word(composition: Composition, results: Results) -> bytes:
         f"{name}-number": re.sub(r"\W", "_", translator.translate(f"document.{name}")) for name in ("figure", "table")
     }
     body = Body(document.part, TextWriter(styles, link_id, counters), draw, is_own_font=not path)
-    document.element.body[:0] = list(parse_xml(f"<w:body {_NAMESPACES}>{body.write(outline.blocks, room)}</w:body>"))
+    _put_report(place, body, outline.blocks, room)
     return packed(document, outline, settings, has_own_theme=not path)
 
 
-def _emptied(path: Path) -> tuple[Any, str]:
-    """A reference without its text, and its theme."""
+def _opened(path: Path) -> tuple[Any, str]:
+    """A reference, and its theme."""
     document: Any = docx.Document(str(path))
-    last = document.element.body.get_or_add_sectPr()
-    # A section inherits the header and the footer of the one before.
-    links = document.element.body.xpath(".//w:headerReference | .//w:footerReference")
-    for link in {(link.tag, link.type_): link for link in links}.values():
-        last.insert(0, link)
-    document.element.body.clear_content()
-    drop_leftovers(document.part.rels, "image", "hyperlink", "comments", "chart", "oleObject", "package")
     drop_leftovers(document.part.package.rels)
     themes = [
         related.target_part for related in document.part.rels.values() if related.reltype == RELATIONSHIP_TYPE.THEME
     ]
     return document, themes[0].blob.decode() if themes else ""
+
+
+def _place_for_report(document: Any) -> Any:
+    """The paragraph that reads {{report}}, in however many runs; or else a new one, in place of the whole body."""
+    body = document.element.body
+    last = body.get_or_add_sectPr()
+    for paragraph in body.iter(qn("w:p")):
+        if "".join("".join(paragraph.xpath("w:r/w:t/text()")).split()) == _MARKER:
+            return paragraph
+    # A section inherits the header and the footer of the one before.
+    links = body.xpath(".//w:headerReference | .//w:footerReference")
+    for link in {(link.tag, link.type_): link for link in links}.values():
+        last.insert(0, link)
+    body.clear_content()
+    drop_leftovers(document.part.rels, "image", "hyperlink", "comments", "chart", "oleObject", "package")
+    return body.add_p()
+
+
+def _put_report(place: Any, body: Body, blocks: Sequence[Block], room: float) -> None:
+    """The marker's paragraph may also hold a page break, before its words or after them, or end a section."""
+    if opening := place.xpath(_OPENING_BREAK):
+        blocks = (PageBreak(), *blocks)
+    for element in (*opening, *place.xpath("w:r/w:t")):
+        element.getparent().remove(element)
+    for element in parse_xml(f"<w:body {_NAMESPACES}>{body.write(blocks, room)}</w:body>"):
+        place.addprevious(element)
+    if not place.xpath("w:pPr/w:sectPr | w:bookmarkStart | w:bookmarkEnd | w:r/*[not(self::w:rPr)]"):
+        place.getparent().remove(place)
 
 
 def _blank(settings: Settings) -> Any:
@@ -127,10 +152,10 @@ def _add_running_text(section: Any, outline: Outline, styles: Styles, room: floa
     page = words(running["page"] + " ") + field("PAGE", "1") + words(f" {running['of']} ") + field("NUMPAGES", "1")
     for role, left, right in (("header", "title", words(running["date"])), ("footer", "source", page)):
         edge = getattr(section, role)
-        element = edge.part.element
-        if not element.xpath(".//w:t | .//w:drawing | .//w:pict | .//w:fldChar | .//w:fldSimple"):
+        if not edge.part.element.xpath(".//w:t | .//w:drawing | .//w:pict | .//w:fldChar | .//w:fldSimple"):
+            edge.is_linked_to_previous = False  # or the cover's section would have it too
             cleared = "".join(f'<w:tab w:val="clear" w:pos="{stop}"/>' for stop in styles.tab_stops(role))
             tabs = f'<w:tabs>{cleared}<w:tab w:val="right" w:pos="{twips(room)}"/></w:tabs>'
             layout = f'<w:pPr><w:pStyle w:val="{styles[role]}"/>{tabs}</w:pPr>'
             content = f"{words(running[left], 0.78)}<w:r><w:tab/></w:r>{right}"
-            element[:] = [parse_xml(f"<w:p {_NAMESPACES}>{layout}{content}</w:p>")]
+            edge.part.element[:] = [parse_xml(f"<w:p {_NAMESPACES}>{layout}{content}</w:p>")]

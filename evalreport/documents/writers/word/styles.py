@@ -9,14 +9,6 @@ from docx.oxml.ns import nsdecls, qn
 
 _HEADING = "<w:keepNext/><w:keepLines/>"
 _MONOSPACE = '<w:rFonts w:ascii="Consolas" w:hAnsi="Consolas" w:cs="Consolas"/>'
-_CAUTION = (
-    '<w:keepLines/><w:pBdr><w:top w:val="single" w:sz="4" w:space="6" w:color="FDF5E6"/>'
-    '<w:left w:val="single" w:sz="18" w:space="10" w:color="C98A12"/>'
-    '<w:bottom w:val="single" w:sz="4" w:space="6" w:color="FDF5E6"/>'
-    '<w:right w:val="single" w:sz="4" w:space="10" w:color="FDF5E6"/></w:pBdr>'
-    '<w:shd w:val="clear" w:color="auto" w:fill="FDF5E6"/>'
-)
-_INSET = '<w:ind w:left="240" w:right="210"/><w:contextualSpacing/>'
 RULE = "D5DAE0"
 
 
@@ -62,7 +54,6 @@ _PARAGRAPHS = {
     "lead": _Style("Subtitle", 12, 0, 10, "muted", line=1.05),
     "caption": _Style("caption", 8.5, 4, 10, "muted", first="<w:keepLines/>"),
     "item": _Style("List Paragraph", after=4, line=1.1),
-    "caution": _Style("Caution", 10, 10, 10, first=_CAUTION, last=_INSET),
     "quote": _Style("Quote", 10, 4, 7, "muted", first=_borders("left", space=10), last='<w:ind w:left="240"/>'),
     "code": _Style("Code", 9, font=_MONOSPACE),
     "formula": _Style("Formula", 10, 2, 8, last='<w:jc w:val="center"/>'),

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from xml.sax.saxutils import escape
+from zlib import crc32
 
 from evalreport.documents.writers.office.measuring import Ruler
 from evalreport.documents.writers.office.outline import Fraction, Run, Text, in_one_line
@@ -34,6 +35,11 @@ class TextWriter:
     link_id: Callable[[str], str]
     counters: dict[str, str]  # the words by which Word's own captions number figures and tables
 
+    @staticmethod
+    def bookmark(anchor: str) -> str:
+        """In the form of those of Word's own table of contents."""
+        return f"_Toc{crc32(anchor.encode()):010}"
+
     def write(self, text: Text, size: float) -> str:
         """`size` is the paragraph's."""
         ruler = Ruler(size if len(text) == 1 else EQUATION_SIZE)
@@ -50,7 +56,7 @@ class TextWriter:
                 "<w:i/>" * run.italic + "<w:caps/>" * run.capitals + "<w:strike/>" * run.struck,
                 self.styles.colour(run.colour),
                 f'<w:sz w:val="{round(2 * ruler.size_of(run))}"/>' * (run.scale != 1),
-                '<w:u w:val="single"/>' * bool(run.link),
+                '<w:u w:val="single"/>' if run.link and not run.link.startswith("#") else "",
                 f'<w:vertAlign w:val="{_SCRIPTS[run.script]}"/>' if run.script else "",
             )
         )
@@ -59,6 +65,8 @@ class TextWriter:
             return field(f"SEQ {self.counters[run.role]} \\* ARABIC", run.text, properties)
         lines = (f'<w:t xml:space="preserve">{escape(line)}</w:t>' * bool(line) for line in run.text.split("\n"))
         written = f"<w:r>{properties}{'<w:br/>'.join(lines)}</w:r>"
+        if run.link.startswith("#"):
+            return f'<w:hyperlink w:anchor="{self.bookmark(run.link[1:])}">{written}</w:hyperlink>'
         return f'<w:hyperlink r:id="{self.link_id(run.link)}">{written}</w:hyperlink>' if run.link else written
 
     def _equation(self, fraction: Fraction, size: float) -> str:
