@@ -1,7 +1,11 @@
-"""Redraws the README's pictures from the documents of `make demo`. Needs poppler's `pdftoppm`, and LibreOffice."""
+"""Redraws the README's pictures from the documents of `make demo`. Needs poppler's `pdftoppm`, and LibreOffice.
+
+`pages` or `slide`, as an argument, redraws only that one.
+"""
 
 import io
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -9,7 +13,7 @@ from PIL import Image, ImageOps
 
 HERE = Path(__file__).resolve().parent
 PAGES = (("churn-summary-en.pdf", 1), ("churn-review-en.pdf", 6), ("lecture-handout-es.pdf", 2))
-SLIDE = ("churn-review-en.pptx", 7)
+SLIDE = ("churn-review-en.pptx", 6)
 DEMO = HERE.parent / "demo"
 GAP = 24  # pixels
 
@@ -20,15 +24,29 @@ def page(path: Path, number: int, dpi: int = 90) -> Image.Image:
     return ImageOps.expand(Image.open(io.BytesIO(drawn)), 1, "#b4bcc5")
 
 
-pages = [page(DEMO / name, number) for name, number in PAGES]
-width, height = pages[0].size
-picture = Image.new("RGB", (GAP + len(pages) * (width + GAP), height + 2 * GAP), "#e6e9ed")
-for index, image in enumerate(pages):
-    picture.paste(image, (GAP + index * (width + GAP), GAP))
-picture.quantize(256, Image.Quantize.FASTOCTREE).save(HERE / "pages.png", optimize=True)
+def draw_pages() -> None:
+    pages = [page(DEMO / name, number) for name, number in PAGES]
+    width, height = pages[0].size
+    picture = Image.new("RGB", (GAP + len(pages) * (width + GAP), height + 2 * GAP), "#e6e9ed")
+    for index, image in enumerate(pages):
+        picture.paste(image, (GAP + index * (width + GAP), GAP))
+    picture.quantize(256, Image.Quantize.FASTOCTREE).save(HERE / "pages.png", optimize=True)
 
-with tempfile.TemporaryDirectory() as folder:
+
+def draw_slide() -> None:
     name, number = SLIDE
-    subprocess.run(["soffice", "--headless", "--convert-to", "pdf", "--outdir", folder, DEMO / name], check=True)
-    slide = page(Path(folder, name).with_suffix(".pdf"), number, 66)
-slide.save(HERE / "slide.png", optimize=True)
+    with tempfile.TemporaryDirectory() as folder:
+        profile = (
+            f"-env:UserInstallation={Path(folder, 'profile').as_uri()}"  # an open LibreOffice would hold the usual
+        )
+        lossless = 'pdf:impress_pdf_Export:{"UseLosslessCompression":{"type":"boolean","value":"true"}}'
+        subprocess.run(
+            ["soffice", profile, "--headless", "--convert-to", lossless, "--outdir", folder, DEMO / name], check=True
+        )
+        page(Path(folder, name).with_suffix(".pdf"), number, 66).save(HERE / "slide.png", optimize=True)
+
+
+if __name__ == "__main__":
+    pictures = {"pages": draw_pages, "slide": draw_slide}
+    for wanted in sys.argv[1:] or pictures:
+        pictures[wanted]()

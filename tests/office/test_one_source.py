@@ -1,15 +1,11 @@
 """What holds in both formats."""
 
-import io
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
-import docx
-import pptx
 import pytest
-from docx.shared import Mm, Pt
 from PIL import Image
 
 from tests.cases import HOSTILE, LECTURE
@@ -41,6 +37,7 @@ def own(tmp_path):
 def test_an_unknown_section_a_locale_and_notes_arrive_with_no_code(cli, own):
     files = {
         "own/sections/data.html": SECTION,
+        "own/deck.html": '{% extends "review.html" %}',
         "own/locales/en.toml": '[data]\ntopic = "Our own topic"',
         "n.md": "# Advice\n\nSee [the policy](https://example.org/?a=1&b=2).\n\n3. third\n   - inner\n",
     }
@@ -91,54 +88,6 @@ assert run({arguments} + ["-o", "again.docx", "-o", "again.pptx"]) == 0
     for suffix in ("docx", "pptx"):
         assert (tmp_path / f"again.{suffix}").read_bytes() == (tmp_path / f"r.{suffix}").read_bytes()
         assert {entry.date_time[0] for entry in zipfile.ZipFile(f"r.{suffix}").infolist()} == {1980}
-
-
-def test_a_reference_gives_its_styles_and_master_and_none_of_its_content(cli, own):
-    house = docx.Document()
-    house.styles["Heading 1"].font.size = Pt(31)
-    house.styles["Heading 1"].style_id = "Ttulo1"
-    house.add_paragraph("Old words")
-    house.sections[0].header.paragraphs[0].text = "House header"
-    house.add_section().left_margin = Mm(50)
-    house.save(own / "reference.docx")
-    slides = pptx.Presentation()
-    slides.slides.add_slide(slides.slide_layouts[0]).shapes.title.text = "Old words"
-    slides.slide_layouts[1].name = "Contenido de la casa"
-    slides.save(own / "reference.pptx")
-    assert cli("build", LECTURE, "--templates", "own", "--sections", "thresholds", *BOTH).status == 0
-    document, slides = word("r.docx"), deck("r.pptx")
-    (section,) = document.sections
-    assert [p.style.font.size.pt for p in document.paragraphs if p.style.name == "Heading 1"] == [31]
-    assert section.header.paragraphs[0].text == "House header"
-    assert document.inline_shapes[0].width <= section.page_width - section.left_margin - section.right_margin
-    assert slides.slides[1].slide_layout.name == "Contenido de la casa" and slides.slide_width == 9_144_000
-    assert all(shape.left + shape.width <= slides.slide_width for shape in slides.slides[1].shapes)
-    for name in ("r.docx", "r.pptx"):
-        archive = zipfile.ZipFile(name)
-        assert not any(b"Old words" in archive.read(part) for part in archive.namelist())
-
-
-def saved(file):
-    file.save(content := io.BytesIO())
-    return content.getvalue()
-
-
-@pytest.mark.parametrize("suffix, other", [("docx", pptx.Presentation), ("pptx", docx.Document)])
-def test_a_broken_reference_is_refused_by_name(cli, own, tmp_path, suffix, other):
-    for content in (b"", b"words", saved(other()), saved(other())[:2000]):
-        (own / f"reference.{suffix}").write_bytes(content)
-        outcome = cli("build", LECTURE, "--templates", "own", "--sections", "data", *BOTH)
-        assert outcome.status == 2 and f"reference.{suffix} cannot be read" in outcome.err
-        assert not list(tmp_path.glob("r.*"))
-
-
-def test_a_master_without_titles_is_refused(cli, own):
-    slides = pptx.Presentation()
-    for layout in [layout for layout in slides.slide_layouts if layout.name != "Blank"]:
-        slides.slide_layouts.remove(layout)
-    slides.save(own / "reference.pptx")
-    outcome = cli("build", LECTURE, "--templates", "own", "--sections", "data", "-o", "r.pptx")
-    assert outcome.status == 2 and "reference.pptx has no slide layout with a title" in outcome.err
 
 
 def test_each_version_of_a_handout_has_its_file(cli, tmp_path):

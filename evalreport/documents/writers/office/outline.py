@@ -11,7 +11,7 @@ from evalreport.documents.templating.page import ChartRequest
 
 Align = Literal["left", "center", "right"]
 Role = Literal[
-    "h1", "h2", "h3", "h4", "topic", "lead", "body", "caption", "item", "caution", "quote", "code", "formula",
+    "h1", "h2", "h3", "h4", "topic", "lead", "body", "caption", "item", "quote", "code", "formula",
     "line", "big", "label", "note", "entry",
 ]  # fmt: skip
 HEADINGS: tuple[Role, ...] = ("h1", "h2", "h3", "h4")
@@ -54,6 +54,7 @@ class Paragraph:
     depth: int = 0  # of an item, among nested lists
     number: int | None = None  # of an item in a numbered list
     keeps_next: bool = False  # on the page of what follows
+    space_before: float = 0.0  # where it has far more than its style gives
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The composed markup to an outline. An element that is not known here is read for what it holds, and loses no text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
@@ -26,6 +26,7 @@ from evalreport.documents.writers.office.outline import (
     Shape,
     Table,
     has_role,
+    in_one_line,
 )
 from evalreport.documents.writers.office.pictures import picture
 
@@ -43,7 +44,6 @@ _ROLES: dict[str, Role] = {
     "li": "item",
     "topic": "topic",
     "lead": "lead",
-    "caution": "caution",
     "formula": "formula",
     "name": "line",
     "big": "big",
@@ -51,7 +51,9 @@ _ROLES: dict[str, Role] = {
     "note": "note",
 }
 _ALIGNMENTS: dict[str, Align] = {"center": "center", "right": "right", "end": "right"}
+_ALWAYS_GROUPS = {"masthead", "aside", "arrangement"}  # slides tell them by name
 _HEADLINE, _LONG_HEADLINE = 25.0, 22.0  # points; a long one is set smaller, and stays so
+_WIDE_MARGIN, _WIDE_PADDING, _LINE = 8.0, 2.0, 3.0
 _ARROW_TIP, _ARROW_DROP = 1.0, 4.0  # how far the style sheet's arrowheads reach beyond their elements
 
 
@@ -65,7 +67,9 @@ def read_outline(composition: Composition) -> Outline:
         if name.startswith("running-")
     }
     title = next((" ".join(element.text.split()) for element in elements if element.tag == "title"), "")
-    blocks = tuple(_Reader(composition.requests).inside(root, _Place()))
+    headers = (element for element in elements if element.tag == "header")
+    numbers = {f"#{header.attributes.get('id')}": number for header in headers for number in header.text.split()[:1]}
+    blocks = tuple(_Reader(composition.requests, numbers).inside(root, _Place()))
     return Outline(blocks, title, root.attributes.get("lang", ""), running)
 
 
@@ -80,8 +84,8 @@ class _Place:
 
 
 class _Reader:
-    def __init__(self, requests: Sequence[ChartRequest]) -> None:
-        self._requests, self._text = requests, TextReader()
+    def __init__(self, requests: Sequence[ChartRequest], section_numbers: Mapping[str, str]) -> None:
+        self._requests, self._section_numbers, self._text = requests, section_numbers, TextReader()
 
     def inside(self, parent: Element, place: _Place) -> Iterator[Block]:
         start = parent.attributes.get("start", "")
@@ -101,13 +105,12 @@ class _Reader:
     def _element(self, element: Element, place: _Place) -> Iterator[Block]:
         names = (element.tag, *element.classes)
         role = next((_ROLES[name] for name in names if name in _ROLES), place.role)
-        role = "caution" if place.role == "caution" and role not in HEADINGS else role
         place = replace(place, role=role, anchor=element.attributes.get("id", place.anchor))
         if element.style.get("break-before") == "page":
             yield PageBreak()
         blocks = tuple(self._by_kind(element, place))
         stays_together = element.style.get("break-inside") == "avoid"
-        if len(blocks) > 1 or (blocks and not isinstance(blocks[0], Paragraph)) or "masthead" in names:
+        if len(blocks) > 1 or (blocks and not isinstance(blocks[0], Paragraph)) or _ALWAYS_GROUPS.intersection(names):
             yield Group(blocks, frozenset(names), stays_together)
         else:
             yield from blocks
@@ -124,6 +127,7 @@ class _Reader:
             yield from self._definitions(element)
         elif element.tag == "a" and element.attributes.get("href", "").startswith("#"):
             text = self._text.read(element, Base(BODY_SIZE), [p for part in element.content for p in (part, " ")])
+            text = tuple(replace(run, link="") for run in in_one_line(text))
             yield Paragraph(text, "entry", anchor=element.attributes["href"][1:])
         elif not children and not element.text.strip() and element.length("border-bottom"):
             yield Paragraph((), "line")
@@ -136,12 +140,15 @@ class _Reader:
 
     def _paragraph(self, parent: Element, content: list[Element | str], place: _Place) -> Iterator[Block]:
         base = Base(BODY_SIZE) if place.role == "body" else Base.of(parent)
+        if place.role == "big":  # its style has the accent, which a loss does not
+            base = replace(base, colour="accent")
         if place.role == "h1" and parent.size < _LONG_HEADLINE:
             base = replace(base, size=_HEADLINE)
         if text := self._text.read(parent, base, content):
             anchor = place.anchor if place.role in HEADINGS else ""
             keeps_next = parent.style.get("break-after") == "avoid"
-            yield Paragraph(text, place.role, _align(parent), anchor, max(place.depth, 0), place.number, keeps_next)
+            depth, space = max(place.depth, 0), parent.length("margin") if parent.length("margin") > _WIDE_MARGIN else 0
+            yield Paragraph(text, place.role, _align(parent), anchor, depth, place.number, keeps_next, space)
         yield from self._images([part for part in content if isinstance(part, Element) and part.is_shown])
 
     def _images(self, elements: Sequence[Element]) -> Iterator[Block]:
@@ -173,6 +180,9 @@ class _Reader:
                 span, reach = _count(cell, "colspan"), _count(cell, "rowspan")
                 taken |= {(down + below, across + beside) for below in range(1, reach) for beside in range(span)}
                 text = self._text.read(cell, Base(TABLE_SIZE))
+                if "where" in cell.classes:  # Word would leave a page's number blank until its fields are updated
+                    links = (run for run in in_one_line(text) if run.link in self._section_numbers)
+                    text = tuple(replace(run, text=f"§\xa0{self._section_numbers[run.link]}") for run in links)
                 is_model = "model" in cell.classes
                 align = "center" if cell.length("padding-left") > 5 and not is_model else _align(cell)
                 rows[down].append(Cell(text, align, cell.fill or row.fill, span, is_model))
@@ -182,7 +192,7 @@ class _Reader:
             is_ruled = not element.length("border-spacing") and any(
                 cell.length("border-bottom") or cell.length("height") for cell in sources[-1][1].children
             )
-            height = max(cell.length("height") for cell in sources[-1][1].children)
+            height = max(map(_row_height, sources[-1][1].children))
             yield Table(padded, sum(tag == "thead" for tag, _ in sources), is_ruled, height)
         yield from self._images(parts)
         for caption in (part for part in element.children if part.tag == "caption"):
@@ -238,6 +248,11 @@ def _ungrouped(blocks: Sequence[Block]) -> list[Block]:
 
 def _align(element: Element) -> Align:
     return _ALIGNMENTS.get(element.style.get("text-align", ""), "left")
+
+
+def _row_height(cell: Element) -> float:
+    padding = cell.length("padding-top") or cell.length("padding")
+    return cell.length("height") or (_LINE + 2 * padding if padding > _WIDE_PADDING else 0)
 
 
 def _count(cell: Element, attribute: str) -> int:

@@ -4,6 +4,8 @@ import io
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import groupby
 from typing import Any
 
 from pptx.enum.shapes import PP_PLACEHOLDER as KIND
@@ -12,7 +14,8 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls, qn
 from pptx.util import Pt
 
-from evalreport.documents.templating.compose import Composition
+from evalreport.documents.content.deck import deck_context
+from evalreport.documents.templating.compose import Composition, compose, compose_template
 from evalreport.documents.writers.office.cascade import NOT_XML
 from evalreport.documents.writers.office.drawing import emu
 from evalreport.documents.writers.office.measuring import Ruler
@@ -23,7 +26,6 @@ from evalreport.documents.writers.office.outline import (
     Picture,
     Run,
     asides_apart,
-    has_role,
     plain,
 )
 from evalreport.documents.writers.office.package import packed, reference, refusing
@@ -31,13 +33,20 @@ from evalreport.documents.writers.office.reading import read_outline
 from evalreport.documents.writers.png import PRINT_DPI, png
 from evalreport.documents.writers.slides import storyboard
 from evalreport.documents.writers.slides.layout import SMALLEST, Box, Chart, Grid, Layout, Placed, Prose
-from evalreport.documents.writers.slides.master import BODIES, TITLES, Master, box_of, master, placeholder
+from evalreport.documents.writers.slides.master import BODIES, TITLE_SIZE, TITLES, Master, box_of, master, placeholder
 from evalreport.documents.writers.slides.shapes import Shapes
 from evalreport.language.translator import Translator
 from evalreport.results.run import Results
 
-_TOPIC_HEIGHT = 7.0
+_TOPIC_HEIGHT, _TITLE_LINE = 7.0, 10.0
 _LOGO_SCALE = 1.5
+
+
+def compose_deck(results: Results) -> Composition:
+    """Of a summary or a review."""
+    if results.settings.sections:  # the document's own template says which there are, and refuses any other
+        compose(results)
+    return compose_template("deck.html", deck_context(results), results)
 
 
 def to_slides(composition: Composition, results: Results, questions: Composition | None = None) -> bytes:
@@ -49,15 +58,19 @@ def to_slides(composition: Composition, results: Results, questions: Composition
         deck.add_cover()
     if questions:
         label = translator.translate("handout.key")
-        told = storyboard.answered_messages(read_outline(questions).blocks, outline.blocks, settings.kind, label)
+        told = storyboard.answered_messages(read_outline(questions).blocks, outline.blocks, label)
     else:
-        told = storyboard.messages(outline.blocks, settings.kind)
-    layout = Layout(deck.master.body, composition.plotter.plot, is_own_font=not path)
-    for message in told:
-        pages = layout.slides(message.choices)
-        for number, items in enumerate(pages, 1):
-            count = f" ({number}/{len(pages)})" * (len(pages) > 1)
-            deck.add(replace(message, title=(message.title or outline.title) + count), items)
+        told = storyboard.messages(outline.blocks)
+    plot = cache(composition.plotter.plot)
+    slides = [
+        (message, items)
+        for message in told
+        for items in Layout(deck.room_under(message.title), plot, is_own_font=not path).slides(message.choices)
+    ]
+    for title, same in groupby(slides, lambda slide: slide[0].title or outline.title):
+        run = list(same)
+        for number, (message, items) in enumerate(run, 1):
+            deck.add(replace(message, title=f"{title} ({number}/{len(run)})" if len(run) > 1 else title), items)
     return packed(deck.finished(), outline, settings, has_own_theme=not path)
 
 
@@ -68,15 +81,15 @@ class _Deck:
     translator: Translator
 
     def add_cover(self) -> None:
-        blocks, running = storyboard.cover(self.outline.blocks), self.outline.running
+        (blocks, notes), running = storyboard.cover(self.outline.blocks), self.outline.running
         lines = [block for block in blocks if isinstance(block, Paragraph)]
         heading = next((line for line in lines if line.role == "h1"), lines[0] if lines else None)
         title = plain(asides_apart(heading.text)[1]).strip() if heading else self.outline.title
         masthead = lines[: lines.index(heading)] if heading and heading.role == "h1" else lines[1:]
         kind = running.get("title", "").rpartition(" · ")[2]
         subtitle = [
-            *(plain(line.text) for line in masthead),
             " · ".join(part for part in (kind, running.get("date")) if part and part != title),
+            *(plain(line.text) for line in masthead),
         ]
         slide = self.master.deck.slides.add_slide(self.master.cover)
         self._fill(placeholder(slide, TITLES), title, 44)
@@ -89,13 +102,23 @@ class _Deck:
             _add_picture(
                 slide, logo.content, logo.alt, Box(box.left, 16, _LOGO_SCALE * logo.width, _LOGO_SCALE * logo.height)
             )
-        self._finish(slide, storyboard.notes([block for block in blocks if not has_role(block, "line")]))
+        self._finish(slide, notes)
+
+    def room_under(self, title: str) -> Box:
+        """On our master, a title of one line leaves the room of the second."""
+        body, ruler = self.master.body, Ruler(TITLE_SIZE)
+        if self.master.is_ours and ruler.width((Run(f"{title} (1/2)", bold=True),)) < body.width:
+            return replace(body, top=body.top - _TITLE_LINE, height=body.height + _TITLE_LINE)
+        return body
 
     def add(self, message: storyboard.Message, items: Sequence[Placed]) -> None:
         slide = self.master.deck.slides.add_slide(self.master.content)
         shapes, title = Shapes(slide, self.outline.language), placeholder(slide, TITLES)
-        self._fill(title, message.title, 30)
+        self._fill(title, message.title, TITLE_SIZE)
         box, footer = box_of(title), self.outline.running.get("title", "")
+        top = min((item.box.top for item in items), default=box.top + box.height)
+        if self.master.is_ours and top < box.top + box.height:
+            title.left, title.top, title.width, title.height = map(emu, (box.left, box.top, box.width, top - box.top))
         if message.topic and box.top >= 2 * _TOPIC_HEIGHT:
             ruler = Ruler(SMALLEST, is_own_font=False)
             topic = Paragraph((Run(ruler.shortened(message.topic, 0.8 * box.width)),), "topic")
@@ -151,6 +174,11 @@ class _Deck:
         for kind in (KIND.FOOTER, KIND.SLIDE_NUMBER):
             if (source := placeholder(self.master.content, (kind,))) is not None:
                 slide.shapes.element.append(copy := deepcopy(source.element))
+                for key in copy.xpath(".//@r:*[. != '']"):  # a link or a picture, which the layout's part knows
+                    related = source.part.rels[key]
+                    target = related.target_ref if related.is_external else related.target_part
+                    own = slide.part.relate_to(target, related.reltype, related.is_external)
+                    key.getparent().set(key.attrname, own)
                 copy.nvSpPr.cNvPr.set("id", str(1 + max(map(int, slide.element.xpath("//p:cNvPr/@id")))))
                 if kind == KIND.FOOTER and not source.text_frame.text.strip():
                     shortened = Ruler(12, self.master.is_ours).shortened(words, box_of(source).width - 5)

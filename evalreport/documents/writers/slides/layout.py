@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import groupby
+from textwrap import wrap
 from typing import TypeVar
 
 from evalreport.charts.drawing.svg import Plot
-from evalreport.documents.templating.page import TEXT_WIDTH, ChartRequest
+from evalreport.documents.templating.page import ChartRequest
 from evalreport.documents.writers.office.measuring import POINT, Ruler, placed
 from evalreport.documents.writers.office.outline import (
     Block,
@@ -22,17 +22,20 @@ from evalreport.documents.writers.office.outline import (
     leaves,
 )
 from evalreport.documents.writers.slides.fractions import formula_table, has_fraction, with_fractions_apart
-from evalreport.documents.writers.slides.storyboard import sentences
 
 T = TypeVar("T")
 SMALLEST = 14.0  # points
 CHART_SCALE = 1.76  # which brings a chart's labels, of 8 points on paper, to that size
-INDENT = 8.0  # of an item or a caution
+INDENT = 8.0  # of an item
 _SIZES = (22.0, 20.0, 18.0, 16.0, SMALLEST)
-_SCALES = {"big": 3.0, "body": 0.92, "item": 0.92, "caption": 0.75, "note": 0.85, "code": 0.8}
+_TABLE_SIZES = (26.0, 24.0, *_SIZES)  # for one with a header, which holds figures rather than sentences
+_SCALES = {"big": 3.0, "body": 0.92, "item": 0.92, "note": 0.85, "code": 0.8}
+_CAPTION = 16.0  # points, at most
 _GAP, _GUTTER = 5.0, 10.0
-_REDRAWN = (0.9, 0.8, 0.7, 1.05, 1.2, 1.4)  # widths to try for a chart that is too tall, as shares of its room
-_LOW = 35.0  # the height, on paper, under which a wide chart is only a strip
+# Widths to try for a chart, as shares of what its room holds at that scale. The narrower, the larger its labels.
+_REDRAWN = (0.9, 0.8, 0.7, 0.6)
+_LARGEST_SCALE = 2.4
+_TALLEST_ROW = 1.5  # times what its text needs
 
 
 @dataclass(frozen=True)
@@ -78,52 +81,53 @@ def space_after(ruler: Ruler) -> float:
 
 class Layout:
     def __init__(self, body: Box, plot: Callable[[ChartRequest, float], Plot], *, is_own_font: bool) -> None:
-        self._body, self._plot, self._is_own_font = body, cache(plot), is_own_font
+        self._body, self._plot, self._is_own_font = body, plot, is_own_font
 
     def slides(self, choices: Sequence[Sequence[Block]]) -> list[list[Placed]]:
-        """The first choice that takes the fewest."""
-        for blocks in choices:
-            if self._fits(blocks, SMALLEST):
-                return [self._arranged(blocks, self._largest([blocks], _SIZES))]
+        """The first choice that fits; or else does so with a chart's labels shrunk; or else takes the fewest."""
+        for shrinks in (False, True):
+            for blocks in choices:
+                sizes = _TABLE_SIZES if any(isinstance(b, Table) and b.header_rows for b in blocks) else _SIZES
+                for size in (SMALLEST,) if shrinks else sizes:
+                    if items := self._fitted(blocks, size, shrinks=shrinks):
+                        return [self._settled(items)]
         pages = min(map(self._pages, choices), key=len)
-        prose, exhibits = ([page for page in pages if all(map(_is_prose, page)) == kind] for kind in (True, False))
-        sizes = self._largest(prose, _SIZES), self._largest(exhibits, _SIZES[2:])
-        return [self._arranged(page, sizes[page in exhibits]) for page in pages]
+        return [self._fitted(page, SMALLEST) or self._stack(page, self._body, SMALLEST) for page in pages]
 
-    def _largest(self, pages: Sequence[Sequence[Block]], sizes: Sequence[float]) -> float:
-        return next((size for size in sizes if all(self._fits(page, size) for page in pages)), SMALLEST)
-
-    def _arranged(self, blocks: Sequence[Block], size: float) -> list[Placed]:
-        """A little above the middle of the room that is left, unless it is prose alone."""
-        items = self._filled(blocks, size)
-        spare = self._body.height - _height(items, self._body.top)
-        return items if len(items) == 1 and isinstance(items[0].content, Prose) else _moved(items, max(0, spare) / 4)
-
-    def _fits(self, blocks: Sequence[Block], size: float) -> bool:
-        items = self._filled(blocks, size)
-        return _height(items, self._body.top) <= self._body.height + 0.01 and not any(i.is_cramped for i in items)
-
-    def _filled(self, blocks: Sequence[Block], size: float) -> list[Placed]:
-        """In the smallest type, a chart gives up height. Its labels shrink only for its own caption."""
+    def _fitted(self, blocks: Sequence[Block], size: float, *, shrinks: bool = True) -> list[Placed]:
+        """A chart gives up the height that the rest needs. Nothing, where they do not fit."""
         items = self._stack(blocks, self._body, size)
         excess = _height(items, self._body.top) - self._body.height
         room = max((item.box.height for item in items if isinstance(item.content, Chart)), default=0) - excess
-        if size > SMALLEST or excess <= 0 or room < self._body.height / 2:
-            return items
-        shorter = self._stack(blocks, replace(self._body, height=room), size)
-        return shorter if len(_units(blocks)) == 1 or _chart_scale(shorter) >= 0.97 * _chart_scale(items) else items
+        if excess > 0 and len(blocks) > 1 and room > self._body.height / 4:
+            items = self._stack(blocks, replace(self._body, height=room), size)
+        is_legible = (shrinks or _chart_scale(items) >= CHART_SCALE - 0.01) and not any(i.is_cramped for i in items)
+        return items if is_legible and _height(items, self._body.top) <= self._body.height + 0.01 else []
+
+    def _settled(self, items: list[Placed]) -> list[Placed]:
+        """A table alone spreads its rows. What room is left is shared above and below, unless it is all prose."""
+        spare = self._body.height - _height(items, self._body.top)
+        exhibits = [(at, item) for at, item in enumerate(items) if not isinstance(item.content, Prose)]
+        if len(exhibits) == 1 and isinstance(grid := exhibits[0][1].content, Grid):
+            at, item = exhibits[0]
+            more = min(spare, (_TALLEST_ROW - 1) * item.box.height)
+            grid = replace(grid, heights=tuple(height + more / len(grid.heights) for height in grid.heights))
+            if all(other.box.left == item.box.left for other in items):
+                taller = Placed(grid, replace(item.box, height=item.box.height + more))
+                items, spare = [*items[:at], taller, *_moved(items[at + 1 :], more)], spare - more
+        return _moved(items, spare / 3 if exhibits or len(items) > 1 else min(spare, _GAP))
 
     def _pages(self, blocks: Sequence[Block]) -> list[list[Block]]:
         pages: list[list[Block]] = [[]]
         for part in (part for unit in _units(blocks) for part in self._parts(unit)):
-            if pages[-1] and not self._fits([*pages[-1], *part], SMALLEST):
+            if pages[-1] and not self._fitted([*pages[-1], *part], SMALLEST):
                 pages.append([])
             pages[-1] += part
         return pages
 
     def _parts(self, unit: list[Block]) -> list[list[Block]]:
         """What is too large for a slide, in parts that are not. Each part of a table has its label and its caption."""
-        if self._fits(unit, SMALLEST):
+        if self._fitted(unit, SMALLEST):
             return [unit]
         items = self._stack(unit, self._body, SMALLEST)
         at = next((at for at, block in enumerate(unit) if isinstance(block, Table)), 0)
@@ -139,7 +143,7 @@ class Layout:
 
     def _stack(self, blocks: Sequence[Block], box: Box, size: float) -> list[Placed]:
         items: list[Placed] = []
-        for is_prose, run in groupby(blocks, lambda block: _is_prose(block) and (has_role(block, "caution"), True)):
+        for is_prose, run in groupby(blocks, _is_prose):
             stretch = list(run)
             for part in [stretch] if is_prose else [[block] for block in stretch]:
                 top = box.top + _height(items, box.top) + _GAP * (size / 16) ** 1.5 * bool(items)
@@ -152,13 +156,13 @@ class Layout:
             return [self._prose([block for block in blocks if isinstance(block, Paragraph)], box, size)]
         match block:
             case Paragraph():
-                return [self._grid(formula_table(block), box, round(1.15 * size) if size > SMALLEST else size)]
+                return [self._grid(formula_table(block), box, round(1.3 * size) if size > SMALLEST else size)]
             case Table():
                 return [self._grid(with_fractions_apart(block), box, size)]
             case Columns():
                 return self._columns(block, box, size)
             case ChartRequest():
-                return [self._chart(block, box, size)]
+                return [self._chart(block, box)]
             case Picture() | Diagram():
                 scale = min(CHART_SCALE, box.width / block.width, box.height / block.height)
                 return [Placed(block, replace(box, width=scale * block.width, height=scale * block.height))]
@@ -170,16 +174,19 @@ class Layout:
     def _prose(self, paragraphs: Sequence[Paragraph], box: Box, size: float) -> Placed:
         sized, height, is_cramped = [], 0.0, False
         for paragraph in paragraphs:
-            ruler = self._ruler(max(SMALLEST, round(size * _SCALES.get(paragraph.role, 1))))
+            own = round(min(size, _SIZES[0]) * _SCALES.get(paragraph.role, 1))
+            ruler = self._ruler(max(SMALLEST, min(own - 4, _CAPTION) if paragraph.role == "caption" else own))
             text = in_one_line(paragraph.text)
-            room = box.width - INDENT * (
-                paragraph.depth + 1 if paragraph.role == "item" else 2 * has_role(paragraph, "caution")
+            room = box.width - INDENT * (paragraph.depth + 1) if paragraph.role == "item" else box.width
+            bold = (
+                tuple(replace(run, bold=True) for run in text)
+                if paragraph.role in ("big", "label", "h3", "h4")
+                else text
             )
-            bold = tuple(replace(run, bold=True) for run in text) if paragraph.role in ("big", "label", "h4") else text
             height += ruler.height(bold, room) + space_after(ruler) * POINT
             is_cramped |= paragraph.role == "big" and ruler.width(bold) * 1.05 > room
             sized.append((replace(paragraph, text=text), ruler))
-        height += INDENT * 1.5 * has_role(paragraphs[0], "caution") - space_after(sized[-1][1]) * POINT
+        height -= space_after(sized[-1][1]) * POINT
         return Placed(Prose(tuple(sized)), replace(box, height=height), is_cramped)
 
     def _grid(self, table: Table, box: Box, size: float) -> Placed:
@@ -187,7 +194,7 @@ class Layout:
         table = ruler.fitted(table, box.width)
         full = sum(ruler.full_widths(table))
         is_sum = any(has_fraction(cell.text) for row in table.rows for cell in row)
-        widths = ruler.column_widths(table, min(box.width, full + 2 * table.columns if is_sum else 1.8 * full))
+        widths = ruler.column_widths(table, min(box.width, full + 2 * table.columns if is_sum else 3 * full))
         padding = (0.6 if size > SMALLEST else 0.42) * size * POINT
 
         def height(row: tuple[Cell, ...]) -> float:
@@ -203,23 +210,24 @@ class Layout:
             Grid(table, ruler, tuple(widths), heights), replace(box, width=sum(widths), height=sum(heights)), is_cramped
         )
 
-    def _chart(self, request: ChartRequest, box: Box, size: float = SMALLEST) -> Placed:
-        """Drawn at another width where that makes it short enough, and shrunk where none does."""
+    def _chart(self, request: ChartRequest, box: Box) -> Placed:
+        """At the width that best fills the box with labels of 14 points or more; failing that, with the largest."""
 
-        def label_scale(plot: Plot) -> float:
-            return round(min(box.width / plot.width, box.height / plot.height, CHART_SCALE), 2)
+        def scale(plot: Plot) -> float:
+            return min(box.width / plot.width, box.height / plot.height, _LARGEST_SCALE)
 
-        width = min(box.width / CHART_SCALE, request.width)
-        plot = self._plot(request, round(width, 1))
-        if plot.height < _LOW and size == _SIZES[0] and request.width > TEXT_WIDTH / 1.5:  # it can afford larger type
-            plot = self._plot(request, round(0.75 * plot.width, 1))
-            return Placed(Chart(plot, request.alt), replace(box, height=plot.height * box.width / plot.width))
-        for share in _REDRAWN:
-            if label_scale(plot) < CHART_SCALE:
-                plot = max(plot, self._plot(request, round(min(share * width, request.width), 1)), key=label_scale)
-        scale = min(box.width / plot.width, box.height / plot.height, CHART_SCALE * 1.1)
-        scale = min(scale, CHART_SCALE) if request.width > TEXT_WIDTH / 1.5 else scale
-        return Placed(Chart(plot, request.alt), replace(box, width=scale * plot.width, height=scale * plot.height))
+        def merit(plot: Plot) -> tuple[float, float]:
+            return min(scale(plot), CHART_SCALE), plot.width * plot.height * scale(plot) ** 2
+
+        best = self._plot(request, min(box.width // CHART_SCALE, request.width))
+        for width in [round(share * best.width) for share in _REDRAWN]:
+            plot = self._plot(request, width)
+            if merit(plot) < merit(best):
+                break
+            best = plot
+        return Placed(
+            Chart(best, request.alt), replace(box, width=scale(best) * best.width, height=scale(best) * best.height)
+        )
 
     def _columns(self, row: Columns, box: Box, size: float) -> list[Placed]:
         """A chart takes the width that it needs, and the other columns share the rest."""
@@ -260,7 +268,7 @@ def _units(blocks: Sequence[Block]) -> list[list[Block]]:
     """What stays on one slide: a block, with its label and its captions."""
     units: list[list[Block]] = []
     for block in blocks:
-        if units and (has_role(block, "caption") or has_role(units[-1][-1], "h4")):
+        if units and (has_role(block, "caption") or has_role(units[-1][-1], "h3", "h4")):
             units[-1].append(block)
         else:
             units.append([block])
@@ -285,14 +293,12 @@ def _halves(block: Block, *, across: bool) -> list[Block]:
     if isinstance(block, Columns):
         return list(leaves([block]))
     if isinstance(block, Paragraph):
-        parts = sentences(block.text)
-        if len(parts) < 2:
-            parts = [
-                (replace(run, text=run.text[at : at + 200]),)
-                for run in in_one_line(block.text)
-                for at in range(0, len(run.text), 200)
-            ]
-        return [replace(block, text=sum(half, ())) for half in _in_two(parts)]
+        parts = [
+            replace(run, text=words)
+            for run in in_one_line(block.text)
+            for words in wrap(run.text, 200, drop_whitespace=False, replace_whitespace=False, break_on_hyphens=False)
+        ]
+        return [replace(block, text=tuple(half)) for half in _in_two(parts)]
     if not isinstance(block, Table):
         return []
     if across and block.columns > 2:

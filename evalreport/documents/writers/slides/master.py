@@ -6,6 +6,7 @@ from typing import Any
 
 import pptx
 from pptx.enum.shapes import PP_PLACEHOLDER as KIND
+from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls, qn
 
@@ -16,11 +17,12 @@ from evalreport.errors import InputError
 
 TITLES = (KIND.TITLE, KIND.CENTER_TITLE)
 BODIES = (KIND.OBJECT, KIND.BODY, KIND.SUBTITLE)
+TITLE_SIZE = 28
 _WIDTH, _HEIGHT = 12_192_000, 6_858_000  # 16:9
 _LAYOUTS = ("Title Slide", "Title and Content", "Title Only", "Blank")
 _PLACES = {
-    KIND.TITLE: Box(17, 16.5, 304.7, 24),
-    KIND.BODY: Box(17, 42, 304.7, 132),
+    KIND.TITLE: Box(17, 16.5, 304.7, 22),
+    KIND.BODY: Box(17, 42, 304.7, 131),
     KIND.FOOTER: Box(17, 177, 240, 8),
     KIND.DATE: Box(260, 177, 40, 8),
     KIND.SLIDE_NUMBER: Box(301.7, 177, 20, 8),
@@ -55,7 +57,9 @@ def master(path: Path | None) -> Master:
         deck.part.rels.pop(slide.rId)
     for listing in deck.element.xpath("p:sldIdLst/* | p:custShowLst | p:extLst/p:ext[*[local-name()='sectionLst']]"):
         listing.getparent().remove(listing)
-    drop_leftovers(deck.part.rels)
+    drop_leftovers(deck.part.rels, "viewProps")  # which may list the slides
+    for part in list(deck.part.package.iter_parts()):
+        _unlink_slides(part)
     titled = [layout for layout in deck.slide_layouts if placeholder(layout, TITLES) is not None]
     if not titled:
         raise InputError("office.no_title", file=str(path))
@@ -72,6 +76,14 @@ def master(path: Path | None) -> Master:
     if body.height < 0.35 * height or body.width < 0.5 * width:
         raise InputError("office.no_title", file=str(path))
     return Master(deck, cover, content, body, is_ours=not path)
+
+
+def _unlink_slides(part: Any) -> None:
+    """A master's button may lead to a slide, which would stay in the file under the name of a new one."""
+    for key in [key for key, related in part.rels.items() if related.reltype == RELATIONSHIP_TYPE.SLIDE]:
+        part.rels.pop(key)
+        for link in part._element.xpath(f"//*[@r:id='{key}']"):
+            link.getparent().remove(link)
 
 
 def _ours() -> Any:
@@ -91,14 +103,14 @@ def _ours() -> Any:
             shape.element.txBody.bodyPr.set("anchor", anchor)
             shape.element.txBody.find(qn("a:lstStyle"))[:] = [_level(align, size, colour, is_bold)]
     (title,) = deck.slide_master.element.xpath("p:txStyles/p:titleStyle")
-    title[:] = [_level("l", 30, "", True)]
+    title[:] = [_level("l", TITLE_SIZE, "", True)]
     for depth, level in enumerate(deck.slide_master.element.xpath("p:txStyles/p:bodyStyle//a:defRPr")):
         level.set("sz", str(max(1400, 2000 - 200 * depth)))
     return deck
 
 
 _LOOKS: dict[Any, tuple[str, str, int, str, bool]] = {
-    KIND.TITLE: ("t", "l", 30, "", True),
+    KIND.TITLE: ("t", "l", TITLE_SIZE, "", True),
     KIND.CENTER_TITLE: ("b", "l", 44, "", True),
     KIND.SUBTITLE: ("t", "l", 20, "muted", False),
     KIND.FOOTER: ("ctr", "l", 11, "muted", False),

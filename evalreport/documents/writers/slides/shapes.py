@@ -35,7 +35,7 @@ _LOOKS = {
     "topic": Run("", bold=True, colour="accent", capitals=True),
 }
 _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # "No Style, No Grid"
-_RULE, _CAUTION = "D5DAE0", "FDF5E6"
+_RULE = "D5DAE0"
 
 
 @dataclass(frozen=True)
@@ -47,13 +47,9 @@ class Shapes:
 
     def add_prose(self, prose: Prose, box: Box, holder: Any = None) -> None:
         """In a placeholder, if one is given, so that the outline view shows it."""
-        is_caution = prose.paragraphs[0][0].role == "caution"
-        paragraphs = "".join(self._paragraph(paragraph, ruler, is_caution) for paragraph, ruler in prose.paragraphs)
+        paragraphs = "".join(self._paragraph(paragraph, ruler) for paragraph, ruler in prose.paragraphs)
         geometry = f'<a:xfrm>{_frame(box)}</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom>'
-        inset = INDENT * is_caution
-        self._add(geometry + fill(_CAUTION) * is_caution, _body(paragraphs, inset, 0.7 * inset), holder)
-        if is_caution:
-            self.add_bar(replace(box, width=1.4), "C98A12")
+        self._add(geometry, _body(paragraphs, 0, 0), holder)
 
     def add_bar(self, box: Box, colour: str) -> None:
         self._add(f'<a:xfrm>{_frame(box)}</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom>{fill(colour)}', "")
@@ -119,7 +115,7 @@ class Shapes:
             f"{lines}{fill(cell.fill) if cell.fill else '<a:noFill/>'}</a:tcPr>"
         )
 
-    def _paragraph(self, paragraph: Paragraph, ruler: Ruler, is_shaded: bool) -> str:
+    def _paragraph(self, paragraph: Paragraph, ruler: Ruler) -> str:
         indent, bullet = 'marL="0" indent="0"', "<a:buNone/>"
         if paragraph.role == "item":
             indent = f'marL="{emu(INDENT * (paragraph.depth + 1))}" indent="{-emu(INDENT)}"'
@@ -133,7 +129,7 @@ class Shapes:
             '<a:lnSpc><a:spcPct val="100000"/></a:lnSpc><a:spcBef><a:spcPts val="0"/></a:spcBef>'
             f'<a:spcAft><a:spcPts val="{round(100 * space_after(ruler))}"/></a:spcAft>'
         )
-        runs = self._runs(paragraph.text, ruler, _LOOKS.get(paragraph.role), is_shaded=is_shaded)
+        runs = self._runs(paragraph.text, ruler, _LOOKS.get(paragraph.role))
         return f'<a:p><a:pPr {indent} algn="{_ALIGNMENTS[paragraph.align]}">{spacing}{bullet}</a:pPr>{runs}</a:p>'
 
     def _runs(self, text: Text, ruler: Ruler, look: Run | None = None, *, is_shaded: bool = False) -> str:
@@ -145,7 +141,8 @@ class Shapes:
             is_key = len(run.text.strip()) == 1 and not run.text.strip().isalnum()  # its colour is what it says
             if self._is_dark and not (is_shaded or is_key or colour in ("accent", "muted")):
                 colour = ""
-            link = run.link and self.slide.part.relate_to(run.link, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
+            address = "" if run.link.startswith("#") else run.link
+            link = address and self.slide.part.relate_to(address, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
             attributes = (
                 f'lang={quoteattr(self.language)} sz="{round(100 * ruler.size_of(run))}"'
                 f' b="{bool(look.bold if run.bold is None else run.bold):d}"'
