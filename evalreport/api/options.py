@@ -157,4 +157,4 @@ class ReportOptions(_Options, total=False):
     exercises: Texts | Mapping[str, Number] | None
     """An exam's exercises in order, with their points: `{"metrics": 4, "story": 1}`."""
     seed: int | None
-    """The seed that draws the variants. Default: 0."""
+    """Repeats an exam, or the versions of a handout. Default: a new one, which `Report.seed` and the key give."""

@@ -35,7 +35,7 @@ def read(sources: Sequence[Any], settings: Settings) -> Predictions:
         raise InputError("input.no_input")
     paths = [Path(source) for source in sources if isinstance(source, str | os.PathLike)]
     if len(paths) == len(sources) and are_parts(paths):
-        tables = [_filled(listed_parts_table(paths))]
+        tables = [_filled(listed_parts_table(paths, settings))]
     elif len(sources) > MAX_MODELS:
         raise InputError("input.too_many_models", count=len(sources), limit=MAX_MODELS)
     else:

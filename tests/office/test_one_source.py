@@ -3,7 +3,6 @@
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -12,7 +11,6 @@ from tests.cases import HOSTILE, LECTURE
 from tests.office.reading import deck, deck_text, slide_text, word, word_text
 
 BOTH = ("-o", "r.docx", "-o", "r.pptx")
-RELEASED = Path(__file__).parents[1] / "format_1/templates"
 SECTION = """{% import "parts.html" as parts %}
 <style>.unheard-of { color: #123456; font-weight: 600 } .unseen { display: none }</style>
 <section>{{ parts.opening("data", "A new finding") }}
@@ -55,13 +53,6 @@ def test_an_unknown_section_a_locale_and_notes_arrive_with_no_code(cli, own):
     (run,) = (run for paragraph in document.paragraphs for run in paragraph.runs if run.text == "in colour")
     assert run.bold and str(run.font.color.rgb) == "123456" and document.tables[0].cell(1, 1).text == "low"
     assert [link.url for p in document.paragraphs for link in p.hyperlinks] == ["https://example.org/?a=1&b=2"]
-
-
-@pytest.mark.parametrize("kind, phrase", [("summary", "of alerts are right"), ("handout", "Exercise 7")])
-def test_the_templates_of_the_first_release_give_both(cli, kind, phrase):
-    sections = ("--sections", "exercises") * (kind == "handout")
-    assert cli("build", LECTURE, "--kind", kind, *sections, "--templates", RELEASED, *BOTH).status == 0
-    assert all(phrase in text for text in both_texts())
 
 
 def test_users_text_stays_text(cli):

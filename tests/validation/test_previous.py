@@ -93,7 +93,7 @@ def test_a_finding_is_gone_only_once_it_is_ruled_out():
 
 @pytest.mark.parametrize("name", ["results.json", "report.pdf"])
 def test_the_first_releases_files_are_read(cli, tmp_path, name):
-    shutil.copytree(RELEASED, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("templates", "corrected"))
+    shutil.copytree(RELEASED, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("0.*"))
     outcome = cli("build", "predictions.csv", "--config", "settings.toml", "--previous", name, "--json")
     found = [one["change"]["value"] for one in outcome.json["previous"]["changes"] if one["figure"] == "auc"]
     assert found and found == pytest.approx([0] * len(found)) and "--baseline" in outcome.err

@@ -25,7 +25,6 @@ class Shift:
     psi: float
     bins: int
     noise: float  # 1/n + 1/m: with no real shift, the index is about this times a chi-squared (Yurdakul, 2018)
-    has_tied_bins: bool  # where release 0.1.0 had deciles alone
 
     def less_noise(self, level: float, tests: int) -> float:
         """What is left of the index after the most that noise would add in so many tests."""
@@ -42,8 +41,8 @@ class Reference:
 
     def __init__(self, tally: Tally, sample: Sample) -> None:
         deciles = {top_cut(tally, tenth / 10, Settings()) for tenth in range(1, 10)}
-        self._tied = _much_tied(tally, sample, deciles)
-        edges = {(at, False) for at in deciles - {0}} | set(product(self._tied, (False, True)))
+        tied = _much_tied(tally, sample, deciles)
+        edges = {(at, False) for at in deciles - {0}} | set(product(tied, (False, True)))
         self._edges = [(float(tally.scores[at]), inclusive) for at, inclusive in sorted(edges)]
         self._size = _independent_size(sample)
         self._shares = self._spread(tally)
@@ -54,7 +53,7 @@ class Reference:
         used = (shares > 0) | (self._shares > 0)
         now, then = (np.where(own > 0, own, 0.5 / n)[used] for own, n in ((shares, size), (self._shares, self._size)))
         psi = float(((now - then) * np.log(now / then)).sum())
-        return Shift(psi, len(now), 1 / size + 1 / self._size, bool(self._tied))
+        return Shift(psi, len(now), 1 / size + 1 / self._size)
 
     def _spread(self, tally: Tally) -> Floats:
         cuts = [0, *(tally.cut(*edge) for edge in self._edges), len(tally.scores)]
