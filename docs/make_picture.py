@@ -36,13 +36,7 @@ def draw_pages() -> None:
 def draw_slide() -> None:
     name, number = SLIDE
     with tempfile.TemporaryDirectory() as folder:
-        profile = (
-            f"-env:UserInstallation={Path(folder, 'profile').as_uri()}"  # an open LibreOffice would hold the usual
-        )
-        lossless = 'pdf:impress_pdf_Export:{"UseLosslessCompression":{"type":"boolean","value":"true"}}'
-        subprocess.run(
-            ["soffice", profile, "--headless", "--convert-to", lossless, "--outdir", folder, DEMO / name], check=True
-        )
+        subprocess.run(["soffice", "--headless", "--convert-to", "pdf", "--outdir", folder, DEMO / name], check=True)
         page(Path(folder, name).with_suffix(".pdf"), number, 66).save(HERE / "slide.png", optimize=True)
 
 

@@ -19,6 +19,8 @@ EDGE = 14  # points
 DOCUMENTS = {
     "summary": f"{CHURN} --kind summary --baseline Bayes --cost-fp 20 --cost-fn 60",
     "twelve": "twelve.csv --lang es --cost-fp 1 --cost-fn 3",
+    "risks": f"{SAMPLES / 'credit.csv'} --truth default --score pd --split sample --period quarter --grade grade"
+    " --at none --lang es",
     "classes": f"{SAMPLES / 'digits.csv'}",
     "handout": f"{LECTURE} --kind handout --answers --lang es",
 }
@@ -55,6 +57,7 @@ def test_nothing_overflows_or_overlaps(cli, tmp_path, name):
             assert "¿" not in [w[4] for w in words]  # how LibreOffice marks an equation that it cannot read
         if path.suffix == ".docx":
             assert len(pages) == 1 if name == "summary" else len(pages) > 3
+            assert any(word[4] == "§" for word in pages[0][2]) == (name in ("twelve", "risks", "classes"))
             continue
         for slide, (_, height, words) in zip(deck(path).slides, pages, strict=True):
             drawn = "".join(word[4] for word in words)

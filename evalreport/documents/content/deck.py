@@ -164,10 +164,11 @@ def _section(name: str, values: Mapping[str, Any], results: Results) -> Iterator
             checks = tuple(one for one in row.checks if (one.code, one.model) == ("weak_segment", drawn.model))
             yield from (_of_row(replace(row, line=one.claims, checks=checks), is_shown=True) for one in checks[:1])
     elif name == "figures":
+        own = [words for words in _how_good(results) if words != values.get("ranking_heading")]
         if len(results.ranked) > 1:
-            yield Slide(name, (Brief(results.verdict.claims[0]), *_how_good(results)))
+            yield Slide(name, (Brief(results.verdict.claims[0]), *own, statement("deck.side_by_side")))
         elif results.settings.sections:
-            yield Slide(name, tuple(_how_good(results)) or (statement("figures.topic"),))
+            yield Slide(name, (*own, statement("figures.topic")))
     elif claims := _own_claims(name, values, rows, results):
         if rows and rows[0].status == "found" and name != "requirements":
             yield _of_row(rows[0], is_shown=name in ("previous", "grades"))

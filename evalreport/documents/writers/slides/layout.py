@@ -33,7 +33,7 @@ _SCALES = {"big": 3.0, "body": 0.92, "item": 0.92, "note": 0.85, "code": 0.8}
 _CAPTION = 16.0  # points, at most
 _GAP, _GUTTER = 5.0, 10.0
 # Widths to try for a chart, as shares of what its room holds at that scale. The narrower, the larger its labels.
-_REDRAWN = (0.9, 0.8, 0.7, 0.6)
+_REDRAWN = (0.88, 0.8, 0.7, 0.6)
 _LARGEST_SCALE = 2.4
 _TALLEST_ROW = 1.5  # times what its text needs
 
@@ -169,7 +169,7 @@ class Layout:
         return []
 
     def _ruler(self, size: float) -> Ruler:
-        return Ruler(size, self._is_own_font, (SMALLEST, 1.3 * size), padding=4.2)
+        return Ruler(size, self._is_own_font, (SMALLEST, 1.3 * size), padding=4.2 if size <= _SIZES[0] else 8.0)
 
     def _prose(self, paragraphs: Sequence[Paragraph], box: Box, size: float) -> Placed:
         sized, height, is_cramped = [], 0.0, False
@@ -216,13 +216,14 @@ class Layout:
         def scale(plot: Plot) -> float:
             return min(box.width / plot.width, box.height / plot.height, _LARGEST_SCALE)
 
-        def merit(plot: Plot) -> tuple[float, float]:
-            return min(scale(plot), CHART_SCALE), plot.width * plot.height * scale(plot) ** 2
+        def area(plot: Plot) -> float:
+            return plot.width * plot.height * scale(plot) ** 2
 
         best = self._plot(request, min(box.width // CHART_SCALE, request.width))
         for width in [round(share * best.width) for share in _REDRAWN]:
             plot = self._plot(request, width)
-            if merit(plot) < merit(best):
+            # A narrower chart has less room for names, so it must be worth it.
+            if not (scale(plot) > scale(best) if scale(best) < CHART_SCALE else area(plot) > 1.08 * area(best)):
                 break
             best = plot
         return Placed(

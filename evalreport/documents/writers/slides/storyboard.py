@@ -118,9 +118,7 @@ def _messages(passage: _Passage) -> Iterator[Message]:
         yield message(*arrangements)
     elif not blocks:  # a heading over other headings
         yield Message("", passage.title, ((Paragraph((Run(passage.topic),), "lead"),),), "")
-    elif "exercise" in passage.names:
-        yield message(blocks, [block for block in blocks if not _is_blank(block)])
-    elif "notes" in passage.names or not exhibits:
+    elif passage.names & {"exercise", "notes"} or not exhibits:
         yield message(blocks)
     else:
         start = 0
@@ -166,12 +164,6 @@ def _is_named(block: Block, *names: str) -> bool:
 
 def _is_exhibit(block: Block) -> bool:
     return not isinstance(block, Paragraph) or block.role == "formula"
-
-
-def _is_blank(block: Block) -> bool:
-    """Tables that give no figure, and are only to be filled in."""
-    is_tables = all(isinstance(leaf, Table) for leaf in leaves([block]))
-    return is_tables and not any(character.isdigit() for text in texts([block]) for character in plain(text))
 
 
 def _has_answer(block: Block) -> bool:
