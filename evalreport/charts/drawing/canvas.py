@@ -143,16 +143,24 @@ def text_width(text: str, size: float = SMALL, weight: str = "normal") -> float:
 
 
 def shorten(text: str, room: float, size: float = SMALL, weight: str = "normal", *, among: Collection[str] = ()) -> str:
-    """Cut the middle out of a name that does not fit, after what it shares with the names that it stands `among`."""
-    text = " ".join(text.split())
+    """A name that does not fit loses what it shares with those that it stands `among`, and then its end.
+
+    Where only its end tells it from them, it loses its start instead; and where neither does alone, its middle.
+    """
+    text, others = " ".join(text.split()), list[str]()
     if len(among) > 1 and text in among and text_width(text, size, weight) > room:
-        text = own_parts(frozenset(among))[text]
-    kept = min(len(text), 200)
-    short = text if kept == len(text) else f"{text[:100]}…{text[-100:]}"
-    while kept > 4 and text_width(short, size, weight) > room:
-        kept -= 1
-        short = f"{text[: kept - kept // 2].rstrip()}…{text[-(kept // 2) :].lstrip()}"
-    return short
+        own = own_parts(frozenset(among))
+        text, others = own[text], [part for name, part in own.items() if name != text]
+    if len(text) <= 4 or (len(text) <= 200 and text_width(text, size, weight) <= room):
+        return text
+    for share in (1, 0, 0.5):  # of what is kept, at the start
+        for kept in range(min(len(text) - 1, 200), 0, -1):
+            start, end = text[: round(share * kept)], text[len(text) - kept + round(share * kept) :]
+            if kept <= 4 or text_width(f"{start}…{end}", size, weight) <= room:
+                break
+        if not any(other.startswith(start) and other.endswith(end) for other in others):
+            break
+    return f"{start.rstrip(' _')}…{end.lstrip(' _')}".replace("……", "…")
 
 
 def spread(places: Sequence[float], gap: float, low: float, high: float) -> list[float]:

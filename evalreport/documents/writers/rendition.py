@@ -54,8 +54,10 @@ class Rendition:
         return to_word(self.composition, self._results)
 
     def pptx(self) -> bytes:
-        from evalreport.documents.writers.slides.deck import to_slides
+        from evalreport.documents.writers.slides.deck import compose_deck, to_slides
 
+        if self._results.settings.kind in ("summary", "review"):
+            return to_slides(compose_deck(self._results), self._results)
         return to_slides(self.composition, self._results, self._questions.composition if self._questions else None)
 
     def md(self) -> bytes:
