@@ -25,8 +25,6 @@ from evalreport.measures.metrics import METRICS
 from evalreport.settings import Settings
 
 _LONGEST_LIST = {"list": 12, "quoted": 12, "or": 50, "some": 3}
-# Formats that look a name up in a table of the locale.
-_GLOSSARIES = {"criterion": "criterion", "fault": "check", "heading": "column", "metric": "metric", "reason": "reason"}
 
 
 class Translator:
@@ -82,8 +80,6 @@ class Translator:
             return form.split("|")[value.gender] if "|" in form else value.other
         if isinstance(value, Figure):
             return self._figure(value, form)
-        if form in _GLOSSARIES:
-            return self.translate(f"{_GLOSSARIES[form]}.{value}")
         if form in _LONGEST_LIST:
             return self._list(value, form)
         match form:
@@ -116,6 +112,16 @@ class Translator:
                 return numbers.exact(value, 3)
             case "label":
                 return value or self.translate("slices.missing")
+            case "criterion":
+                return self.translate(f"criterion.{value}")
+            case "fault":
+                return self.translate(f"check.{value}")
+            case "heading":
+                return self.translate(f"column.{value}")
+            case "metric":
+                return self.translate(f"metric.{value}")
+            case "reason":
+                return self.translate(f"reason.{value}")
             case "class":
                 return self.translate("format.quoted", text=value) if value else self.translate("noun.negative_class")
             case "span":
