@@ -94,7 +94,7 @@ class Conclusions:
         rests_on_point = self.measurements.criterion != "auc" or any(
             r.figure in NEED_THRESHOLD for r in settings.require
         )
-        is_free = self.verdict.model is not None and not (rests_on_point or settings.baseline)
+        is_free = self.verdict.model is not None and not (rests_on_point or settings.baseline or self.previous)
         return is_free and self.model(self.focus).finds_too_little
 
     @cached_property

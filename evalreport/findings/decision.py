@@ -1,14 +1,16 @@
 """Whether to replace the model in use. It is decided last, from all that was found."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from evalreport.findings.checks.data import MANY_DROPPED, dropped_unevenly
 from evalreport.findings.checks.models import skill_figure
 from evalreport.findings.checks.rivals import late_lead
 from evalreport.findings.claim import Brief, Claim, Figure, holding
 from evalreport.findings.claims import comparison, decision
 from evalreport.findings.claims.model import NearPerfect
 from evalreport.findings.conclusions import PER, Conclusions, Decision, Reason
+from evalreport.findings.faults import Check
 from evalreport.findings.standings import Place
 from evalreport.findings.verdict import standing_claims
 
@@ -68,10 +70,24 @@ class _Case:
         own, other = (skill_figure(results.model(name)) for name in (self.model, self.baseline))
         if own.value > _NEAR_PERFECT and other.value < _FAR_FROM_IT:
             yield Reason("near_perfect", NearPerfect(self.model, own))
-        for code in ("worse_in_group", "worse_at_threshold"):
-            yield from (
-                Reason(code, one.claims[0]) for one in results.findings if (one.code, one.model) == (code, self.model)
-            )
+        yield from (Reason(one.code, one.claims[0]) for one in results.findings if self._holds_back(one))
+
+    def _holds_back(self, found: Check) -> bool:
+        """A loss by the rival; or a sign that the two were not compared fairly."""
+        match found.code:
+            case "worse_in_group" | "worse_at_threshold":
+                return found.model == self.model
+            case "near_perfect":
+                return (
+                    found.model == self.model and bool(found.column) and not self.results.has(found.code, self.baseline)
+                )
+            case "worse_than_chance" | "labels_permuted":
+                return found.model == self.baseline
+            case "rows_dropped":
+                data = self.results.data
+                is_many = data.dropped > MANY_DROPPED * data.n or bool(dropped_unevenly(data))
+                return found.model == self.model and is_many
+        return found.code == "ids_in_two_splits"
 
     def _is_only_the_threshold(self) -> bool:
         if (moved := self.results.measurements.retuned) is None:
@@ -103,7 +119,8 @@ class _Case:
             return
         if unfit := tuple(name for name in (model, baseline) if name in results.standings.unfit):
             yield comparison.SetAside(unfit, len(unfit))
-        yield from standing_claims(results.standings, model, [baseline])
+        if self.code != "move_threshold":
+            yield from standing_claims(results.standings, model, [baseline])
         yield from (Brief(reason.claim) for reason in self.reasons[1:])
         if self.code in ("keep", "undecided"):
             yield from late_lead(results.measurements, model, baseline, results.settings.level)
@@ -111,7 +128,7 @@ class _Case:
             threshold, saved = moved.point.threshold or 0, PER * (moved.present.difference.value or 0)
             if self.code == "move_threshold":
                 yield decision.NoLeadThere(model, baseline, threshold)
-            elif results.settings.has_costs:
+            if results.settings.has_costs:
                 yield from holding(results, decision.MovingSaves(baseline, threshold, saved, PER))
         if (
             self.code in ("keep", "undecided")
@@ -121,7 +138,8 @@ class _Case:
             yield from holding(results, decision.CheaperElsewhere(model, baseline, costs.cheapest_threshold))
         yield from self._closer(baseline, model) if self.code == "replace" else self._closer(model, baseline)
         if self.code == "replace":
-            others = [name for name in results.verdict.ranking if name not in (model, baseline)]
+            rivals = (name for name in results.verdict.ranking if name not in (model, baseline))
+            others = [name for name in rivals if not replace(self, model=name).reasons]
             if peers := tuple(name for name in others if results.standings.of(model, name).place is Place.UNRESOLVED):
                 yield comparison.Unresolved(model, peers, results.measurements.criterion)
 

@@ -64,14 +64,14 @@ _GRAVEST_FIRST = (
     Fault("rows_dropped", "data", "topic.complete", is_fact=True, undoes=True, is_misreading=True),
     Fault("class_never_true", "data", is_fact=True),
     Fault("curves_cross", "ranking", "topic.everywhere", "remedy.use", is_fact=True, at_threshold=True),
-    Fault("overfit", "splits", "topic.splits", "remedy.test", needs=("split",)),
+    Fault("overfit", "splits", "topic.splits", needs=("split",)),
     Fault("performance_drift", "stability", "topic.periods", "remedy.retrain", needs=("period",), undoes=True),
     Fault("drift", "stability", "topic.periods", "remedy.inputs", needs=("period|split",)),
     Fault("weak_segment", "segments", "topic.segments", "remedy.apart", needs=("feature",)),
     Fault("segment_regression", "segments", "topic.segments", "remedy.apart"),
     Fault("group_gap", "subgroups", "topic.groups", "remedy.apart", needs=("group",)),
     Fault("worse_in_group", "subgroups", "topic.groups", "remedy.apart", needs=("baseline", "group|period|feature")),
-    Fault("fold_gap", "folds", "topic.folds", "remedy.fold", needs=("fold",), is_fact=True, undoes=True),
+    Fault("fold_gap", "folds", "topic.folds", "remedy.fold", needs=("fold",), undoes=True),
     Fault("miscalibrated", "calibration", "topic.probabilities", "remedy.recalibrate"),
     Fault("group_miscalibrated", "subgroups", "topic.groups", "remedy.recalibrate_groups", needs=("group",)),
     Fault("identical_predictions", "comparison", is_fact=True),
@@ -111,6 +111,11 @@ class Check:
     @property
     def section(self) -> str:
         return OF_KIND[self.kind][0] if self.kind else self.fault.section
+
+    @property
+    def remedy(self) -> str:
+        """A period cannot be treated apart."""
+        return "remedy.retrain" if (self.kind, self.fault.remedy) == ("periods", "remedy.apart") else self.fault.remedy
 
     @property
     def topic(self) -> str:

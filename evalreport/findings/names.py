@@ -26,6 +26,14 @@ def short_names(names: frozenset[str]) -> Mapping[str, str]:
     return {name: text if uses[text] == 1 else name for name, text in short.items()}
 
 
+def telling_words(names: Iterable[str]) -> Mapping[str, str]:
+    """Long names that share most of their words, each with the few that are its own."""
+    long = frozenset(name for name in names if len(name) > _LONGEST)
+    parts = own_parts(long) if len(long) > 1 else {}
+    are_apart = len(set(parts.values())) == len(parts)
+    return {name: part for name, part in parts.items() if are_apart and len(part) <= _LONGEST}
+
+
 @lru_cache(maxsize=4)  # asked once for each label of a chart
 def own_parts(names: frozenset[str]) -> Mapping[str, str]:
     """For each name, the words in which the names differ, and the one before them: `…depth 11…`."""

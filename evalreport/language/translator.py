@@ -6,7 +6,7 @@ A pattern with plural forms takes the one that fits the value named `count`.
 
 import html
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import date
@@ -18,6 +18,7 @@ from babel.lists import format_list
 
 from evalreport.errors import EvalReportError, InputError
 from evalreport.findings.claim import Figure, Words
+from evalreport.findings.names import telling_words
 from evalreport.language.catalog import catalog
 from evalreport.language.nouns import Noun, noun
 from evalreport.language.numbers import DASH, Numbers, supported_digits
@@ -30,7 +31,9 @@ _LONGEST_LIST = {"list": 12, "quoted": 12, "or": 50, "some": 3}
 class Translator:
     """One language, with the nouns of one report. It holds no state that threads could share."""
 
-    def __init__(self, settings: Settings, *, positive_label: str = "", sole_model: str | None = None) -> None:
+    def __init__(
+        self, settings: Settings, *, positive_label: str = "", sole_model: str | None = None, models: Iterable[str] = ()
+    ) -> None:
         """A sole model is "the model" in sentences, since its name is often just a column's: `score`."""
         self.tag = tag = settings.lang
         self._patterns = catalog(tag, settings.templates)
@@ -41,6 +44,7 @@ class Translator:
             raise InputError("not_a_language", flag="--lang", value=tag) from None
         self.numbers = Numbers(self.locale)
         self._sole_model = sole_model
+        self.short_names = telling_words(models)
         self._nouns: dict[str, Noun] = {}
         self._nouns = {"case": self._noun(settings.case_name or self.translate("noun.case"))}
         named = settings.positive_name
@@ -51,8 +55,14 @@ class Translator:
         return self._compose(what, values, str, _unmarked)
 
     def translate_html(self, what: str | Words, /, **values: object) -> str:
-        """As HTML in which the values stay text."""
-        marked = self._compose(what, values, html.escape, lambda text: html.escape(text).replace("**", "<>"))
+        """As HTML in which the values stay text, for a page, where long names of models are shortened."""
+
+        def of_value(text: str) -> str:
+            for name in sorted(self.short_names, key=len, reverse=True):
+                text = text.replace(name, self.short_names[name])
+            return html.escape(text)
+
+        marked = self._compose(what, values, of_value, lambda text: html.escape(text).replace("**", "<>"))
         return re.sub("<>(.*?)<>", r"<b>\1</b>", marked)
 
     def translate_all(self, statements: Sequence[Words]) -> str:
@@ -155,6 +165,8 @@ class Translator:
             return self.write(value, "money")
         if metric.is_share and figure.is_difference:
             return self.translate("format.points", points=self.numbers.figure(value and 100 * value, digits - 2))
+        if figure.metric == "share_flagged":  # it describes the rule, and is often a round number by choice
+            return self.numbers.percent(value)
         return self.numbers.percent(value, digits - 2) if metric.is_share else self.numbers.figure(value, digits)
 
     def _compose(

@@ -42,6 +42,7 @@ class Results(Conclusions):
             self.settings,
             positive_label=getattr(self.measurements.data, "positive_label", ""),
             sole_model=names[0] if len(names) == 1 and not self.settings.name else None,
+            models=names,
         )
 
     def curve(self, name: str, label: str | None = None) -> Curve:

@@ -265,6 +265,11 @@ READINGS = {
         shows(n, r.figure(m, w)) and number(n) > 0.5
     ),
     r"M is almost perfect \(W: N\).": lambda r, m, w, n: shows(n, r.figure(m, w)) and number(n) > 0.99,
+    r"M is almost perfect in Q \(W: N\).": lambda r, m, label, w, n: (
+        shows(n, r.figure(m, w, label)) and number(n) > 0.99
+    ),
+    "M is too good in Q to trust without checking for a leak.": lambda r, m, label: r.figure(m, "AUC", label) > 0.99,
+    "No fold stands out.": lambda r: _range(r, "fold") < 0.1,
     "M is too good to trust without checking for a leak.": lambda r, m: r.figure(m, "AUC") > 0.99,
     "Accuracy misleads here: M is right N of the time, and one answer X would be right N.": lambda r, m, a, b: (
         shows(a, r.figure(m, "share right"))
@@ -286,7 +291,7 @@ READINGS = {
     ),
     "M confuses Q with Q.": lambda r, m, a, b: (r.said(m, r.test[r.test["y"] == a]) == b).any(),
     "M picks the right class for N of cases.": lambda r, m, n: shows(n, r.figure(m, "share right")),
-    "As it is used here, M flags nothing.": lambda r, m: r.figure(m, "flagged") == 0,
+    "At its operating point, M flags nothing.": lambda r, m: r.figure(m, "flagged") == 0,
     "M never predicts QX": lambda r, m, k: k not in set(r.said(m, r.test)),
     "M gives no valid answer for N casesX": lambda r, m, n: shows(n, (~r.test[m].isin(r.test["y"])).sum()),
     "M seems to number the classes in another way(?:: renumbered, it would be right N of the time)?.": lambda r, m, n: (
@@ -477,7 +482,7 @@ READINGS = {
         abs(number(n) - 1000 * (r.moved(m, t).merit(m, r.criterion) - r.merit(m, r.criterion))) < 40
     ),
     "On these cases, M at a threshold of N costs less than M does.": lambda r, a, t, b: r.moved(a, t).gain(a, b) > 0,
-    "M meets (?:the requirement|all|what is required)X": lambda r, m: not r.fails(m),
+    "M meets (?:the requirement|each|what is required)X": lambda r, m: not r.fails(m),
     "M (?:fails the requirements? “X|fails a requirement.|does not meet every requirement.)": lambda r, m: r.fails(m),
     "M fails N requirements.": lambda r, m, n: shows(n, r.fails(m)),
     "M and M do not meet every requirement.": lambda r, a, b: r.fails(a) and r.fails(b),
@@ -494,7 +499,7 @@ READINGS = {
     "M is worse than in the previous report.": lambda r, m: r.figure(m, "AUC") < r.then("AUC"),
 }
 # These speak of the report's own checks, and not of the rows, so only `holds` can judge them.
-OF_THE_CHECKS = re.compile("These data cannot rule out |The report also finds ")
+OF_THE_CHECKS = re.compile("These data cannot rule out |The report also finds |The same goes for ")
 _PATTERNS = {
     re.compile(re.sub(r"\b[MNQWC]\b|Q(?=X)|X", lambda slot: _SLOTS[slot[0]], text)): test
     for text, test in READINGS.items()

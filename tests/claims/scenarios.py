@@ -154,6 +154,9 @@ SCENARIOS = {
     "level": lambda r: (scored(r).assign(old=lambda f: expit(logit(f["new"]) + r.normal(0, 0.05, len(f)))), BOTH),
     "narrow": lambda r: (scored(r, 1.0, 1.3, 6000), BOTH | {"margin": 0.072}),
     "leak": lambda r: (scored(r, new=4.5), BOTH),
+    "leak in a group": lambda r: (scored(r, new=where("area", "east", 7, 1)), BOTH | {"group": "area"}),
+    "reversed baseline": lambda r: (scored(r, 1.6, 1.0).assign(old=lambda frame: 1 - frame["old"]), BOTH),
+    "sound folds": lambda r: (scored(r), ONE | {"fold": "fold"}),
     "held to more": lambda r: (scored(r), BOTH | {"require": ["auc>=0.97", "recall>=0.99"]}),
     "lost group": lambda r: (scored(r, new=where("area", "east", 0.2, 3.2), n=5000), BOTH | {"group": "area"}),
     "lost period": lambda r: (scored(r, new=where("year", "2025", 0.2, 3.2), n=5000), BOTH | {"period": "year"}),
@@ -197,7 +200,7 @@ SCENARIOS = {
     "sound split": lambda r: (scored(r, n=6000), ONE | {"split": "part"}),
     "shared ids": lambda r: (
         scored(r).assign(id=np.arange(2400) // 4 * 2 + np.arange(2400) % 2),
-        ONE | {"split": "part", "id": "id"},
+        BOTH | {"split": "part", "id": "id"},
     ),
     "clusters": lambda r: (scored(r), ONE | {"cluster": "fold"}),
     "patients": lambda r: (scored(r).assign(patient_id=np.arange(2400) // 20), ONE),

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from evalreport.documents.content.portrait import Portrait
+from evalreport.findings.checks.data import MANY_DROPPED
 from evalreport.findings.claim import Brief, Words
 from evalreport.findings.claims.data import Dropped, Unscored
 from evalreport.findings.claims.decision import NotYet
 from evalreport.findings.faults import Check
 from evalreport.results.run import Results
-
-_MANY_DROPPED = 0.05
 
 
 def answer(results: Results, portrait: Portrait) -> list[Words]:
@@ -33,7 +32,7 @@ def in_question(results: Results) -> tuple[str, ...]:
 
 
 def bears_on_the_answer(check: Check, results: Results) -> bool:
-    if check.code == "rows_dropped" and results.data.dropped <= _MANY_DROPPED * results.data.n:
+    if check.code == "rows_dropped" and results.data.dropped <= MANY_DROPPED * results.data.n:
         is_plain = {type(claim) for claim in check.claims} <= {Dropped, Unscored}
         return results.settings.missing == "drop" or not is_plain
     if check.code == "no_positive_predictions" and results.is_top_tenth:

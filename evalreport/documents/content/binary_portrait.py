@@ -35,7 +35,10 @@ def portrait(results: Results) -> Portrait:
     if not (decision and verdict.is_judged):
         return Portrait(how_good, _own_figures(model, point, results), _crowd(point, results), terms)
     figures = _changes(decision, results) if decision.model == model.name else _own_figures(model, point, results)
-    return Portrait(how_good, figures, None, terms, tuple(_caveats(decision, results)))
+    if decision.model == model.name:
+        key = "summary.changes" if decision.threshold is None else "summary.changes_moved"
+        terms = (statement(key, model=model.name, baseline=decision.baseline, threshold=decision.threshold), *terms)
+    return Portrait(how_good, figures, None, terms, tuple(_caveats(decision, results)), decision.model == model.name)
 
 
 def _caveats(decision: Decision, results: Results) -> Iterator[Words]:

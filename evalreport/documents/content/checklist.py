@@ -10,15 +10,12 @@ from evalreport.findings.checks.rivals import matched_figures
 from evalreport.findings.claim import Words, holding
 from evalreport.findings.claims import calibration, comparison, decision, slices
 from evalreport.findings.claims.model import BeatsChance
-from evalreport.findings.faults import Check
+from evalreport.findings.faults import FAULTS, Check
 from evalreport.findings.statement import Statement, statement
 from evalreport.measures.statistics.gaps import Status
 from evalreport.results.run import Results
 
-REASSURANCES = {
-    claim.section: claim
-    for claim in (slices.GroupsAlike, slices.Steady, slices.NoOverfit, slices.NoWeakSegment, slices.GradesHold)
-}
+REASSURANCES = {claim.section: claim for claim in slices.AllClear.__subclasses__()}
 _MARKS = {"found": "checklist.no", "untested": "checklist.unknown", "clear": "checklist.yes"}  # the worst first
 
 
@@ -48,7 +45,7 @@ def _requirements(results: Results) -> Iterator[Row]:
     failed = [outcome for outcome in results.outcomes(held[0]) if not outcome.passed]
     outcomes = failed or results.outcomes(held[0])
     claim = results.failure(held[0]) or results.success(held[0])
-    line = outcomes[0].words if len(outcomes) == 1 or not claim else (claim,)
+    line = outcomes[0].words if not claim or (len(outcomes) == 1 and outcomes[0].measured is not None) else (claim,)
     yield Row("found" if failed else "clear", statement("topic.requirements"), line, "requirements")
     if others := tuple(name for name in dict.fromkeys(held) if name != held[0] and results.failure(name)):
         yield Row("found", statement("topic.others"), (decision.OthersFail(others, len(others)),), "requirements")
@@ -67,7 +64,17 @@ def _of_checks(results: Results) -> Iterator[Row]:
             said: tuple[Words, ...] = found[0].claims
             if found[0].code == "weak_segment" and results.settings.prevalence:
                 said += (statement("segments.sample_rates"),)
-            yield Row("found", statement(topic, column=column), said, found[0].section, tuple(found))
+            # An interval that holds both chance and a useful model shows neither.
+            is_open = (
+                found[0].code == "no_better_than_chance" and (results.model(found[0].model or "").skill.high or 0) > 0.3
+            )
+            yield Row(
+                "untested" if is_open else "found",
+                statement(topic, column=column),
+                said,
+                found[0].section,
+                tuple(found),
+            )
         elif line := _without_a_finding(checks, column, results):
             status = (
                 results.status(checks[0].section, _models(checks), column)
@@ -89,12 +96,19 @@ def _without_a_finding(checks: Sequence[Check], column: str | None, results: Res
     if first.code == "worse_than_previous" and results.previous:
         metric = results.previous.main_change(models[0]).figure
         return (decision.WasAndIs(models[0], *results.previous.figures(models[0], metric)),)
-    if first.code == "worse_at_threshold" and (baseline := results.settings.baseline):
+    if first.code == "worse_at_threshold" and _is_fair(results) and (baseline := results.settings.baseline):
         figures = matched_figures(results.measurements, models[0], baseline)
         return holding(results, comparison.CatchesMore(models[0], baseline, *figures))
     if first.code == "worse_than_chance" and results.verdict.model and not results.decision:
         return holding(results, BeatsChance(results.focus, skill_figure(results.model(results.focus))))
     return ()
+
+
+def _is_fair(results: Results) -> bool:
+    """A lead that may come from a leak or a misreading gets no tick."""
+    return not any(
+        FAULTS[one.code].undoes for one in (results.decision.reasons if results.decision else ()) if one.code in FAULTS
+    )
 
 
 def _models(checks: Sequence[Check]) -> tuple[str, ...]:
@@ -103,7 +117,7 @@ def _models(checks: Sequence[Check]) -> tuple[str, ...]:
 
 def _comparison(results: Results) -> Iterator[Row]:
     """A rival that is held back still gets its due."""
-    if (made := results.decision) and made.code == "not_yet" and made.difference:
+    if (made := results.decision) and made.code == "not_yet" and made.difference and _is_fair(results):
         yield Row("clear", statement("topic.better"), (made.difference,), "comparison")
 
 

@@ -1,5 +1,6 @@
 """The first page, which is the whole summary. The terminal and the Markdown say the same."""
 
+import html
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -14,6 +15,7 @@ from evalreport.findings.claim import Figure, Words
 from evalreport.findings.claims.comparison import WorseIn
 from evalreport.findings.conclusions import PER
 from evalreport.findings.statement import statement
+from evalreport.measures.metrics import METRICS
 from evalreport.results.run import Results
 
 _MOST_RIVALS = _MOST_GROUPS = 5
@@ -47,14 +49,18 @@ def first_page(results: Results) -> FirstPage:
     headline, *lead = answer(results, portrait)
     exhibit = _by_slice(results) or _contrast(results) or portrait.exhibit
     terms = portrait.terms
-    if len(results.verdict.ranking) > 1 and results.focus != (results.decision and results.decision.model):
+    if len(results.verdict.ranking) > 1 and not portrait.shows_changes:
         terms = (statement("summary.shown", model=results.focus), *terms)
-    said = [headline, *lead, *(words for row in rows for words in row.line)]
-    basis = tuple(_basis(results, rows, explains_auc=_quotes_auc(said)))
-    t = results.translator()
-    sizes = [_ROW + _LINE * (len(t.translate_all(row.line)) // 80 + (len(t.translate(row.topic)) > 26)) for row in rows]
-    text = 9 * (len(t.translate(headline)) // 52) + 5.5 * (len(t.translate_all(lead)) // 95)
-    room = _ROOM - text - _LINE * (len(t.translate_all([*terms, *basis])) // 130)
+    quoted = [headline, *lead, *(words for row in rows for words in row.line)]
+    basis = tuple(_basis(results, rows, explains_auc=_quotes_auc(quoted)))
+    translator = results.translator()
+
+    def said(sentences: Sequence[Words]) -> str:
+        return html.unescape(" ".join(map(translator.translate_html, sentences)))
+
+    sizes = [_ROW + _LINE * (len(said(row.line)) // 80 + (len(said([row.topic])) > 26)) for row in rows]
+    text = 9 * (len(said([headline])) // 52) + 5.5 * (len(said(lead)) // 95)
+    room = _ROOM - text - _LINE * (len(said([*terms, *basis])) // 130)
     if exhibit and sum(sizes) + exhibit.height > room:  # what was checked matters more than the chart
         exhibit = None
     shown = rows[: max(1, bisect_right(list(accumulate(sizes)), room))]
@@ -74,13 +80,16 @@ def _contrast(results: Results) -> Exhibit | None:
         return None
     shown = rivals[:_MOST_RIVALS]
     gains = [results.standings.gain(model, rival) for rival in shown]
+    unresolved = [results.standings.of(model, rival).cases_needed for rival in shown]
+    if decision and decision.threshold is not None and (moved := results.measurements.retuned):
+        shown = [*shown, results.translator().translate("contrast.moved", name=shown[0], threshold=decision.threshold)]
+        gains.append(moved.rivals[model].difference.times(METRICS[criterion].direction))
     gains = [gain.in_money(PER) for gain in gains] if criterion == "cost" else gains
     caption = [
         statement(_MEANINGS[criterion], model=model, per=PER),
         statement("contrast.caption", level=results.settings.level),
     ]
-    unresolved = [results.standings.of(model, rival).cases_needed for rival in shown]
-    if any(needed and (gain.low or 0) * (gain.high or 0) > 0 for needed, gain in zip(unresolved, gains, strict=True)):
+    if any(needed and (gain.low or 0) * (gain.high or 0) > 0 for needed, gain in zip(unresolved, gains, strict=False)):
         caption.append(statement("contrast.stricter"))
     if len(rivals) > len(shown):
         caption.append(statement("contrast.best_shown", count=len(shown) + 1, total=len(rivals) + 1))
@@ -118,6 +127,8 @@ def _basis(results: Results, rows: Sequence[Row], *, explains_auc: bool) -> Iter
         yield statement("summary.test_rows", label=data.split_label)
     in_rows = {check.code for row in rows for check in row.checks}
     yield from (one.claims[0] for one in results.findings if one.code in {"rows_dropped", "repeated_ids"} - in_rows)
+    if data.clusters and not data.origin.repeated_ids:
+        yield statement("data.clustered", count=data.clusters)
     if data.effective_size:
         yield statement("summary.weighted")
     if data.score_decimals:

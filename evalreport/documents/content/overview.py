@@ -46,7 +46,10 @@ def main_figures(results: Results) -> tuple[Sequence[object], Sequence[Column]]:
         else:
             continue
         rows.append((statement("requirements.figure", name=name), *cells))
-    columns = [Column(model.name, of=str(at), label=model.name) for at, model in enumerate(models, 1)]
+    names = results.translator().short_names
+    columns = [
+        Column(model.name, of=str(at), label=names.get(model.name, model.name)) for at, model in enumerate(models, 1)
+    ]
     return rows, [Column("figure", "text", "0"), *columns]
 
 

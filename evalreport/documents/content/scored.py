@@ -33,7 +33,7 @@ def scored_context(results: Results) -> dict[str, object]:
     return {
         "featured": featured,
         "scored": scored,
-        "ranking_heading": Has(scored[0].name, results.figure(scored[0].name, "auc")) if scored else None,
+        "ranking_heading": next((Has(m.name, results.figure(m.name, "auc")) for m in models if m in scored), None),
         "calibrated": calibrated,
         "probabilities": list(map(probabilities, calibrated)),
         "few_events": statement("calibration.few", limit=FEW_EVENTS) if min(results.data.cases) < FEW_EVENTS else None,

@@ -22,6 +22,8 @@ def section_context(results: Results) -> dict[str, object]:
     measured, leader = results.measurements, results.model(results.focus)
     pairs = [p for p in measured.comparisons if len(measured.models) <= _ALL_PAIRS or leader.name in (p.a, p.b)]
     main, lines, claims = leader.main_metric, told(results), results.verdict.claims
+    first = results.verdict.ranking[0]
+    doubts = [Brief(one.claims[0]) for one in results.findings if one.model == first and one.fault.undoes]
     return (
         {
             "models": results.ranked,
@@ -38,7 +40,11 @@ def section_context(results: Results) -> dict[str, object]:
             "requirements_heading": _requirements_heading(results),
             "since": since(results),
             "comparison_heading": Brief(claims[0]),
-            "comparison_lines": [*lines["comparison"].lines, *claims[0 if lines["comparison"].heading else 1 :]],
+            "comparison_lines": [
+                *lines["comparison"].lines,
+                *claims[0 if lines["comparison"].heading else 1 :],
+                *doubts,
+            ],
             "compared": _compared(results),
             "pairs": [{"a": p.a, "b": p.b, **p.tests} for p in pairs],
             "all_pairs": len(measured.comparisons),

@@ -7,7 +7,7 @@ from evalreport.documents.content.checklist import REASSURANCES, is_off_within
 from evalreport.findings.checks.calibration import overall_claim
 from evalreport.findings.claim import Brief, Words, holding
 from evalreport.findings.claims.calibration import Calibrated, Expects
-from evalreport.findings.claims.slices import AlsoFound, CannotRuleOut
+from evalreport.findings.claims.slices import AlsoFound, CannotRuleOut, SameFor
 from evalreport.findings.faults import FAULTS, Check
 from evalreport.findings.statement import statement
 from evalreport.results.run import Results
@@ -57,6 +57,6 @@ def _lines(found: Sequence[Check], results: Results) -> list[Words]:
         own = [first, *(check for check in others if check.topic and check.model in results.subjects)]
         lines += [claim for check in own for claim in check.claims if claim not in lines]
         if rest := tuple(check.model or "" for check in others if check not in own):
-            lines.append(AlsoFound(code, rest, len(rest)))
-    remedies = dict.fromkeys(check.fault.remedy for check in found if check.fault.remedy)
+            lines.append((AlsoFound if first.topic else SameFor)(code, rest, len(rest)))
+    remedies = dict.fromkeys(check.remedy for check in found if check.remedy)
     return lines + [statement(key) for key in remedies]

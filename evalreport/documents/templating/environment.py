@@ -38,7 +38,7 @@ def environment(translator: Translator, templates: str | None = None) -> Environ
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    jinja.globals.update(t=say, column=_SandboxedColumn, lang=translator.tag)
+    jinja.globals.update(t=say, column=_SandboxedColumn, lang=translator.tag, short_names=translator.short_names)
     jinja.filters.update(
         write=_never_folded(translator.write), say=_never_folded(say), sentences=_never_folded(sentences)
     )

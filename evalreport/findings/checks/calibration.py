@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby, permutations
 
+from evalreport.findings.checks.data import dropped_unevenly
 from evalreport.findings.checks.gaps import GAPS, slice_side
 from evalreport.findings.claim import Claim, Figure
 from evalreport.findings.claims import calibration as claims
@@ -22,6 +23,9 @@ _CLUSTERS_FOR_BANDS = 100  # with fewer, a band may rest on so few that its inte
 
 def calibration_checks(model: ModelEvaluation, measured: Measured, level: float) -> Iterator[Check]:
     if model.calibration is None:
+        return
+    if dropped_unevenly(measured.data):  # the observed rate is then that of no population
+        yield Check("miscalibrated", "untested", model.name, None, (claims.Expects(*totals(model)),))
         return
     yield (overall := _overall(model, measured, level))
     tests = 2 * len(measured.models) * len(model.groups)

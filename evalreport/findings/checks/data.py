@@ -12,6 +12,7 @@ from evalreport.predictions import LostSlice
 from evalreport.settings import Settings
 
 FEW_CASES = 30
+MANY_DROPPED = 0.05  # of the cases that were kept
 _FEWEST_DROPPED, _UNLIKE = 10, 0.1
 
 

@@ -27,7 +27,10 @@ def grade_checks(models: Sequence[ScoredModel]) -> Iterator[Check]:
         if any(grade.exact_p * tests < _ALARM for grade in material):
             status = "found"
             claims = (GradesTooLow(model.name, labels, len(labels)) if labels else TooLow(*totals(model)),)
-        elif not any(map(fails, material)) and (total.observed.high or 0) < _RULED_OUT * total.expected:
+        elif (
+            all(grade.jeffreys_p * tests >= _ALARM for grade in material)
+            and (total.observed.high or 0) < _RULED_OUT * total.expected
+        ):
             status = "clear"
         yield Check("grade_underestimated", status, model.name, back_test.column, claims, "grades")
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from evalreport.findings.checks.data import FEW_CASES
 from evalreport.findings.claim import Claim, Figure
 from evalreport.findings.claims import model as claims
 from evalreport.findings.faults import Check, found
 from evalreport.findings.standings import against_chance, failure
 from evalreport.measures.model import ModelEvaluation
+from evalreport.measures.slices.slice import Slice
 from evalreport.measures.task import Measured
 from evalreport.settings import Settings
 
@@ -20,6 +22,11 @@ def model_checks(model: ModelEvaluation, measured: Measured, settings: Settings)
     for code in ("worse_than_chance", "no_better_than_chance", "near_perfect", "accuracy_misleads"):
         if code in said:
             yield found(code, name, *said[code])
+        elif code == "near_perfect" and (part := _perfect_group(model)):
+            claim = claims.NearPerfectIn(
+                name, part.column, part.label, Figure(model.main_metric, part.all_metrics[model.main_metric])
+            )
+            yield Check(code, "found", name, part.column, (claim,))
         elif code != "accuracy_misleads" or settings.has_threshold:
             yield Check(code, "untested" if is_blind else "clear", name)
     if model.is_labels:
@@ -35,6 +42,18 @@ def skill_figure(model: ModelEvaluation) -> Figure:
 def chance_claim(model: ModelEvaluation) -> Claim:
     is_worse = against_chance(model) == "worse_than_chance"
     return (claims.WorseThanChance if is_worse else claims.MayBeChance)(model.name, skill_figure(model))
+
+
+def _perfect_group(model: ModelEvaluation) -> Slice | None:
+    """One in which it is clearly near perfect, though it is far from that in another."""
+    metric = model.main_metric
+    for part in model.groups:
+        own, others = part.all_metrics[metric], (one for one in model.groups if one.column == part.column)
+        is_perfect = (own.value or 0) > _NEAR_PERFECT and (own.low or own.value or 0) > 0.98
+        is_enough = part.cases_behind(metric) >= FEW_CASES and sorted(part.cases)[-2] >= FEW_CASES
+        if is_perfect and is_enough and any((one.all_metrics[metric].high or 1) < 0.9 for one in others):
+            return part
+    return None
 
 
 def _faults(model: ModelEvaluation, measured: Measured) -> Iterator[tuple[str, tuple[Claim, ...]]]:

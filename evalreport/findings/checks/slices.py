@@ -54,8 +54,7 @@ class Examination:
             yield from self._pooling("groups", parts)
         if len(model.folds) > 1:
             gaps = self._each_pair([[part] for part in model.folds], model.main_metric, self._models, _BETWEEN_FOLDS)
-            if (check := self._check("fold_gap", "folds", model.folds, gaps, claims.FoldGap)).status == "found":
-                yield check
+            yield self._check("fold_gap", "folds", model.folds, gaps, claims.FoldGap)
             yield from self._pooling("folds", model.folds)
 
     @property

@@ -62,6 +62,17 @@ class NearPerfect(_OfModel):
         return results.figure(self.model, self.figure.metric).value > 0.99
 
 
+class NearPerfectIn(Claim):
+    key, brief_key = "claim.near_perfect_in", "brief.near_perfect_in"
+    model: str
+    column: str
+    label: str
+    figure: Figure
+
+    def holds(self, results: Conclusions) -> bool:
+        return results.in_slices(self.model, self.column, (self.label,), self.figure.metric) > 0.99
+
+
 class AccuracyMisleads(_OfModel):
     key = "claim.accuracy_misleads"
     majority: float

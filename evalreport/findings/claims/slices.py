@@ -166,6 +166,10 @@ class Steady(AllClear):
     key, section = "claim.steady", "stability"
 
 
+class FoldsAlike(AllClear):
+    key, section = "claim.folds_alike", "folds"
+
+
 class NoOverfit(AllClear):
     key, section = "claim.no_overfit", "splits"
 
@@ -194,3 +198,7 @@ class AlsoFound(Claim):
 
     def holds(self, results: Conclusions) -> bool:
         return all(results.has(self.code, model) for model in self.models)
+
+
+class SameFor(AlsoFound):
+    key = "claim.same_for"

@@ -218,8 +218,8 @@ def _unfit(found: Sequence[Output], free: Sequence[Column], context: Context) ->
     lists = (one for one in found if not isinstance(one, Score) and context.profile.columns[one.columns[0]].is_nested)
     unfit: list[Output] = [one for one in lists if _is_foreign(one, context) or _is_wider(one, context)]
     if (own := names.owner(context.truth_column)) and any(names.owner(one.name) == own for one in found):
-        others = [names.owner(column.header) for column in unused(free, found) if column.role is Role.PLAIN]
-        unfit += [one for one in found if (theirs := names.owner(one.name)) and theirs != own and theirs in others]
+        others = {word for c in unused(free, found) if c.role is Role.PLAIN for word in names.owner(c.header)}
+        unfit += [one for one in found if (theirs := names.owner(one.name)) and not theirs & own and theirs <= others]
     return unfit if len(unfit) < len(found) else []
 
 
