@@ -1,5 +1,6 @@
 """The locale files, as flat tables of dotted keys."""
 
+import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
@@ -10,6 +11,7 @@ from evalreport.resources import TEMPLATES
 from evalreport.settings.overrides import Override, override
 
 _LOCALES = TEMPLATES / "locales"
+_WORDS = "words."  # a regional file's table of what it calls otherwise
 
 
 def catalog(tag: str, templates: str | None = None) -> Mapping[str, Pattern]:
@@ -21,20 +23,41 @@ def catalog(tag: str, templates: str | None = None) -> Mapping[str, Pattern]:
     names = dict.fromkeys((language, tag))
     own = [file for name in names if templates and (file := override(templates, f"locales/{name}.toml"))]
     if (_LOCALES / f"{language}.toml").is_file():
-        return _overridden(language, *own)
+        return _overridden(tuple(names), *own)
     if not own:
         folders = [_LOCALES, Path(templates, "locales")] if templates else [_LOCALES]
         choices = sorted({file.stem for folder in folders for file in folder.glob("*.toml")})
         raise InputError("unknown_language", value=tag, choices=choices)
-    return _overridden("en", *own)
+    return _overridden(("en",), *own)
 
 
 @lru_cache(maxsize=16)  # by the files' text, so an edit is never missed
-def _overridden(language: str, *files: Override) -> Mapping[str, Pattern]:
-    sentences = built_in = _built_in(language)
-    for file in files:
-        sentences = {**sentences, **checked_patterns(file, built_in)}
+def _overridden(names: tuple[str, ...], *files: Override) -> Mapping[str, Pattern]:
+    """`names` are a built-in language and perhaps its region."""
+    sentences = built_in = _built_in(names[0])
+    regional = [_built_in(name) for name in names[1:] if (_LOCALES / f"{name}.toml").is_file()]
+    for layer in (*regional, *(checked_patterns(file, built_in) for file in files)):
+        words = {key.removeprefix(_WORDS): str(word) for key, word in layer.items() if key.startswith(_WORDS)}
+        own = {key: pattern for key, pattern in layer.items() if not key.startswith(_WORDS)}
+        sentences = {**(_reworded(sentences, words) if words else sentences), **own}
     return sentences
+
+
+def _reworded(sentences: Mapping[str, Pattern], words: Mapping[str, str]) -> dict[str, Pattern]:
+    """Whole words, the longest phrase first, with their capital. Placeholders stay as they are."""
+    words = {**{old[:1].upper() + old[1:]: new[:1].upper() + new[1:] for old, new in words.items()}, **words}
+    phrases = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    finder = re.compile(rf"\{{[^{{}}]*\}}|\b({phrases})\b")
+
+    def replaced(found: re.Match[str]) -> str:
+        return words[found[1]].replace("{", "{{").replace("}", "}}") if found[1] else found[0]
+
+    def reworded(pattern: Pattern) -> Pattern:
+        if isinstance(pattern, str):
+            return finder.sub(replaced, pattern)
+        return {form: finder.sub(replaced, sentence) for form, sentence in pattern.items()}
+
+    return {key: reworded(pattern) for key, pattern in sentences.items()}
 
 
 @cache
