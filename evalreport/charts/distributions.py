@@ -6,29 +6,30 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 
-from evalreport.charts.drawing.canvas import SEMIBOLD, TEXT, Canvas, round_ticks
+from evalreport.charts.drawing.canvas import SEMIBOLD, SMALL, TEXT, Canvas, round_ticks, shorten
 from evalreport.charts.drawing.palette import FAINT, MUTED, POSITIVE
 from evalreport.charts.sweep import operating_line
-from evalreport.measures.binary.model import BinaryModel
+from evalreport.measures.binary.model import BinaryModel, ScoredModel
 from evalreport.predictions import Floats
 
-_ROW, _PLOT = 51.0, 34.0
+_AROUND = 17.0  # for a title above, and labels below
 
 
-def draw(canvas: Canvas, models: Sequence[BinaryModel]) -> None:
+def draw(canvas: Canvas, models: Sequence[ScoredModel], height: float = 34.0) -> None:
+    """`height` is that of each plot."""
     columns = 2 if len(models) == 4 else min(3, len(models), max(1, int(canvas.width // 45)))
     rows = -(-len(models) // columns)
-    canvas.begin(rows * _ROW)
+    canvas.begin(rows * (height + _AROUND))
     step = canvas.width / columns
     for index, model in enumerate(models):
         row, column = divmod(index, columns)
-        axes = canvas.axes(column * step + 10, (rows - 1 - row) * _ROW + 10, step - 14, _PLOT)
-        _panel(canvas, axes, model)
+        axes = canvas.axes(column * step + 10, (rows - 1 - row) * (height + _AROUND) + 10, step - 14, height)
+        _panel(canvas, axes, model, step - 14)
         name, colour = canvas.model_label(model.name, step - 14, TEXT), canvas.line_styles[model.name].colour
         canvas.label(axes, name, 0, 1, on=axes.transAxes, dy=3.6, color=colour, weight=SEMIBOLD, size=TEXT)
 
 
-def _panel(canvas: Canvas, axes: Axes, model: BinaryModel) -> None:
+def _panel(canvas: Canvas, axes: Axes, model: ScoredModel, width: float) -> None:
     histogram = model.plot_data.histogram
     up, down = histogram.positives.max(), histogram.negatives.max()
     headroom = 0.17 * (up + down)  # for the names of the classes
@@ -40,10 +41,13 @@ def _panel(canvas: Canvas, axes: Axes, model: BinaryModel) -> None:
     bars(axes, histogram.edges, histogram.positives, POSITIVE)
     bars(axes, histogram.edges, -histogram.negatives, FAINT)
     low, high = span
-    across, align = (0.02, "left") if model.choice.threshold > low + 0.35 * (high - low) else (0.98, "right")
-    for height, word, colour in ((0.95, "chart.positives", POSITIVE), (0.06, "chart.negatives", MUTED)):
-        canvas.label(axes, canvas.t(word), across, height, on=axes.transAxes, ha=align, color=colour, weight=SEMIBOLD)
-    operating_line(canvas, axes, model, "chart.threshold_value", 0.95)
+    line = 0.0 if model.threshold is None else min(1.0, max(0.0, (model.threshold - low) / (high - low)))
+    across, align, room = (0.02, "left", line) if line > 0.5 else (0.98, "right", 1 - line)
+    for height, key, colour in ((0.95, "chart.outcome", POSITIVE), (0.06, "chart.rest", MUTED)):
+        name = shorten(canvas.t(key), room * width - 2, SMALL, SEMIBOLD)
+        canvas.label(axes, name, across, height, on=axes.transAxes, ha=align, color=colour, weight=SEMIBOLD)
+    if isinstance(model, BinaryModel):
+        operating_line(canvas, axes, model, "chart.threshold_value", 0.06)
 
 
 def bars(axes: Axes, edges: Floats, heights: Floats, colour: str) -> None:

@@ -13,9 +13,11 @@ def draw(canvas: Canvas, names: Sequence[str], curves: Sequence[NetBenefit], pre
     references = {canvas.t("chart.everybody"): EVERYBODY, canvas.t("chart.nobody"): NOBODY}
     axes = panel(canvas, {name: canvas.line_styles[name] for name in names} | references, left=16)
     risks, floor = curves[0].risks, -0.15 * prevalence
-    canvas.scale(axes, "x", (0, risks[-1] + risks[0]), canvas.t("chart.risk"), percent=True)
+    is_from_zero = risks[0] <= 0.02 * risks[-1]
+    limits = (0, risks[-1] + risks[0]) if is_from_zero else (risks[0], risks[-1])
+    canvas.scale(axes, "x", limits, canvas.t("chart.risk"), percent=True)
     canvas.scale(axes, "y", (floor, prevalence * 1.05), canvas.t("chart.net_benefit"))
-    canvas.line(axes, [0, risks[-1]], [0, 0], NOBODY)
+    canvas.line(axes, [limits[0], risks[-1]], [0, 0], NOBODY)
     lines = [
         (curves[0].everybody, EVERYBODY),
         *((c.model, canvas.line_styles[n]) for n, c in zip(names, curves, strict=True)),

@@ -3,6 +3,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import recall_score
 
 import evalreport
 from evalreport.outputs import rendition
@@ -64,7 +65,7 @@ def test_the_figures_are_those_of_the_same_model_with_a_threshold(table):
 @pytest.mark.parametrize(
     "options",
     [
-        "--thresholds 0.2",
+        "--beta 3",
         "--inclusive",
         "--cost-fp 1",
         "--require recall>=0.5",
@@ -178,3 +179,38 @@ def test_the_search_and_the_worst_cases_need_no_threshold():
     worst = evaluation.to_pandas("errors").query("model == 'new'")
     assert worst["score"].iloc[[0, 50]].tolist() == pytest.approx([risk[truth == 1].min(), risk[truth == 0].max()])
     assert worst["predicted"].isna().all()
+
+
+@pytest.mark.parametrize("inclusive", [False, True])
+def test_listed_thresholds_get_sensitivity_and_specificity_and_no_operating_point(cli, tmp_path, table, inclusive):
+    options = ["--at", "none", "--thresholds", "0.05,0.1,0.3", *(["--inclusive"] if inclusive else [])]
+    files = {"p.csv": table[["y", "m0", "m1"]].round(2).to_csv(index=False)}
+    model = cli("build", "p.csv", *options, "--json", "-o", "r.html", files=files).json["models"][0]
+    said, scores = html_text(tmp_path / "r.html"), table["m0"].round(2)
+    assert model["operating_point"] is None and [one["threshold"] for one in model["thresholds"]] == [0.05, 0.1, 0.3]
+    for point in model["thresholds"]:
+        flagged = scores >= point["threshold"] if inclusive else scores > point["threshold"]
+        assert point["recall"]["value"] == pytest.approx(recall_score(table["y"], flagged))
+        assert point["specificity"]["value"] == pytest.approx(recall_score(table["y"], flagged, pos_label=0))
+        assert f"{point['tp']} {point['fn']} {point['fp']:,} {point['tn']:,}" in said
+    assert "Sensitivity Specificity" in said and "operating point" not in said and "scores by outcome" in said
+
+
+@pytest.mark.parametrize("listed", [(0.05, 0.125, 0.3), (0.001, 0.004), (0, 1)])
+def test_listed_thresholds_set_the_range_of_the_decision_curve(table, listed):
+    evaluation = evalreport.evaluate(table[["y", "m0"]], at="none", thresholds=listed)
+    risks = evaluation.to_pandas("net_benefit")["risk"].tolist()
+    assert (risks[0], risks[-1]) == (listed[0], min(listed[-1], 0.99)) and 20 <= len(risks) <= 203
+    assert set(listed) - {1} <= set(risks)
+
+
+@pytest.mark.parametrize("is_reversed", [False, True])
+def test_the_decision_curve_acts_on_a_risk_equal_to_the_threshold(is_reversed):
+    rng = np.random.default_rng(0)
+    risk = rng.choice([0.1, 0.2, 0.35, 0.7], 400)
+    truth = rng.random(400) < risk
+    frame = pd.DataFrame({"y": truth.astype(int), "score": (1 - risk).round(2) if is_reversed else risk})
+    curve = evalreport.evaluate(frame, lower_is_positive=is_reversed).to_pandas("net_benefit").set_index("risk")
+    by_hand = [np.mean((risk >= at) * np.where(truth, 1, -at / (1 - at))) for at in curve.index]
+    assert curve["net_benefit"].tolist() == pytest.approx(by_hand)
+    assert curve.loc[0.1, "net_benefit"] == pytest.approx(curve.loc[0.1, "everybody"])

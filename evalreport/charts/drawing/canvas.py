@@ -22,6 +22,7 @@ POINT = 25.4 / 72
 TEXT = 8.5
 SMALL = 8.0
 SEMIBOLD = "semibold"
+NARROW = 100.0  # up to this width, as on a phone, labels leave the whole of it to the plot
 STEPS_SEEN = 200  # with more, a plain line looks the same as a staircase and is half as long
 
 
@@ -86,10 +87,12 @@ class Canvas:
         if title and across:
             centre = axes.get_position().intervalx.mean() * self.width
             if text_width(title, TEXT) > 2 * min(centre, self.width - centre):
-                title = title.partition(" (")[0]
+                title = shorten(title.partition(" (")[0], 2 * min(centre, self.width - centre), TEXT)
             self.label(axes, title, 0.5, 0, on=axes.transAxes, dy=-8.6, ha="center", va="baseline", size=TEXT)
         elif title:
             offset = -3.4 - max((text_width(label) for label in labels), default=0)
+            middle = axes.get_position().intervaly.mean() * self.height
+            title = shorten(title, 2 * min(middle, self.height - middle), TEXT)  # it may hold the user's noun
             upright = {"ha": "center", "va": "baseline", "rotation": 90, "rotation_mode": "anchor"}
             self.label(axes, title, 0, 0.5, on=axes.transAxes, dx=offset, size=TEXT, **upright)
 

@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from evalreport.documents.content.counts import counted
 from evalreport.documents.content.portrait import Chart, Exhibit, Portrait, key_figure
 from evalreport.documents.content.scored import probabilities, scored_context
 from evalreport.findings.checks.calibration import overall_claim
@@ -55,4 +56,11 @@ def _curves(model: RiskModel, results: Results) -> Exhibit:
 
 
 def context(results: Results) -> dict[str, object]:
-    return scored_context(results) | {"marked": None}
+    models = cast(tuple[RiskModel, ...], results.measurements.in_order(results.focus_first))
+    listed = [
+        {"model": model.name, "threshold": point.threshold, **vars(counts), **point.in_use}
+        for model in models
+        if model.thresholds
+        for point, counts in zip(model.thresholds, counted([one.cells for one in model.thresholds]), strict=True)
+    ]
+    return scored_context(results) | {"marked": None, "listed": listed}

@@ -5,7 +5,7 @@ from evalreport.predictions import Predictions
 from evalreport.settings import Settings
 from evalreport.settings.declaration import flag
 
-_NEED_THRESHOLD = ("thresholds", "inclusive", "beta", "cost_fp", "cost_fn")
+_NEED_THRESHOLD = ("beta", "cost_fp", "cost_fn")
 
 
 def check_settings(predictions: Predictions, settings: Settings) -> None:
@@ -33,6 +33,8 @@ def check_settings(predictions: Predictions, settings: Settings) -> None:
 def _check_risks(predictions: Predictions, settings: Settings) -> None:
     if len(set(settings.at)) > 1 or settings.at[0].model:
         raise InputError("risk.for_all_models")
+    if settings.inclusive and not settings.thresholds:
+        raise InputError("risk.needs_threshold", flag="--inclusive")
     for name in _NEED_THRESHOLD:
         if getattr(settings, name) != getattr(Settings(), name):
             raise InputError("risk.needs_threshold", flag=flag(name))

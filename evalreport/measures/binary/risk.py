@@ -8,6 +8,8 @@ from evalreport.measures.binary.model import ScoredModel, ScoredSlice, measure_s
 from evalreport.measures.binary.paired import ScoredComparison, score_tests
 from evalreport.measures.binary.tally import tally
 from evalreport.measures.binary.task import ScoredTask, scored_slice
+from evalreport.measures.binary.thresholds.operating import listed_thresholds
+from evalreport.measures.binary.thresholds.point import Point, point_at
 from evalreport.measures.comparison import NO_DIFFERENCE, compare
 from evalreport.measures.data import BinaryData, summarise_data
 from evalreport.measures.model import ModelEvaluation
@@ -26,10 +28,10 @@ class RiskSlice(ScoredSlice):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class RiskModel(ScoredModel):
-    """Each of its figures that would need a threshold is undefined."""
+    """Each of its figures that would need an operating point is undefined."""
 
     operating_point: None = None
-    thresholds: tuple[()] = ()
+    thresholds: tuple[Point, ...] = ()  # only those that the user listed
     groups: tuple[RiskSlice, ...] = ()
     folds: tuple[RiskSlice, ...] = ()
     splits: tuple[RiskSlice, ...] = ()
@@ -53,11 +55,13 @@ class RiskTask(ScoredTask):
     ) -> RiskMeasurements:
         check_settings(test, settings)
         sample, graded = Sample(test.truth, test.design), back_tests(test, settings)
-        each = {
-            model.name: measure_scores(tally(model, test.truth, test.design), sample, graded.get(model.name), settings)
-            for model in test.models
-        }
-        models = tuple(RiskModel(**vars(scores.evaluation)) for scores in each.values())
+        each, points = {}, {}
+        for model in test.models:
+            tallied = tally(model, test.truth, test.design)
+            each[model.name] = measure_scores(tallied, sample, graded.get(model.name), settings)
+            thresholds = listed_thresholds(tallied, test.models, settings, defaults=lambda *_: ())
+            points[model.name] = tuple(point_at(threshold, tallied, sample, settings) for threshold in thresholds)
+        models = tuple(RiskModel(**vars(each[name].evaluation), thresholds=points[name]) for name in each)
         pairs = compare([*each], lambda a, b: score_tests(each[a], each[b], sample, settings), ScoredComparison)
         # Recalibrated copies of one model rank alike, and differ only in their probabilities.
         rank_alike = all(pair.tests["auc"].difference == NO_DIFFERENCE.difference for pair in pairs)

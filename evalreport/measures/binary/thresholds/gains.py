@@ -52,10 +52,12 @@ class NetBenefit:
 
 
 def net_benefit(tally: Tally, prevalence: float, settings: Settings) -> NetBenefit:
-    steps = 100 if prevalence >= 0.05 else 400 if prevalence >= 0.005 else 2000
-    risks = np.arange(1, 100) / steps
+    """A case whose risk equals the threshold is acted on, as that paper and the dcurves package have it."""
+    risks = _listed_range(tally, settings)
+    if risks is None:
+        risks = np.arange(1, 100) / (100 if prevalence >= 0.05 else 400 if prevalence >= 0.005 else 2000)
     thresholds = np.round(1 - risks, 12) if tally.model.lower_is_positive else risks
-    cells = in_use(tally.cells([tally.cut(threshold, settings.inclusive) for threshold in thresholds]), settings)
+    cells = in_use(tally.cells([tally.cut(threshold, inclusive=True) for threshold in thresholds]), settings)
     odds = risks / (1 - risks)
     model, everybody = (cells.tp - cells.fp * odds) / sum(cells), prevalence - (1 - prevalence) * odds
     gain = model - np.maximum(everybody, 0)
@@ -63,3 +65,16 @@ def net_benefit(tally: Tally, prevalence: float, settings: Settings) -> NetBenef
     stretches = [slice(start, end) for start, end in edges if end - start >= 3]
     best = max(stretches, key=lambda stretch: float(gain[stretch].sum()), default=None)
     return NetBenefit(risks, model, everybody, best and (float(risks[best][0]), float(risks[best][-1])))
+
+
+def _listed_range(tally: Tally, settings: Settings) -> Floats | None:
+    """For a risk model: its listed thresholds, and 20 to 200 round steps between the first and the last."""
+    listed = np.array(settings.thresholds, dtype=float)
+    listed = np.unique(np.round(1 - listed if tally.model.lower_is_positive else listed, 12))
+    listed = listed[(listed >= 0) & (listed <= 1)]
+    if settings.has_threshold or len(listed) < 2:
+        return None
+    steps = 10 ** np.ceil(np.log10(20 / (listed[-1] - listed[0])))
+    between = np.arange(np.ceil(listed[0] * steps), listed[-1] * steps) / steps
+    risks = np.union1d(listed, between.round(12))
+    return risks[risks < 1]  # certainty has no odds
