@@ -32,7 +32,7 @@ def draw(
     columns = min(3, len(names), max(1, int(canvas.width // 45)))
     rows = -(-len(names) // columns)
     step = min(canvas.width / columns, 72)
-    side = step - 14
+    side, canvas.width = step - 14, columns * step
     canvas.begin(rows * (side + _STRIP + _AROUND))
     ends = [end for curve in curves for part in curve for end in (part.predicted, part.observed.high or 0)]
     top = next((top for top in (0.02, 0.05, 0.1, 0.2, 0.5, 0.8) if max(ends) <= top), 1.0)

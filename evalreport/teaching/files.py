@@ -12,7 +12,7 @@ import numpy as np
 from evalreport.documents.ledger import LEDGER, Ledger
 from evalreport.documents.saving import Change
 from evalreport.documents.templating.compose import Composition
-from evalreport.documents.writers.export import export, to_csv
+from evalreport.documents.writers.export import export, placed, to_csv
 from evalreport.documents.writers.rendition import OFFICE, Rendition
 from evalreport.results.run import Results
 from evalreport.teaching.course import Course, course
@@ -66,7 +66,7 @@ def teaching_files(
         yield from ledgers[_ledger_path(path)].left_over(path.name)
     yield from (ledger.closed() for ledger in ledgers.values())
     if export_folder:
-        yield from _exports(taught, results, export_folder)
+        yield from _exports(taught, results, export_folder, paths)
 
 
 def _ledger_path(path: Path) -> Path:
@@ -80,12 +80,12 @@ def _beside(path: Path, taught: Course) -> Iterator[Path]:
         yield path
 
 
-def _exports(taught: Course, results: Results, folder: Path) -> Iterator[Change]:
+def _exports(taught: Course, results: Results, folder: Path, documents: Sequence[Path]) -> Iterator[Change]:
     """With versions, they are each student's cases."""
     if taught.variants:
         files = [(_numbered(folder / "cases.csv", variant, taught), _cases(variant)) for variant in taught.variants]
     else:
-        files = [(folder / name, content) for name, content in export(results, handout(taught, None, False))]
+        files = list(placed(export(results, handout(taught, None, False)), folder, documents))
     ledger = Ledger(folder / LEDGER)
     yield from ledger.entered(files, "class")
     yield from ledger.left_over("class")

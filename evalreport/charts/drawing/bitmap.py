@@ -9,18 +9,29 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager, get_font
-from PIL import Image
+from matplotlib.transforms import Bbox
+from PIL import Image, ImageOps
 
 from evalreport.charts.drawing.canvas import FONT
 
 
 def to_png(figure: Figure, dpi: float) -> bytes:
+    _image(figure, dpi).save(packed := io.BytesIO(), "png", dpi=(dpi, dpi), compress_level=3)
+    return packed.getvalue()
+
+
+def inked_box(figure: Figure) -> Bbox:
+    """In inches. matplotlib's own tight box would hold the invisible axes that span a whole chart."""
+    image = _image(figure, figure.dpi)
+    left, top, right, bottom = ImageOps.invert(image).getbbox() or (0, 0, *image.size)
+    return Bbox(np.array([[left, image.height - bottom], [right, image.height - top]]) / figure.dpi)
+
+
+def _image(figure: Figure, dpi: float) -> Image.Image:
     figure.set_dpi(dpi)
     canvas: Any = FigureCanvasAgg(figure)
     canvas.draw()
-    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    image.save(packed := io.BytesIO(), "png", dpi=(dpi, dpi), compress_level=3)
-    return packed.getvalue()
+    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
 
 
 def with_fallback_fonts(figure: Figure) -> list[str]:

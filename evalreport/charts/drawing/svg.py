@@ -1,4 +1,4 @@
-"""Runs a chart's `draw`, and gives its SVG or its PNG."""
+"""Runs a chart's `draw`, and gives its SVG, its PNG or its PDF."""
 
 import io
 import re
@@ -15,7 +15,7 @@ import matplotlib
 from font_source_sans_pro import font_files_ttf
 from matplotlib.font_manager import fontManager
 
-from evalreport.charts.drawing.bitmap import to_png, with_fallback_fonts
+from evalreport.charts.drawing.bitmap import inked_box, to_png, with_fallback_fonts
 from evalreport.charts.drawing.canvas import FONT, Canvas
 from evalreport.charts.drawing.joined_scripts import outline_right_to_left
 from evalreport.charts.drawing.palette import LineStyle
@@ -25,10 +25,13 @@ _PACKAGES = ("evalreport.charts", "evalreport.teaching.charts")  # a kind is the
 _STYLE: dict[Any, Any] = {
     "font.family": FONT,
     "svg.fonttype": "none",
+    "pdf.fonttype": 42,  # journals refuse the default, Type 3
     "text.parse_math": False,
     "path.simplify_threshold": 0.12,
 }
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+_NO_PDF_METADATA = dict.fromkeys(("Creator", "Producer", "CreationDate"))
+_PDF_MARGIN = 0.03  # inches
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SPARE_DIGITS = re.compile(r"(?<=\.\d\d)\d+| (?=\n)")  # a hundredth of a point is finer than any printer
 _FONT = re.compile(r"(<text [^>]*?)font: (italic )?(\d00 )?([\d.]+px) ")  # matplotlib 3.9 writes the shorthand
@@ -65,6 +68,14 @@ class Plot:
         with _own_settings():
             missing = with_fallback_fonts(self._figure)
             return to_png(self._figure, dpi), missing
+
+    def pdf(self) -> bytes:
+        """Vectors and embedded fonts, on a page cropped to them."""
+        with _own_settings():
+            with_fallback_fonts(self._figure)
+            page = inked_box(self._figure).padded(_PDF_MARGIN)
+            self._figure.savefig(packed := io.BytesIO(), format="pdf", bbox_inches=page, metadata=_NO_PDF_METADATA)
+        return packed.getvalue()
 
 
 @contextmanager

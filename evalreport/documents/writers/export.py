@@ -1,9 +1,10 @@
-"""`--export`: each chart as SVG and PNG, and each table and exact curve as CSV, with every digit."""
+"""`--export`: each chart as SVG, PNG and PDF, and each table and exact curve as CSV, with every digit."""
 
 import csv
 import io
 import math
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,23 +13,39 @@ from evalreport.documents.saving import Change
 from evalreport.documents.tables import Table
 from evalreport.documents.templating.compose import Composition
 from evalreport.documents.writers.png import png
+from evalreport.errors import InputError
 from evalreport.findings.claim import Figure, Words
 from evalreport.results.run import Results
 from evalreport.results.tables import Sheet, full_tables, sheet
 
 
-def export_to(folder: Path, results: Results, composition: Composition) -> Iterator[Change]:
+def export_to(
+    folder: Path, results: Results, composition: Composition, documents: Collection[Path] = ()
+) -> Iterator[Change]:
     """Earlier exports under other names stay, since several documents may share a folder."""
     ledger = Ledger(folder / LEDGER)
-    yield from ledger.entered(((folder / name, content) for name, content in export(results, composition)), "export")
+    yield from ledger.entered(placed(export(results, composition), folder, documents), "export")
     yield ledger.closed()
+
+
+def placed(
+    files: Iterable[tuple[str, bytes]], folder: Path, documents: Collection[Path]
+) -> Iterator[tuple[Path, bytes]]:
+    """A chart's PDF must not take the place of a document of the same run."""
+    taken = set(map(os.path.realpath, documents))
+    for name, content in files:
+        if os.path.realpath(folder / name) in taken:
+            raise InputError("output_is_a_chart", file=str(folder / name))
+        yield folder / name, content
 
 
 def export(results: Results, composition: Composition) -> Iterator[tuple[str, bytes]]:
     """File names and their contents."""
     for request, drawing in composition.charts:
         yield f"{request.name}.svg", drawing.svg.encode()
-        yield f"{request.name}.png", png(composition.plotter.plot(request, request.width), results.translator())
+        plot = composition.plotter.plot(request, request.width)
+        yield f"{request.name}.png", png(plot, results.translator())
+        yield f"{request.name}.pdf", plot.pdf()
     for name, (header, rows) in exported_tables(results, composition).items():
         yield f"{name}.csv", to_csv(header, rows)
 
