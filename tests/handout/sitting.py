@@ -112,7 +112,7 @@ def count(title, words, truth, scores):
     if title == "Count the dots":
         (tn, fp), (fn, tp) = metrics.confusion_matrix(truth, flags(scores, *found("threshold at #", words)))
         return [tp, fn, fp, tn, tn / (tn + fp), tn / (tn + fn)]
-    (wanted,) = found("at least #", words)
+    (wanted,) = found("find (?:at least|all) #", words)
     grid = np.linspace(scores.min(), scores.max(), 1000)
     alarms = [flags(scores, t)[truth == 0].sum() if flags(scores, t)[truth == 1].sum() >= wanted else 99 for t in grid]
     right = grid[np.array(alarms) == min(alarms)]

@@ -271,3 +271,29 @@ def test_exercises_from_python_and_from_stored_settings(tmp_path):
     assert Settings().updated(settings.stored("document")) == settings
     with pytest.raises(InputError, match="Add --kind exam"):
         evalreport.report(evalreport.evaluate(LECTURE)).save(tmp_path / "q.xml")
+
+
+def test_no_letter_is_a_good_guess_and_the_answers_name_each_student(cli, tmp_path):
+    names = ["=Ana", *(f"Student {number}" for number in range(59))]
+    options = ("--roster", "class.txt", "--exercises", "f,no,story", "--answers", "-o", "e.xml")
+    assert cli("build", CHURN, *EXAM, *options, files={"class.txt": "\n".join(names)}).status == 0
+    answers = pd.read_csv(tmp_path / "e-answers.csv")
+    assert answers.groupby("version")["student"].agg(set).tolist() == [{"'=Ana"}, *({name} for name in names[1:])]
+    lettered = answers[answers["value"].str.isalpha()].groupby("item")["value"]
+    assert len(lettered) == 5
+    for _, letters in lettered:
+        assert letters.value_counts(normalize=True).max() < 1 / letters.nunique() + 0.2
+    assert lettered.nunique()["1b.highest"] == 4
+
+
+def test_each_moodle_question_with_a_number_asks_for_a_decimal_point(cli, tmp_path):
+    cli("build", LECTURE, *EXAM, "--lang", "es", "-o", "e.xml")
+    asked = [category[0].findtext("questiontext/text") for category in questions(tmp_path / "e.xml").values()]
+    assert {("NUMERICAL" in one, one.count("con punto, no con coma")) for one in asked} == {(True, 1), (False, 0)}
+
+
+def test_all_the_positives_are_not_asked_for_as_at_least_so_many(cli, tmp_path):
+    options = ("--positive", "malignant", "--exercises", "purpose", "--variants", 40, "-o", "e.xml")
+    cli("build", SAMPLES / "breast_cancer.csv", *EXAM, *options)
+    bank = (tmp_path / "e.xml").read_text("utf-8")
+    assert re.search(r"find all \d+ ", bank) and not re.search(r"at least (\d+) of the \1 ", bank)

@@ -40,12 +40,15 @@ def printed_paper(course: Course, variant: Variant | None) -> Paper:
 
 
 def answers_csv(papers: Iterable[Paper]) -> bytes:
-    rows = (
-        (version.number, code, _value(mark.item), float(mark.item.tolerance), float(mark.points))
+    """With a roster, the student comes last, so that the other columns keep their places."""
+    rows = [
+        (version.number, code, _value(mark.item), float(mark.item.tolerance), float(mark.points), version.student)
         for version in papers
         for code, mark in version.marks.items()
-    )
-    return to_csv(("version", "item", "value", "tolerance", "points"), rows)
+    ]
+    header = ("version", "item", "value", "tolerance", "points", "student")
+    width = len(header) if any(row[-1] for row in rows) else -1
+    return to_csv(header[:width], (row[:width] for row in rows))
 
 
 def _value(item: Item) -> float | str:

@@ -80,17 +80,14 @@ def _f(given: Material, random: np.random.Generator) -> Problem:
     scores = [_f_score(matrix, beta) for beta in betas]
     highest = max(range(3), key=lambda at: scores[at].value) if matrix.fp != matrix.fn else 3
     options = (*(score.label for score in scores), statement("exam.f.equal"))
+    order = random.permutation(len(options)).tolist()
+    choice = Choice("highest", statement("exam.f.highest"), tuple(options[at] for at in order), order.index(highest))
     return Problem(
         statement("handout.f.title"),
         (statement("exam.f.setting", count=matrix.total, **_counts(matrix)),),
         (
             Part("a", statement("exam.work_out"), (*(_metric(matrix, metric) for metric in _THREE), *scores)),
-            Part(
-                "b",
-                statement("exam.f.which"),
-                (Choice("highest", statement("exam.f.highest"), options, highest),),
-                (given.key.beta,),
-            ),
+            Part("b", statement("exam.f.which"), (choice,), (given.key.beta,)),
         ),
     )
 
@@ -137,7 +134,8 @@ def _purpose(given: Material, random: np.random.Generator) -> Problem:
         Number("threshold", statement("column.threshold"), middle, reach, "range", gap=purpose.gap),
         Number("fp", statement("exam.purpose.alarms"), purpose.matrix.fp),
     )
-    question = statement("exam.purpose.ask", wanted=purpose.wanted, positives=purpose.matrix.positives)
+    key = "exam.purpose.ask_all" if purpose.wanted == purpose.matrix.positives else "exam.purpose.ask"
+    question = statement(key, wanted=purpose.wanted, positives=purpose.matrix.positives)
     return Problem(
         statement("handout.purpose.title"),
         _dots_setting(given),
