@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from evalreport.charts.drawing.canvas import SEMIBOLD, SMALL, Canvas, shorten, text_width
+from evalreport.charts.drawing.canvas import NARROW, SEMIBOLD, SMALL, Canvas, shorten, text_width
 from evalreport.charts.drawing.palette import INK, LineStyle
 from evalreport.findings.checks.grades import failing
 from evalreport.measures.binary.calibration.grades import BackTest
@@ -43,11 +43,12 @@ def draw(canvas: Canvas, model: str, back_test: BackTest) -> None:
         canvas.dots(
             axes, [place], [height(grade.observed.value)], ink, size=4, marker=marker, filled=grade.positives > 0
         )
-    sheet, left, up = canvas.sheet(), _LEFT, canvas.height - 2
+    sheet, up = canvas.sheet(), canvas.height - 2
+    left, gap = (0.0, 7.5) if canvas.width <= NARROW else (_LEFT, 11)
     canvas.line(sheet, [left, left + 4], [up, up], LineStyle(INK, (), 1.1))
     entries = [("column.expected", INK, ""), ("column.observed", colour, "o"), ("grades.key_failed", _FAILED, "^")]
     for key, ink, marker in entries[: 2 + bool(failed)]:
         if marker:
             canvas.dots(sheet, [left + 3], [up], ink, size=4, marker=marker)
         canvas.label(sheet, canvas.t(key), left + 5.5, up, color=ink, weight=SEMIBOLD)
-        left += text_width(canvas.t(key), SMALL, SEMIBOLD) + 11
+        left += text_width(canvas.t(key), SMALL, SEMIBOLD) + gap

@@ -6,6 +6,7 @@
   const { start, stops, digits, mark } = JSON.parse(one('script[type="application/json"]').textContent);
   const [track, zone] = [one(".track"), one(".zone")];
   const STEPS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10, Home: -Infinity, End: Infinity };
+  const SLACK = 8; // pixels that a finger strays without meaning to
   let current;
 
   const written = (number, decimals) => number.toFixed(decimals).replace(".", mark).replace("-", "−");
@@ -37,11 +38,22 @@
     show(distances.indexOf(Math.min(...distances)));
   }
 
+  // A finger may be about to scroll the page, so it moves the line only once it goes sideways, or lifts.
+  let pressed = null;
+  let isDragging = false;
   track.addEventListener("pointerdown", (event) => {
     track.setPointerCapture(event.pointerId);
-    follow(event);
+    pressed = event;
+    isDragging = event.pointerType === "mouse";
+    if (isDragging) follow(event);
   });
-  track.addEventListener("pointermove", (event) => track.hasPointerCapture(event.pointerId) && follow(event));
+  track.addEventListener("pointermove", (event) => {
+    if (!track.hasPointerCapture(event.pointerId)) return;
+    const [across, down] = [event.clientX - pressed.clientX, event.clientY - pressed.clientY].map(Math.abs);
+    isDragging ||= across > Math.max(down, SLACK);
+    if (isDragging) follow(event);
+  });
+  track.addEventListener("pointerup", (event) => track.hasPointerCapture(event.pointerId) && follow(event));
   track.addEventListener("keydown", (event) => {
     if (!(event.key in STEPS) || event.altKey || event.metaKey) return;
     event.preventDefault();

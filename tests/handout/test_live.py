@@ -83,3 +83,21 @@ def test_it_follows_the_keyboard_the_mouse_and_a_finger_on_a_phone(lesson):
     assert page.evaluate("document.documentElement.scrollWidth") == 340
     page.emulate_media(media="print")
     assert not page.locator(".live").is_visible()
+
+
+def test_a_finger_that_scrolls_the_page_leaves_the_threshold_and_one_that_goes_sideways_moves_it(lesson):
+    page = lesson(viewport={"width": 340, "height": 500}, has_touch=True, is_mobile=True)
+    slider, session = page.get_by_role("slider"), page.context.new_cdp_session(page)
+
+    def swipe(across, down):
+        slider.evaluate("(track) => track.scrollIntoView({block: 'center'})")
+        box = slider.bounding_box()
+        for step in range(11):
+            x, y = box["x"] + (0.2 + across * step / 10) * box["width"], box["y"] + 20 + down * step / 10
+            kind = "touchMove" if step else "touchStart"
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        return slider.get_attribute("aria-valuetext")
+
+    assert swipe(0.5, 3) == "0.70"
+    assert swipe(0.02, -90) == "0.70"

@@ -17,10 +17,12 @@ _FLEXIBLE = (
     "cost",
     "difference",
     "distributions",
-    "forest",
+    "grades",
     "net_benefit",
     "reliability",
     "score_axis",
+    "segments",
+    "stability",
     "sweep",
 )
 # Captions speak of shades and colours, so neither a printer nor a dark theme may take them away.

@@ -4,31 +4,39 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 
-from evalreport.charts.drawing.canvas import POINT, SEMIBOLD, TEXT, Canvas, round_ticks, text_width
+from evalreport.charts.drawing.canvas import NARROW, POINT, SEMIBOLD, TEXT, Canvas, round_ticks, text_width
 from evalreport.charts.drawing.palette import INK, MUTED, NEGATIVE, POSITIVE, LineStyle
 from evalreport.measures.binary.curves import Histogram
-from evalreport.teaching.lesson.axis import DOT, Axis, Dots
+from evalreport.teaching.lesson.axis import DOT, Axis, Dots, stacked
 from evalreport.teaching.lesson.reading import Reading
 
 _FLAGGED = "#f1e8f5"
 _LEFT, _RIGHT, _BOTTOM, _HEAD = 19.0, 4.0, 5.5, 5.0
-_PAD, _BARS = 3.0, 11.0
+_PAD, _BARS, _KEY = 3.0, 11.0, 5.0
+_ENLARGED = 1.5  # the dots of a narrow chart: the most at which one that is clear of a line still does not touch it
 
 
 def draw(canvas: Canvas, picture: Dots | Histogram, axis: Axis, reading: Reading, threshold: float | None) -> None:
-    length = canvas.width - _LEFT - _RIGHT
-    size = 0.88 * DOT * length
+    """A narrow chart names its rows in a key below, and gives their margin to larger dots."""
+    is_narrow = canvas.width <= NARROW
+    left, bottom, scale = (2.0, _BOTTOM + _KEY, _ENLARGED) if is_narrow else (_LEFT, _BOTTOM, 1.0)
+    if is_narrow and isinstance(picture, Dots):
+        longer = Axis(axis.low, axis.low + scale * axis.span)
+        picture = Dots(*(stacked((dot.score for dot in row), longer) for row in (picture.positives, picture.negatives)))
+    length = canvas.width - left - _RIGHT
+    size = 0.88 * DOT * length * scale
     step = size + 0.45
     rows = [step * height + _PAD for height in picture.heights] if isinstance(picture, Dots) else [_BARS + _PAD] * 2
     height = sum(rows) + _HEAD + _PAD / 2
-    canvas.begin(height + _BOTTOM)
-    axes = canvas.axes(_LEFT, _BOTTOM, length, height)
+    canvas.begin(height + bottom)
+    axes = canvas.axes(left, bottom, length, height)
     axes.set(ylim=(0, height))
     ticks = round_ticks(axis.low, axis.high, most=10)
     canvas.scale(axes, "x", (axis.low, axis.high), ticks=ticks, grid=False)
     _ruler(canvas, axes, axis, ticks)
     for name, floor, colour in (("positives", rows[1] + _PAD, POSITIVE), ("negatives", _PAD, MUTED)):
-        canvas.label(axes, canvas.t(f"chart.{name}"), axis.low, floor + size / 2, dx=-3, ha="right", color=INK)
+        if not is_narrow:
+            canvas.label(axes, canvas.t(f"chart.{name}"), axis.low, floor + size / 2, dx=-3, ha="right", color=INK)
         if isinstance(picture, Dots):
             row = getattr(picture, name)
             across, up = [dot.score for dot in row], [floor + size / 2 + step * dot.level for dot in row]
@@ -39,12 +47,22 @@ def draw(canvas: Canvas, picture: Dots | Histogram, axis: Axis, reading: Reading
             _bars(axes, picture, name, floor)
     if threshold is not None:
         _threshold(canvas, axes, axis, reading, threshold, height)
+    if is_narrow:
+        _key(canvas)
+
+
+def _key(canvas: Canvas) -> None:
+    sheet, across = canvas.sheet(), 3.0
+    for key, colour in (("chart.positives", POSITIVE), ("chart.negatives", MUTED)):
+        canvas.dots(sheet, [across], [2], colour, filled=colour == POSITIVE, size=5)
+        canvas.label(sheet, canvas.t(key), across + 2.2, 2, color=INK)
+        across += text_width(canvas.t(key)) + 8
 
 
 def _discs(canvas: Canvas, axes: Axes, across: list[float], up: list[float], colour: str, size: float) -> None:
     """As the round ends of one broken line: markers would each become an object of their own in the PDF."""
     ends = np.array([-0.01, 0.01, np.nan])  # millimetres, on a slant, or viewers would snap them to their pixels
-    per_millimetre = np.ptp(axes.get_xlim()) / (canvas.width - _LEFT - _RIGHT)
+    per_millimetre = np.ptp(axes.get_xlim()) / (axes.get_position().width * canvas.width)
     x, y = np.add.outer(across, ends * per_millimetre).ravel(), np.add.outer(up, ends).ravel()
     canvas.line(axes, x, y, LineStyle(colour, (), size / POINT), solid_capstyle="round", zorder=5)
 
