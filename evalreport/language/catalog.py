@@ -25,8 +25,8 @@ def catalog(tag: str, templates: str | None = None) -> Mapping[str, Pattern]:
     if (_LOCALES / f"{language}.toml").is_file():
         return _overridden(tuple(names), *own)
     if not own:
-        folders = [_LOCALES, Path(templates, "locales")] if templates else [_LOCALES]
-        choices = sorted({file.stem for folder in folders for file in folder.glob("*.toml")})
+        added = Path(templates, "locales").glob("*.toml") if templates else ()
+        choices = sorted({file.stem for file in (*_LOCALES.glob("??.toml"), *added)})
         raise InputError("unknown_language", value=tag, choices=choices)
     return _overridden(("en",), *own)
 

@@ -36,7 +36,7 @@ def solve(copy, truth, scores, flags=np.greater, dots=None):
 
     (tn, fp), (fn, tp) = metrics.confusion_matrix(drawn, flags(places, threshold(exercise(copy, 2))))
     plotted = [float(t.replace("−", "-")) for t in re.findall(r"(\S+) [\d,]+ [\d,]+ \? \?", exercise(copy, 4))]
-    wanted = int(re.search(r"at least (\d+)", exercise(copy, 6))[1])
+    wanted = int(re.search(r"find (?:at least|all) (\d+)", exercise(copy, 6))[1])
     every_way = [flags(places, t) for score in places for t in (score - 1e-9, score + 1e-9)]
     return {
         1: three(truth, at(1)),

@@ -128,7 +128,7 @@ def test_with_splits_the_lesson_is_about_the_test_rows(cli, tmp_path):
     cases = pd.read_csv(LECTURE)
     table = pd.concat([cases.assign(part="train", y=1 - cases.y), cases.assign(part="test")])
     cli("build", "p.csv", *HANDOUT, "--split", "part", "-o", "c.html", files={"p.csv": table.to_csv(index=False)})
-    assert "on 30 cases whose true class is known: 11 positives and 19" in html_text(tmp_path / "c.html")
+    assert "on 30 cases whose true class is known: 11 positive cases and 19" in html_text(tmp_path / "c.html")
 
 
 def test_a_lead_that_could_be_luck_is_not_called_better(cli, tmp_path):

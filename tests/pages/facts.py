@@ -9,6 +9,8 @@ from sklearn.metrics import roc_curve
 from statsmodels.stats.proportion import proportion_confint
 
 from evalreport.language.catalog import catalog
+from evalreport.language.translator import Translator
+from evalreport.settings import Settings
 from tests.pages.documents import evaluated
 
 PER = 1000
@@ -16,9 +18,8 @@ PER = 1000
 
 def keys_of(heading):
     """The figures that a heading may name."""
-    return [
-        key[7:] for key, text in catalog("en").items() if key.startswith("column.") and text.split() == heading.split()
-    ]
+    say = Translator(Settings()).translate
+    return [key[7:] for key in catalog("en") if key.startswith("column.") and say(key).split() == heading.split()]
 
 
 @cache
@@ -96,7 +97,7 @@ def segment(document, model, label):
         "Cases": len(rows),
         "Predicted": rows[model].mean(),
         "Observed rate": {"value": rows["y"].mean(), "low": low, "high": high},
-        "Positives beyond those expected": (rows["y"] - rows[model]).sum(),
+        "Excess positive cases": (rows["y"] - rows[model]).sum(),
         "Adjusted p": evaluated(document)[1].models[model].regressions[0].p,
     } | {f"Errors, {name}": ((rows[name] > 0.5) != rows["y"]).mean() for name in evaluated(document)[1].models}
 

@@ -23,7 +23,7 @@ QUANTITIES = {
     "Recall (sensitivity)": "recall",
     "Precision": "precision",
     "Share of cases flagged": "share_flagged",
-    "Positives found": "recall",
+    "Share of positive cases found": "recall",
     "Lift": "lift",
     "Threshold": "threshold",
     "Cost per 1,000 cases": "cost",
@@ -129,7 +129,7 @@ class Chart:
         assert drawn == [list(map(list, curve.corners)) for curve in self.request.arguments["contest"].curves]
 
     def reliability(self):
-        assert self.canvas.titles[self.panels[0]]["y"] in ("Share that was positive", "Share of predictions right")
+        assert self.canvas.titles[self.panels[0]]["y"] in ("Share of positive cases", "Share of predictions right")
         for axes in self.panels[::2]:
             (model, line, _), (_, whiskers, _), (_, dots, _) = self.lines(axes)
             if self.request.arguments.get("smooth"):

@@ -193,7 +193,7 @@ def test_listed_thresholds_get_sensitivity_and_specificity_and_no_operating_poin
         assert point["recall"]["value"] == pytest.approx(recall_score(table["y"], flagged))
         assert point["specificity"]["value"] == pytest.approx(recall_score(table["y"], flagged, pos_label=0))
         assert f"{point['tp']} {point['fn']} {point['fp']:,} {point['tn']:,}" in said
-    assert "Sensitivity Specificity" in said and "operating point" not in said and "scores by outcome" in said
+    assert "Sensitivity Specificity" in said and "operating point" not in said and "above the axis" in said
 
 
 @pytest.mark.parametrize("listed", [(0.05, 0.125, 0.3), (0.001, 0.004), (0, 1)])
