@@ -145,7 +145,7 @@ def curves(truth, score, settings):
     )
     edges = np.repeat(np.concatenate([[1], cuts["lowest_flagged"][1:], [0]]), 2)[1:-1]
     shares, risks = np.linspace(0.01, 1, 9901), np.arange(1, 100) / 100
-    benefit = [((score > r) @ np.where(truth, 1, -r / (1 - r))) / n for r in risks]
+    benefit = [((score >= r) @ np.where(truth, 1, -r / (1 - r))) / n for r in risks]
     return [
         cuts,
         {name: np.repeat(values, 2) for name, values in cuts.items()} | {"threshold": edges},
