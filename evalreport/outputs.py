@@ -87,7 +87,7 @@ def _changes(
 
         if results.settings.kind == "review" and not results.settings.sections:  # what the pages leave out is here
             made = rendition(replace(results, settings=replace(results.settings, sections=("all",))))
-        yield from export_to(export_folder, results, made.composition)
+        yield from export_to(export_folder, results, made.composition, paths)
 
 
 def _check_teaching_options(settings: Settings, documents: Sequence[Path], has_export: bool) -> None:

@@ -43,7 +43,8 @@ def build(files: Sequence[str], flags: Mapping[str, Any], terminal: Terminal) ->
     with terminal.showing_warnings(), terminal.progress("terminal.writing") as on_progress:
         written = write_outputs(results, paths, folder, sources, on_progress)
     keys = holding_answers(paths, results)
-    documents = [path for path in written if path.suffix.lower() in FORMATS or path in keys]
+    charts = {path.with_suffix(".pdf") for path in written if path.suffix == ".svg"}
+    documents = [path for path in written if (path.suffix.lower() in FORMATS and path not in charts) or path in keys]
     for path in documents:
         terminal.say("terminal.wrote_answers" if path in keys else "terminal.wrote", file=str(path))
     if settings.seed is None and results.settings.seed is not None and written:

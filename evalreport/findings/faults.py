@@ -25,14 +25,7 @@ class Fault:
 _GRAVEST_FIRST = (
     Fault("one_class", "data"),
     Fault("labels_permuted", "data", "topic.classes", is_fact=True, undoes=True, is_misreading=True),
-    Fault(
-        "worse_than_chance",
-        "data",
-        "topic.chance",
-        "remedy.reverse",
-        undoes=True,
-        is_misreading=True,
-    ),
+    Fault("worse_than_chance", "data", "topic.chance", "remedy.reverse", undoes=True, is_misreading=True),
     Fault("no_better_than_chance", "data", "topic.chance", undoes=True),
     Fault("near_perfect", "data", "topic.plausible", "remedy.leak", undoes=True),
     Fault(

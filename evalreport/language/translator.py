@@ -124,6 +124,8 @@ class Translator:
                 return value or self.translate("slices.missing")
             case "criterion":
                 return self.translate(f"criterion.{value}")
+            case "absence":
+                return self.translate(f"absence.{value}")
             case "fault":
                 return self.translate(f"check.{value}")
             case "heading":

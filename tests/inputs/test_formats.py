@@ -142,7 +142,7 @@ def test_the_folders_of_csv_parts_are_a_column(tmp_path):
     for split, rows in {"train": FRAME[:2], "test": FRAME[2:]}.items():
         (tmp_path / f"split={split}").mkdir()
         rows.to_csv(tmp_path / f"split={split}" / "part-0.csv", index=False)
-    with pytest.raises(InputError, match="--split"):
+    with pytest.raises(InputError, match="split="):
         evalreport.load(tmp_path)
     assert evalreport.load(tmp_path, split="split").test_rows().models[0].scores.tolist() == FRAME.score[2:].tolist()
 

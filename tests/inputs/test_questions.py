@@ -116,6 +116,12 @@ def test_a_score_that_is_named_for_another_outcome_is_left_out_and_named(load):
     assert "spam_prob" in read.origin.notes[0].values["columns"]
 
 
+def test_the_other_outcome_may_be_named_over_several_columns(load):
+    columns = {"y_toxic": Y, "mail_kind": words(COIN, "a", "b"), "both_spam": words(COIN[::-1], "c", "d")}
+    read = load(csv(columns | {"p_toxic": P, "p_mail_spam": P[::-1]}), truth="y_toxic")
+    assert [model.name for model in read.models] == ["p_toxic"]
+
+
 def test_a_regression_with_a_flag_among_its_features_is_refused(refusal):
     price = 1000 * AGE + IDS
     assert "“price” holds a quantity" in refusal(csv({"sex": COIN, "price": price, "predicted": price + 900 * P}))
