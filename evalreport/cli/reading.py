@@ -17,6 +17,11 @@ def inferences(results: Results) -> Iterator[Statement]:
     for note in results.predictions.origin.notes:
         if note.code != "own_threshold" or not results.settings.at:
             yield Statement(f"terminal.reading.{note.code}", note.values)
+    if results.predictions.origin.repeated_ids:
+        yield statement("terminal.repeated_ids")
+    for gap in results.predictions.origin.gaps:
+        if gap.is_labels and not results.settings.missing:
+            yield statement("terminal.unanswered", model=gap.model, count=gap.cases)
 
 
 def corrections(results: Results) -> Iterator[Statement]:

@@ -410,7 +410,7 @@ READINGS = {
         r.figure(m, "AUC", rows=r.rate_in(m, s)[0]) < r.figure(m, "AUC") - 0.1
     ),
     "No group stands out.": lambda r: _range(r, "area") < 0.1,
-    "There is no large decline or shift over time.": lambda r: _range(r, "year") < 0.1,
+    "There is no large decline over time.": lambda r: _range(r, "year") < 0.1,
     "There is no large fall from training to test.": lambda r: _range(r, "part") < 0.06,
     "The search found no weak segment.": lambda r: all(
         abs(_ratio(r, "new", x) - 1) < 0.2 for x in set(r.test[r.options["feature"]])

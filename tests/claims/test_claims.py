@@ -82,7 +82,10 @@ def test_two_models_swapped_in_a_sentence_are_caught(name):
 
 @pytest.mark.parametrize("name", ["too high", "east too high", "relatively over"])
 def test_too_low_for_too_high_is_caught(name):
-    assert false_sentences(name, lie=lambda sentence: sentence.replace("too high", "too low"))
+    def reversed_(sentence):
+        return sentence.replace("too high", "too low").replace("overestimates", "underestimates")
+
+    assert false_sentences(name, lie=reversed_)
 
 
 @pytest.mark.parametrize("key", [key for key in catalog("en") if key.startswith(("claim.", "brief."))])

@@ -25,7 +25,7 @@ import evalreport
 from evalreport.evidence.marks import marks
 from evalreport.evidence.opening import _Read, open_report
 from evalreport.evidence.page_differences import page_differences, unchecked_on_pages
-from tests.cases import LECTURE
+from tests.cases import CHURN, LECTURE
 
 OLD = Path(__file__).parents[1] / "format_1"
 KEY_FIGURES, DIGIT, MARGIN, BLANK = (50, 640, 500, 700), (205, 660, 229, 684), (10, 660, 34, 684), (100, 60, 400, 120)
@@ -218,6 +218,9 @@ REDRAWN = {
 
 @pytest.mark.parametrize("case", REDRAWN)
 def test_a_change_to_what_the_instructions_name_is_noticed(pdf, said, tmp_path, case):
+    if "chart" in case:  # the lecture's page has only dots
+        evalreport.report(evalreport.evaluate(CHURN), kind="summary").save(tmp_path / "chart.pdf")
+        pdf = PdfWriter(clone_from=tmp_path / "chart.pdf")
     before = pixels(pdf, tmp_path)
     REDRAWN[case](pdf)
     assert pixels(pdf, tmp_path) != before and said(pdf) == ["page_drawing"]

@@ -110,7 +110,7 @@ def test_a_removed_finding_or_changed_settings_are_noticed(pdf, verify):
 @pytest.mark.parametrize("reparsed", [False, True])
 def test_an_edited_number_on_a_page_is_quoted(pdf, verify, reparsed):
     def swap_first_digits(instructions):
-        """Of the second key figure, 69%."""
+        """Of the second key figure, 53%."""
         big = list(re.finditer(rb"/\w+ 38\.\d+ Tf\s+\[<(\w{4})>\S*?<(\w{4})>", instructions))[1]
         swapped = big[0].replace(big[1], b"FIRST").replace(big[2], big[1]).replace(b"FIRST", big[2])
         return instructions[: big.start()] + swapped + instructions[big.end() :]
@@ -121,7 +121,7 @@ def test_an_edited_number_on_a_page_is_quoted(pdf, verify, reparsed):
         contents.operations = contents.operations
         pdf.pages[0].replace_contents(contents)
     message = verify(pdf, status=1)
-    assert "Page 1 shows “96%” where the evidence has “69%”." in message and "one difference" in message
+    assert "Page 1 shows “35%” where the evidence has “53%”." in message and "one difference" in message
 
 
 def test_a_figure_painted_over_is_noticed(pdf, verify):

@@ -259,7 +259,8 @@ def test_a_missing_roster_is_called_missing(cli):
 )
 def test_what_makes_no_exam_is_refused_with_its_cause(cli, tmp_path, roster, flags, words):
     files = {"e-answers.csv": roster}
-    outcome = cli("build", LECTURE, *EXAM, "--roster", "e-answers.csv", *flags, "-o", "e.html", files=files)
+    kind = () if "--kind" in flags else EXAM
+    outcome = cli("build", LECTURE, *kind, "--roster", "e-answers.csv", *flags, "-o", "e.html", files=files)
     assert outcome.status == 2 and words in outcome.err
     assert [path.name for path in tmp_path.iterdir()] == ["e-answers.csv"]
     assert (tmp_path / "e-answers.csv").read_bytes() == (roster if isinstance(roster, bytes) else roster.encode())

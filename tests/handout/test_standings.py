@@ -37,8 +37,8 @@ def test_a_class_of_files_is_ranked_with_those_that_cannot_be_told_apart(cli, tm
         assert [(int(place), name, places(peers)) for place, name, peers in rows] == expected
 
 
-@pytest.mark.parametrize("lang, doubt", [("en", "miscalibration (in Student"), ("es", "mala calibración (en Student")])
-def test_moodles_folders_are_ranked_a_line_each_on_a_screen_of_80(cli, tmp_path, monkeypatch, lang, doubt):
+@pytest.mark.parametrize("lang", ["en", "es"])
+def test_moodles_folders_are_ranked_a_line_each_on_a_screen_of_80(cli, tmp_path, monkeypatch, lang):
     rng = np.random.default_rng(1)
     chances = rng.uniform(0.02, 0.98, 150)
     pd.DataFrame({"id": range(150), "y": rng.binomial(1, chances)}).to_csv("truth.csv", index=False)
@@ -55,5 +55,6 @@ def test_moodles_folders_are_ranked_a_line_each_on_a_screen_of_80(cli, tmp_path,
     assert max(len(line) for line in outcome.err.splitlines() if "  " in line) <= 80
     assert re.findall(r"^(\d+)   +0[.,]50 ", outcome.err, re.M) == [str(place) for place in range(1, 13)]
     page = parse((tmp_path / "r.html").read_text("utf-8"))
-    assert doubt in outcome.err and doubt in text(page)
+    doubted = {one["model"] for one in outcome.json["findings"] if one["code"] == "miscalibrated"}
+    assert doubted >= {names[3], names[7], names[11]}
     assert text(page.find(".//*[@class='running-source']")) == "pred.csv · truth.csv"

@@ -31,12 +31,12 @@ def test_a_missing_answer_may_count_as_wrong(cli):
     assert [*map(cells, results["models"])] == [[1, 2, 2, 2], [2, 0, 1, 4]] and "rows_dropped" not in found
 
 
-def test_a_case_that_a_file_lacks_names_the_file_or_counts_as_wrong(cli):
+def test_a_case_that_a_file_lacks_names_its_model_or_counts_as_wrong(cli):
     files = {
         "a.csv": "id,y,pred\n1,cat,cat\n2,dog,dog\n3,fox,fox\n4,fox,fox\n",
         "b.csv": "id,pred\n3,fox\n1,cat\n2,dog\n",
     }
-    assert "b has no prediction for one case in b.csv" in cli("build", *files, "--id", "id", "--json", files=files).err
+    assert "b has no prediction for one case" in cli("build", *files, "--id", "id", "--json", files=files).err
     models = cli("build", *files, "--id", "id", "--missing", "wrong", "--json").json["models"]
     assert [model["accuracy"]["value"] for model in models] == [1, 0.75]
 
@@ -142,4 +142,4 @@ def test_a_confidence_among_many_classes_is_calibrated(options, tmp_path):
     assert evaluation.models["label"].calibration.mean_probability == pytest.approx(sure.mean())
     assert "miscalibrated" in [found.code for found in evaluation.findings]
     evalreport.report(evaluation).save(tmp_path / "r.html")
-    assert "labels without a probability for each class" in (tmp_path / "r.html").read_text("utf-8")
+    assert "labels, not a score for each class" in (tmp_path / "r.html").read_text("utf-8")

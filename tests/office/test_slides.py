@@ -68,12 +68,12 @@ def test_each_slide_has_its_own_title_and_notes_and_type_for_a_room(name, lang):
 @pytest.mark.parametrize("name, lang", REPORTS)
 def test_a_deck_is_short_and_each_slide_after_the_answer_has_an_exhibit(name, lang):
     found, slides = written(name, lang)
-    assert len(slides.slides) in ((3, 4) if found.settings.kind == "summary" else range(2, 11))
-    if not found.settings.sections:
+    if not found.settings.sections:  # those that are asked for by name all get their slides
+        assert len(slides.slides) in ((3, 4) if found.settings.kind == "summary" else range(2, 11))
         assert titles(slides)[1] == found.translator().heading(first_page(found).headline)
     for slide in list(slides.slides)[2:]:
         assert slide.element.xpath(".//p:pic | .//a:tbl")
-        assert "…" not in slide_text(slide)
+        assert not re.search(r"\w…\w", slide_text(slide))
 
 
 def test_every_check_is_shown_and_a_finding_keeps_its_slide_when_others_go():

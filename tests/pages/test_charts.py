@@ -199,7 +199,7 @@ class Chart:
                 (1 if pair["a"] == drawn else -1) * (-PER if key == "cost" else 1) * x
                 for x in ends(pair[f"{key}_difference"])
             )
-            return [value, *sorted(interval)]
+            return [round(x) if key == "cost" else x for x in (value, *sorted(interval))]  # money, as it is printed
 
         self._assert_whiskers(self.panels[0], gain)
 

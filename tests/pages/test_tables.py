@@ -26,6 +26,7 @@ TOPICS = {  # the checks behind each row of the first page
     "Better for the same alerts": {"worse_at_threshold"},
     "Better than chance": {"worse_than_chance", "no_better_than_chance"},
     "Enough cases": {"few_cases"},
+    "Holds in every fold": {"fold_gap"},
     "One model is best throughout": {"curves_cross"},
     "Probabilities are right": {"miscalibrated"},
     "Holds by “region”": {"group_gap", "group_miscalibrated", "worse_in_group"},

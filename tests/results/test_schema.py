@@ -40,7 +40,7 @@ EVALUATIONS = {
     "labels": lambda: evalreport.evaluate(pd.DataFrame({"y": [0, 1, 1], "guess": [0, 1, 0]}), predicted="guess"),
     "classes": lambda: evalreport.evaluate(multiclass(), require="kappa>0", **SLICES),
     "weighted classes": lambda: evalreport.evaluate(multiclass(), weight="w", cluster="family", **SLICES),
-    "labels of classes": lambda: evalreport.evaluate(pd.DataFrame({"y": list("abcc"), "predicted": list("abad")})),
+    "labels of classes": lambda: evalreport.evaluate(pd.DataFrame({"y": list("abccc"), "predicted": list("abadc")})),
 }
 
 

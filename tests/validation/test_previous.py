@@ -108,8 +108,10 @@ def test_a_report_verifies_without_the_earlier_file_and_holds_no_path(cli, tmp_p
     assert outcome.status == 1 and "secret" not in outcome.out and len(outcome.json["requirements"][0]["failed"]) == 2
     opening = (tmp_path / "r.md").read_text().split("\n\n")[1]
     assert opening.startswith("**The model fails a requirement.** The model is worse than in the previous report")
+    cli("build", "b.csv", *options, "-o", "review.pdf")
     shutil.rmtree(tmp_path / "secret")
-    assert cli("verify", "r.pdf", "b.csv", files={"old.json": "not to be read"}).status == 0
+    assert cli("verify", "review.pdf", "b.csv", files={"old.json": "not to be read"}).status == 0
+    assert "was not checked again" in cli("verify", "r.pdf", "b.csv").err  # a summary shows no group
 
 
 def test_the_earlier_file_is_never_overwritten(cli, tmp_path):

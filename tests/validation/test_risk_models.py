@@ -113,7 +113,8 @@ def test_a_failing_grade_keeps_every_heading_from_reassuring():
     ("events", "status", "heading"),
     [
         (40, "clear", "No grade underestimates"),
-        (52, "untested", "perhaps by chance"),
+        (52, "clear", "perhaps by chance"),
+        (54, "untested", "perhaps by chance"),
         (70, "found", "in grade “B”"),
     ],
 )
