@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-_RELEASE = "37fc2d8"
+_RELEASE = "2990f94"
 _REQUIREMENTS = {
     "evidently": ["evidently==0.7.23", "pandas<3", "pyarrow"],
     "spark": ["pyspark==4.3.0"],
@@ -54,8 +54,8 @@ def environment(folder: Path, name: str) -> Path:
 
 
 def released_source(folder: Path) -> Path:
-    """Version 0.1.0 from the repository's history, to run on the same libraries as this one."""
-    home = folder / "release"
+    """Version 0.2.0 from the repository's history, to run on the same libraries as this one."""
+    home = folder / _RELEASE
     if not home.exists():
         archive = subprocess.check_output(["git", "archive", _RELEASE, "evalreport", "templates"], cwd=HERE.parent)
         home.mkdir(parents=True)

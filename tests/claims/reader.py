@@ -297,7 +297,7 @@ READINGS = {
     "M seems to number the classes in another way(?:: renumbered, it would be right N of the time)?.": lambda r, m, n: (
         not n or shows(n, 1 - r.figure(m, "share right"))
     ),
-    "M gives labels without scoresX": lambda r, m: "predicted" in r.options,
+    "M gives labels, not a score for each classX": lambda r, m: "predicted" in r.options,
     "The scores that M gives are not probabilitiesX": lambda r, m: not r.test[r.name(m)].between(0, 1).all(),
     "The threshold for M was tuned on these casesX": lambda r, m: f"{m}=" not in str(r.options.get("at")),
     "Compared with flagging (none|all cases), M saves N for every 1,000 cases.": lambda r, c, m, n: (

@@ -120,7 +120,7 @@ class Reader:
                 assert ("(" in printed) == (isinstance(figure, dict) and figure["low"] is not None)
 
     def pairs(self, rows):
-        metric = keys_of(rows[0][2].removesuffix(", A − B"))[0]
+        metric = keys_of(rows[0][2].removesuffix(", A − B"))[0].removeprefix("total_")
         for a, b, *cells in rows[1:]:
             known = paired_test(self.document, a, b, metric)
             for heading, printed in zip(rows[0][2:], cells, strict=True):
