@@ -82,7 +82,8 @@ def _of_checks(results: Results) -> Iterator[Row]:
                 else checks[0].status
             )
             status = "untested" if any(check.claims for check in checks) else status
-            yield Row(status, statement(topic, column=column), line, checks[0].section)
+            section = "figures" if isinstance(line[0], BeatsChance) else checks[0].section
+            yield Row(status, statement(topic, column=column), line, section)
 
 
 def _without_a_finding(checks: Sequence[Check], column: str | None, results: Results) -> tuple[Words, ...]:
