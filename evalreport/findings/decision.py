@@ -31,7 +31,7 @@ def decide(results: Conclusions) -> Decision | None:
         chosen.model,
         baseline,
         chosen.course(),
-        (*chosen.grounds(), *held[:1]),
+        (*chosen.grounds(), *held[:3]),
         chosen.difference(),
         chosen.reasons,
         moved.point.threshold if moved else None,

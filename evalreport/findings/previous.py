@@ -105,7 +105,7 @@ class Previous:
             if is_further and _distance(one.now) > _distance(CALIBRATED[1]) and not is_artefact:
                 yield one
         is_kept = model.threshold is not None and model.threshold == self.matches[name].threshold
-        if is_kept or model.all_metrics.get("share_flagged", Estimate(1)).value == 0:
+        if (is_kept and self._has_same_ties) or model.all_metrics.get("share_flagged", Estimate(1)).value == 0:
             for one in (self._change(model, metric) for metric in ("recall", "specificity")):
                 is_halved = 2 * (one.now or 0) < (one.then or 0)
                 is_material = is_halved or ((one.change.value or 0) < -_AT_THRESHOLD and not self.has_risen(name))
@@ -151,10 +151,16 @@ class Previous:
                 yield "name", statement("previous.name", then=match.name, now=name)
             if None not in (threshold, match.threshold) and threshold != match.threshold:
                 yield "threshold", statement("previous.threshold", model=name, then=match.threshold, now=threshold)
+        if not self._has_same_ties:
+            yield "threshold", statement("previous.ties")
         if added := [model.name for model in self.measured.models if model.name not in self.matches]:
             yield "models", statement("previous.models", models=added, count=len(added))
         if self.has_same_cases:
             yield "same_cases", statement("previous.same_cases")
+
+    @property
+    def _has_same_ties(self) -> bool:
+        return self.earlier.settings.get("inclusive", self.settings.inclusive) == self.settings.inclusive
 
     def _differ(self, *options: str) -> bool:
         return any(self.earlier.settings.get(name) != getattr(self.settings, name) for name in options)

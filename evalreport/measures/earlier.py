@@ -80,7 +80,8 @@ def _record(results: Mapping[str, Any], kinds: Collection[str]) -> dict[str, Any
     return {
         "version": str(results["version"]),
         "task": str(results["task"]),
-        "settings": {name: _number(settings[name]) for name in _SETTINGS if settings.get(name) is not None},
+        "settings": {name: _number(settings[name]) for name in _SETTINGS if settings.get(name) is not None}
+        | {"inclusive": float(bool(settings.get("inclusive")))},
         "data": {name: int(data[name]) for name in ("n", "positives") if name in data}
         | ({"classes": list(map(str, data["classes"]))} if "classes" in data else _texts(data, "positive_label"))
         | {"files": [_texts(file, "sha256") for file in data["files"]]},

@@ -316,6 +316,14 @@ READINGS = {
     "The probabilities that M gives are too low: N on average, against an observed N.": lambda r, m, a, b: (
         _totals(r, m, a, b) and _ratio(r, m) > 1
     ),
+    "M is overconfident: it is N sure on average, and right N of the time.": lambda r, m, a, b: (
+        _totals(r, m, a, b) and _ratio(r, m) < 1
+    ),
+    "M is underconfident: it is N sure on average, and right N of the time.": lambda r, m, a, b: (
+        _totals(r, m, a, b) and _ratio(r, m) > 1
+    ),
+    "M is overconfident.": lambda r, m: _ratio(r, m) < 1,
+    "M is underconfident.": lambda r, m: _ratio(r, m) > 1,
     "The probabilities that M gives are close to what happened: N on average, against an observed N.": _totals,
     "The probabilities that M gives are too high(?: in Q)?.": lambda r, m, label: _ratio(r, m, label) < 1,
     "The probabilities that M gives are too low(?: in Q)?.": lambda r, m, label: _ratio(r, m, label) > 1,
@@ -481,7 +489,9 @@ READINGS = {
     "Just moving the threshold of M to N would save N for every 1,000 cases.": lambda r, m, t, n: (
         abs(number(n) - 1000 * (r.moved(m, t).merit(m, r.criterion) - r.merit(m, r.criterion))) < 40
     ),
-    "On these cases, M at a threshold of N costs less than M does.": lambda r, a, t, b: r.moved(a, t).gain(a, b) > 0,
+    "On these cases, M at a threshold of N would cost less than M does.": lambda r, a, t, b: (
+        r.moved(a, t).gain(a, b) > 0
+    ),
     "M meets (?:the requirement|each|what is required)X": lambda r, m: not r.fails(m),
     "M (?:fails the requirements? “X|fails a requirement.|does not meet every requirement.)": lambda r, m: r.fails(m),
     "M fails N requirements.": lambda r, m, n: shows(n, r.fails(m)),

@@ -42,6 +42,7 @@ def first_page(tmp_path):
         ("lost group", "not_yet", ["worse_in_group"]),
         ("lost period", "not_yet", ["worse_in_group"]),
         ("leak in a group", "not_yet", ["near_perfect"]),
+        ("leak in a year", "not_yet", ["near_perfect"]),
         ("reversed baseline", "not_yet", ["worse_than_chance"]),
         ("shared ids", "not_yet", ["ids_in_two_splits"]),
         ("unscored", "not_yet", ["rows_dropped"]),
@@ -140,7 +141,7 @@ def test_noise_in_the_share_of_positives_is_no_difference():
 def test_today_is_said_only_of_a_threshold_that_was_given(first_page):
     options = {"baseline": "Bayes", "cost_fp": 20, "cost_fn": 60}
     tuned, given = (first_page(evalreport.evaluate(CHURN, **options, at=at)) for at in ((), "Bayes=0.5"))
-    assert "Today" not in tuned and "Both models are taken at their cheapest threshold" in tuned
+    assert "Today" not in tuned and "Each model is taken at its cheapest threshold" in tuned
     assert "Today Bayes flags scores above 0.50" in given and "2,804 saved" in given
     assert "Just moving the threshold of Bayes to 0.2797 would save 1,8" in given
 

@@ -22,7 +22,7 @@ PER_THOUSAND = {"total_cost": "cost"} | {key: key for key in ("saving_on_nobody"
 CELLS = [["tp", "fn"], ["fp", "tn"]]
 MARKS = {"No": "found", "Too few cases": "untested", "Yes": "clear"}  # the worst first
 TOPICS = {  # the checks behind each row of the first page
-    "As good as last time": {"worse_than_previous"},
+    "As good as last time, overall": {"worse_than_previous"},
     "Better for the same alerts": {"worse_at_threshold"},
     "Better than chance": {"worse_than_chance", "no_better_than_chance"},
     "Enough cases": {"few_cases"},
@@ -189,7 +189,7 @@ class Reader:
         if topic == "Probabilities are right":
             observed = known["accuracy"] if "macro_f1" in known else scores(self.document, models[0])[0].mean()
             return [known["mean_probability"], observed]
-        if topic == "As good as last time":
+        if topic == "As good as last time, overall":
             change = next(one for one in self.evaluation.to_dict()["previous"]["changes"] if one["model"] == models[0])
             return [change["then"], change["now"]]
         if topic == "Better for the same alerts":

@@ -114,6 +114,15 @@ def test_a_report_verifies_without_the_earlier_file_and_holds_no_path(cli, tmp_p
     assert "was not checked again" in cli("verify", "r.pdf", "b.csv").err  # a summary shows no group
 
 
+def test_counting_ties_the_other_way_is_no_fall_and_is_said():
+    rng = np.random.default_rng(0)
+    truth = rng.binomial(1, 0.3, 4000)
+    frame = {"y": truth, "score": (rng.normal(0.35 + 0.25 * truth, 0.15).clip(0, 1) * 4).round() / 4}
+    now = evalreport.evaluate(frame, inclusive=True, previous=evalreport.evaluate(frame)).to_dict()
+    assert "worse_than_previous" not in [one["code"] for one in now["findings"]]
+    assert "threshold" in [one["code"] for one in now["previous"]["differences"]]
+
+
 def test_the_earlier_file_is_never_overwritten(cli, tmp_path):
     cli("build", "a.csv", "-o", "r.json", files={"a.csv": csv(0, 1.8)})
     before = (tmp_path / "r.json").read_bytes()

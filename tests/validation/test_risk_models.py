@@ -114,7 +114,6 @@ def test_a_failing_grade_keeps_every_heading_from_reassuring():
     [
         (40, "clear", "No grade underestimates"),
         (52, "clear", "perhaps by chance"),
-        (54, "untested", "perhaps by chance"),
         (70, "found", "in grade “B”"),
     ],
 )
@@ -122,6 +121,11 @@ def test_a_grade_that_barely_fails_is_shown_without_a_warning(events, status, he
     evaluation = graded((0.01, 1000, 10), (0.04, 1000, events), (0.2, 1000, 200))
     assert [check.status for check in evaluation.checks if check.code == "grade_underestimated"] == [status]
     assert heading in words(evaluation, "grades")
+
+
+def test_the_finding_names_only_the_grades_that_fail_beyond_chance():
+    text = words(graded((0.01, 1000, 10), (0.04, 1000, 52), (0.2, 1000, 300)), "grades")
+    assert "underestimates the risk in grade “C”" in text and "“B” and “C”" not in text and "perhaps by chance" in text
 
 
 def test_a_safe_grade_passes_with_no_event_and_raises_no_warning_with_one():

@@ -58,5 +58,6 @@ def _lines(found: Sequence[Check], results: Results) -> list[Words]:
         lines += [claim for check in own for claim in check.claims if claim not in lines]
         if rest := tuple(check.model or "" for check in others if check not in own):
             lines.append((AlsoFound if first.topic else SameFor)(code, rest, len(rest)))
-    remedies = dict.fromkeys(check.remedy for check in found if check.remedy)
-    return lines + [statement(key) for key in remedies]
+    for key in dict.fromkeys(check.remedy for check in found if check.remedy):
+        lines.append(statement(key, model=next(check.model for check in found if check.remedy == key)))
+    return lines

@@ -21,6 +21,7 @@ _IN_NOTES = re.compile(
     r"(^```[^`\n]*\n.*?^```$|\\.|(?<!`)`[^`\n<]+`(?!`))|(<(?!https?://)|(?<=!)\[)|^#{1,3}(?= )", re.M | re.S
 )
 _CHANGE_COLUMNS = {"model": "model", "figure": "text", "then": "", "now": "", "change": "", "p": "p"}
+_OF_KEY_FIGURES = ("summary.shown", "summary.changes", "summary.changes_moved")  # which Markdown does not show
 _SIGNS = {"found": "❌ ", "untested": "❔ ", "clear": "✅ "}
 
 
@@ -44,7 +45,8 @@ def _blocks(results: Results, translator: Translator) -> Iterator[str]:
         yield _requirements(results, translator)
     yield "### " + _text(t("markdown.models"))
     yield from _figures(overview(results), translator)
-    yield _text(f"{t('markdown.caption', level=settings.level)} {said(page.terms)}")
+    terms = [words for words in page.terms if words.key not in _OF_KEY_FIGURES]
+    yield _text(f"{t('markdown.caption', level=settings.level)} {said(terms)}")
     if changed := since(results):
         yield "### " + _text(t("previous.topic"))
         yield from _figures(

@@ -52,8 +52,15 @@ def overall_claim(model: ModelEvaluation, check: Check) -> Claim:
     if check.claims:
         return check.claims[0]
     if (ratio.low or 0) > 1 + _NOTICEABLE or (ratio.high or 1) < 1 - _NOTICEABLE:
-        return (claims.TooLow if (ratio.value or 0) > 1 else claims.TooHigh)(*totals(model))
+        return _shifted(model)
     return (claims.Calibrated if check.status == "clear" and _is_close(model) else claims.Expects)(*totals(model))
+
+
+def _shifted(model: ModelEvaluation) -> Claim:
+    """Of many classes, it is the probability of the chosen one that is judged: they cannot all be too low."""
+    name, stated, observed = totals(model)
+    high, low = (claims.TooHigh, claims.TooLow) if model.main_metric == "auc" else (claims.TooSure, claims.TooUnsure)
+    return (high if stated > observed else low)(name, stated, observed)
 
 
 def _is_close(model: ModelEvaluation) -> bool:
@@ -90,7 +97,7 @@ def _way(model: ModelEvaluation, statuses: dict[str, Status]) -> Claim:
     bend = abs(math.log(slope.value)) if statuses["slope"] == "found" and slope.value and slope.value > 0 else 0
     shift = abs(_log_odds(stated) - _log_odds(observed))
     if statuses["intercept"] == "found" and shift > bend:
-        return (claims.TooHigh if stated > observed else claims.TooLow)(name, stated, observed)
+        return _shifted(model)
     if (slope.value or 0) > 1:
         return claims.TooTimid(name)
     return claims.TooExtreme(name) if (slope.low or 0) > 0 else claims.Unrelated(name)

@@ -24,9 +24,11 @@ def grade_checks(models: Sequence[ScoredModel]) -> Iterator[Check]:
         material = [g for g in (*back_test.grades, total) if (g.observed.value or 0) > _MATERIAL * g.expected]
         claims: tuple[Claim, ...] = (GradesMayBeLow(model.name, labels, len(labels)),) if labels else ()
         status: Status = "untested"
-        if any(grade.exact_p * tests < _ALARM for grade in material):
-            status = "found"
-            claims = (GradesTooLow(model.name, labels, len(labels)) if labels else TooLow(*totals(model)),)
+        if shown := [grade.label for grade in material if grade.exact_p * tests < _ALARM]:
+            status, sure = "found", tuple(label for label in labels if label in shown)
+            claims = (GradesTooLow(model.name, sure, len(sure)) if sure else TooLow(*totals(model)),)
+            if rest := tuple(label for label in labels if label not in sure):
+                claims += (GradesMayBeLow(model.name, rest, len(rest)),)
         elif (
             all(grade.jeffreys_p * tests >= _ALARM for grade in material)
             and (total.observed.high or 0) < _RULED_OUT * total.expected

@@ -22,7 +22,7 @@ def model_checks(model: ModelEvaluation, measured: Measured, settings: Settings)
     for code in ("worse_than_chance", "no_better_than_chance", "near_perfect", "accuracy_misleads"):
         if code in said:
             yield found(code, name, *said[code])
-        elif code == "near_perfect" and (part := _perfect_group(model)):
+        elif code == "near_perfect" and (part := _perfect_slice(model)):
             claim = claims.NearPerfectIn(
                 name, part.column, part.label, Figure(model.main_metric, part.all_metrics[model.main_metric])
             )
@@ -44,11 +44,11 @@ def chance_claim(model: ModelEvaluation) -> Claim:
     return (claims.WorseThanChance if is_worse else claims.MayBeChance)(model.name, skill_figure(model))
 
 
-def _perfect_group(model: ModelEvaluation) -> Slice | None:
-    """One in which it is clearly near perfect, though it is far from that in another."""
-    metric = model.main_metric
-    for part in model.groups:
-        own, others = part.all_metrics[metric], (one for one in model.groups if one.column == part.column)
+def _perfect_slice(model: ModelEvaluation) -> Slice | None:
+    """A group or period in which it is clearly near perfect, though it is far from that in another."""
+    metric, parts = model.main_metric, (*model.groups, *model.periods)
+    for part in parts:
+        own, others = part.all_metrics[metric], (one for one in parts if one.column == part.column)
         is_perfect = (own.value or 0) > _NEAR_PERFECT and (own.low or own.value or 0) > 0.98
         is_enough = part.cases_behind(metric) >= FEW_CASES and sorted(part.cases)[-2] >= FEW_CASES
         if is_perfect and is_enough and any((one.all_metrics[metric].high or 1) < 0.9 for one in others):

@@ -35,6 +35,14 @@ class TooLow(Expects):
         return super().holds(results) and self.stated < self.observed
 
 
+class TooSure(TooHigh):
+    key, brief_key = "claim.too_sure", "brief.too_sure"
+
+
+class TooUnsure(TooLow):
+    key, brief_key = "claim.too_unsure", "brief.too_unsure"
+
+
 class Calibrated(Expects):
     key, brief_key = "claim.calibrated", "brief.calibrated"
 
