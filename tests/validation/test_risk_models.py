@@ -7,7 +7,7 @@ from sklearn.metrics import recall_score
 
 import evalreport
 from evalreport.outputs import rendition
-from tests.cases import EIGHT, codes, html_text, pdf_pages, simulated
+from tests.cases import EIGHT, SAMPLES, codes, html_text, pdf_pages, simulated
 
 OF_THRESHOLDS = {
     "en": r"alert|flag|threshold|alarm|operating point|caught|catch",
@@ -219,3 +219,9 @@ def test_the_decision_curve_acts_on_a_risk_equal_to_the_threshold(is_reversed):
     by_hand = [np.mean((risk >= at) * np.where(truth, 1, -at / (1 - at))) for at in curve.index]
     assert curve["net_benefit"].tolist() == pytest.approx(by_hand)
     assert curve.loc[0.1, "net_benefit"] == pytest.approx(curve.loc[0.1, "everybody"])
+
+
+def test_a_fall_from_training_of_doubtful_size_is_given_in_figures(cli, tmp_path):
+    flags = ("--truth", "default", "--score", "pd", "--split", "sample", "--at", "none")
+    cli("build", SAMPLES / "credit.csv", *flags, "-o", "r.md")
+    assert "The AUC is 0.802 in training, and 0.755 in the test." in (tmp_path / "r.md").read_text()

@@ -7,7 +7,7 @@ from evalreport.documents.content.answer import bears_on_the_answer, in_question
 from evalreport.findings.checks.calibration import overall_claim
 from evalreport.findings.checks.models import skill_figure
 from evalreport.findings.checks.rivals import matched_figures
-from evalreport.findings.claim import Words, holding
+from evalreport.findings.claim import Figure, Words, holding
 from evalreport.findings.claims import calibration, comparison, decision, slices
 from evalreport.findings.claims.model import BeatsChance
 from evalreport.findings.faults import FAULTS, Check
@@ -93,7 +93,8 @@ def _without_a_finding(checks: Sequence[Check], column: str | None, results: Res
         return doubts[0]
     if first.section in REASSURANCES:
         untested = tuple(dict.fromkeys(check.code for check in checks if check.status == "untested"))
-        return holding(results, REASSURANCES[first.section](models, column)) or (slices.CannotRuleOut(untested[:2]),)
+        doubt = (*_fall_from_training(first, results), slices.CannotRuleOut(untested[:2]))
+        return holding(results, REASSURANCES[first.section](models, column)) or doubt
     if first.code == "worse_than_previous" and results.previous:
         metric = results.previous.main_change(models[0]).figure
         return (decision.WasAndIs(models[0], *results.previous.figures(models[0], metric)),)
@@ -103,6 +104,19 @@ def _without_a_finding(checks: Sequence[Check], column: str | None, results: Res
     if first.code == "worse_than_chance" and results.verdict.model and not results.decision:
         return holding(results, BeatsChance(results.focus, skill_figure(results.model(results.focus))))
     return ()
+
+
+def _fall_from_training(check: Check, results: Results) -> Iterator[Words]:
+    """A fall may be plain, although its size is in doubt."""
+    if check.section == "splits" and check.model:
+        model = results.model(check.model)
+        for part in (part for part in model.splits if part.role == "train"):
+            then, now = (
+                Figure(model.main_metric, part.all_metrics[model.main_metric]),
+                results.figure(model.name, model.main_metric),
+            )
+            yield statement("checklist.from_training", then=then, now=now)
+            return
 
 
 def _is_fair(results: Results) -> bool:
