@@ -15,10 +15,13 @@ from evalreport.inputs.dataset.features import FeatureReader
 from evalreport.inputs.dataset.gaps import ask_about_gaps, by_class, gaps, lacking_cases, sorted_out
 from evalreport.inputs.dataset.groups import GroupReader
 from evalreport.inputs.dataset.matching import Part, match_by_id, match_by_order
+from evalreport.inputs.dataset.overheads import read_overheads
 from evalreport.inputs.dataset.periods import chronological, read_periods
 from evalreport.inputs.dataset.places import places
+from evalreport.inputs.dataset.samples import by_case, case_codes, refuse_unusable_samples
 from evalreport.inputs.dataset.splits import find_roles, split
 from evalreport.inputs.dataset.task import TaskData, build_task
+from evalreport.inputs.dataset.texts import read_texts
 from evalreport.inputs.dataset.totals import refuse_totals
 from evalreport.inputs.levels import Levels
 from evalreport.inputs.names import Role
@@ -29,6 +32,7 @@ from evalreport.settings.options import NO_CLUSTER
 
 def assemble(readings: Sequence[Reading], settings: Settings) -> Predictions:
     """A reading without outputs is that of `--labels`."""
+    refuse_unusable_samples(settings)
     of_table, first = {reading.table: reading for reading in readings}, readings[0].table
     for reading in readings:
         refuse_totals(reading.table, reading.truth_column, is_thorough=False)
@@ -40,6 +44,7 @@ def assemble(readings: Sequence[Reading], settings: Settings) -> Predictions:
     truth = cases.levels(truth_columns, lambda table, _: truths[table])
     truth_column = next(iter(truth_columns.values()))
     design = read_design(cases, settings)
+    case = case_codes(cases, settings) if settings.sample else None
     lacking = [lacking_cases(entry, cases.parts[entry.part], settings) for entry in entries]
     is_kept, is_dropped = sorted_out(truth, lacking, design)
     kept = slice(None) if is_kept.all() else is_kept  # a slice copies nothing
@@ -49,7 +54,7 @@ def assemble(readings: Sequence[Reading], settings: Settings) -> Predictions:
         roles = find_roles(first, column, played, settings)
         is_test = played.recoded([roles["test"]]) == 0
         is_reported, is_dropped = is_kept & is_test, is_dropped & (is_test | (played.codes < 0))
-        splits = split(column, played, roles, kept, ids) if is_reported.any() else None
+        splits = split(column, played, roles, kept, ids if case is None else case) if is_reported.any() else None
     elif role := next((role for role in ("test", "train", "validation") if getattr(settings, role)), None):
         raise InputError("input.role_without_split", flag=f"--{role}")
     if not is_reported.any():
@@ -58,6 +63,8 @@ def assemble(readings: Sequence[Reading], settings: Settings) -> Predictions:
         )
     if repeated := _repeats(readings, cases, is_reported, truth, design, settings):
         design = replace(design, clusters=read_clusters(cases, repeated.column))
+    if case is not None:
+        design = by_case(design, case, truth.codes, is_kept, settings)
     task = build_task(truth, truth_column, entries, cases.parts, settings)
     known, size = is_dropped & (truth.codes >= 0), len(task.classes)
     if not settings.missing and known.any():
@@ -72,6 +79,10 @@ def assemble(readings: Sequence[Reading], settings: Settings) -> Predictions:
     alike = {column for reading in readings for column in reading.having(Role.ID, Role.INDEX)}
     reader = FeatureReader(cases, outcomes, echoes, alike, task.truth[kept], kept, design_kept.counts, settings)
     features, notes = reader.read()
+    texts = None
+    if settings.text:
+        texts, lengths = read_texts(cases, settings.text, kept)
+        features = (*features, lengths)
     unlabelled = design.count(is_dropped & (truth.codes < 0))
     if not readings[-1].outputs and unlabelled and not settings.ignore:
         readings[-1].table.note("no_truth", file=readings[-1].table.name, count=unlabelled)
@@ -93,10 +104,12 @@ def assemble(readings: Sequence[Reading], settings: Settings) -> Predictions:
         as_read=_as_read(readings, task, repeated, settings),
         cluster_column=None if cluster == NO_CLUSTER else cluster,
     )
-    models, groups = tuple(model.of_cases(kept) for model in task.models), sliced["groups"]
-    return Predictions(
+    overheads, groups = read_overheads(entries, cases.parts, is_reported, settings), sliced["groups"]
+    models = tuple(replace(one, overheads=own).of_cases(kept) for one, own in zip(task.models, overheads, strict=True))
+    predictions = Predictions(
         task.truth[kept], task.classes, models, design_kept, origin, groups, period, fold, splits, features, grade
     )
+    return replace(predictions, case=None if case is None else case[kept], texts=texts)
 
 
 def _matched(parts: Sequence[Part], first: Reading, settings: Settings) -> tuple[Cases, Array | None]:
@@ -107,7 +120,9 @@ def _matched(parts: Sequence[Part], first: Reading, settings: Settings) -> tuple
     played = {table: read_levels(table, column) for table, column in holders.items()}
     keys = sorted({key for levels in played.values() for key in levels.shown})
     splits = [part.take(played[part.table].recoded(keys)) if part.table in played else None for part in parts]
-    matched, ids = match_by_id(parts, settings.id, splits)
+    for part in parts if settings.sample else ():
+        part.table.column(settings.sample or "", "--sample")
+    matched, ids = match_by_id(parts, (*settings.id, *filter(None, [settings.sample])), splits)
     return Cases(matched, settings.id), ids
 
 
@@ -115,7 +130,7 @@ def _repeats(
     readings: Sequence[Reading], cases: Cases, rows: Flags, truth: Levels, design: Design, settings: Settings
 ) -> RepeatedIds | None:
     """The id that becomes the cluster. Beside one that is given, the same cases may still be several models'."""
-    if settings.cluster == NO_CLUSTER:
+    if settings.cluster == NO_CLUSTER or settings.sample:
         return None
     firsts = {part.table: part for part in reversed(cases.parts)}
     found = [repeated_ids(r.profile, firsts[r.table], rows, truth.codes, r.taken, settings) for r in readings]
@@ -168,6 +183,6 @@ def _as_read(
         positive=settings.positive or (task.classes[1] if len(task.classes) == 2 else None),
         letter_case=settings.letter_case or "merge",
         missing=settings.missing or "drop",
-        cluster=None if repeated else settings.cluster or NO_CLUSTER,
+        cluster=settings.cluster if repeated or settings.sample else settings.cluster or NO_CLUSTER,
     )
     return pinned.stored(DATA)

@@ -80,11 +80,11 @@ class FeatureReader:
         s = self.settings
         design = {
             name.casefold()
-            for name in (s.count, s.weight, s.cluster, s.split, s.fold, s.period, s.model_column)
+            for name in (s.count, s.weight, s.cluster, s.split, s.fold, s.period, s.model_column, s.sample, *s.overhead)
             if name
         }
         ids = {name.casefold() for name in s.id}
-        seen = {column.casefold() for column in self.outcomes}
+        seen = {column.casefold() for column in (*self.outcomes, *filter(None, [s.text]))}
         for table in self._tables:
             for column in [column for column in table.columns if column.casefold() not in seen]:
                 if column.casefold() in design:

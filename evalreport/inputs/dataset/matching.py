@@ -80,7 +80,7 @@ def match_by_id(
     An id may return in another split. `splits` has each part's codes, or None for a part that does not tell them.
     """
     tables = list(dict.fromkeys(part.table for part in parts))
-    codes = dict(zip(tables, _keys(tables, columns), strict=True))
+    codes = id_codes(tables, columns)
     width = 2 + max((int(split.max()) for split in splits if split is not None), default=-1)
     ids = [part.take(codes[part.table]) for part in parts]
     keys = [own * width + (0 if split is None else split + 1) for own, split in zip(ids, splits, strict=True)]
@@ -105,13 +105,13 @@ def key_text(table: Table, columns: Sequence[str], row: int) -> str:
     return ", ".join(str(table.fetch(table.column(column, "--id"))[row])[:80] for column in columns)
 
 
-def _keys(tables: Sequence[Table], columns: Sequence[str]) -> list[Array]:
+def id_codes(tables: Sequence[Table], columns: Sequence[str]) -> dict[Table, Array]:
     """For each table, a code for each row's values in all the columns."""
     first, *others = (identities([table.fetch(table.column(c, "--id")) for table in tables]) for c in columns)
     for codes in others:
         width = 1 + max(int(own.max()) for own in codes)
         first = identities([pl.Series(key * width + own) for key, own in zip(first, codes, strict=True)])
-    return first
+    return dict(zip(tables, first, strict=True))
 
 
 def _refuse_repeats(part: Part, keys: Array, columns: Sequence[str]) -> None:

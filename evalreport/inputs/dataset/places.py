@@ -36,6 +36,7 @@ class Places:
 def places(part: Part, kept: Flags | slice, alike: Sequence[str], settings: Settings) -> Places:
     """A column that only looks like an id is kept where features are, since only then is memory not spared."""
     table = part.table
-    columns = [table.column(name, "--id") for name in settings.id] or (alike[:3] if settings.feature else [])
+    named = (*settings.id, *filter(None, [settings.sample]))
+    columns = [table.column(name, "--id") for name in named] or (alike[:3] if settings.feature else [])
     ids = {column: table.fetch(column) for column in columns if not is_opaque(table.head[column])}
     return Places(kept, part.rows, table.line, ids)

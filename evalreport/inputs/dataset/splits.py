@@ -56,11 +56,17 @@ def split(column: str, levels: Levels, roles: Roles, kept: Flags | slice, ids: A
 
     found = factor(column, levels, kept, order)
     positions: dict[str | None, int] = {label: position for position, label in enumerate(found.labels)}
-    shared = 0 if ids is None else int((np.bincount(ids[kept]) > 1).sum())
+    shared = 0 if ids is None else _shared(ids[kept], found.codes)
     train, validation, test = first
     return Split(
         column, found.labels, found.codes, positions[test], positions.get(train), positions.get(validation), shared
     )
+
+
+def _shared(ids: Array, splits: Array) -> int:
+    """How many ids are in several splits. Within one, an id may have several samples."""
+    width = int(splits.max()) + 1
+    return int((np.bincount(np.unique(ids * width + splits) // width) > 1).sum())
 
 
 def _named(keys: Iterable[str], role: str) -> list[str]:

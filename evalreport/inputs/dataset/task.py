@@ -71,6 +71,7 @@ def build_task(
         if isinstance(output, Answers):
             invalid[entry.name], is_silent = _invalid(entry.name, output.labels, part, classes)
             model = _as_errors(model, invalid[entry.name], is_silent, codes, None if positive else len(classes))
+            model = replace(model, invalid=invalid[entry.name])
         models.append(model)
     if positive is None:
         return TaskData(codes, tuple(classes.values()), tuple(models), invalid)
