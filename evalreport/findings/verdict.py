@@ -1,12 +1,14 @@
 """Which model is best, and whether the data show it."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 from evalreport.findings.checks.models import chance_claim, skill_figure
-from evalreport.findings.claim import Claim
+from evalreport.findings.claim import Claim, Figure
 from evalreport.findings.claims import comparison
 from evalreport.findings.claims.data import OneClass, TooFewToJudge
 from evalreport.findings.claims.model import BeatsChance
+from evalreport.findings.claims.overheads import Cheapest, CouldTrail, LabelsNeeded, Spends
 from evalreport.findings.standings import Place, Standings, failure
 
 
@@ -17,6 +19,8 @@ class Verdict:
     ranking: tuple[str, ...]  # the best first
     claims: tuple[Claim, ...]  # the first is the heading
     cases_needed: int | None = None
+    cheapest: str | None = None  # on the first overhead, of those not shown to trail the leader
+    thrift: tuple[Claim, ...] = ()  # the case for the cheapest, where there is a choice
 
     @property
     def is_judged(self) -> bool:
@@ -24,6 +28,32 @@ class Verdict:
 
 
 def judge(standings: Standings) -> Verdict:
+    verdict = _on_merit(standings)
+    return _with_cheapest(verdict, verdict.model, standings) if verdict.model else verdict
+
+
+def _with_cheapest(verdict: Verdict, leader: str, standings: Standings) -> Verdict:
+    measured = standings.measured
+    prices = {model.name: model.overheads[0] for model in measured.models if model.overheads}
+    if not prices:
+        return verdict
+    fit = (name for name in verdict.ranking[1:] if name not in standings.unfit)
+    peers = [leader, *(name for name in fit if standings.of(leader, name).place is not Place.AHEAD)]
+    cheapest = min(peers, key=lambda name: prices[name].mean)  # of equals, the better
+    rival = next((name for name in peers if name != cheapest), None)
+    if rival is None or prices[rival].mean == prices[cheapest].mean:
+        return replace(verdict, cheapest=cheapest)
+    own, gain = prices[cheapest], standings.gain(rival, cheapest)
+    claims = [Cheapest(cheapest, own.column), Spends(cheapest, rival, own.column, own.rounded, prices[rival].rounded)]
+    if (gain.high or 0) > 0:
+        gap = Figure(measured.criterion, gain, is_difference=True)
+        claims.append(CouldTrail(cheapest, rival, gap, standings.settings.level))
+    if needed := standings.of(cheapest, rival).cases_needed:
+        claims.append(_to_settle(standings, cheapest, rival, needed))
+    return replace(verdict, cheapest=cheapest, thrift=tuple(claims))
+
+
+def _on_merit(standings: Standings) -> Verdict:
     measured, baseline = standings.measured, standings.settings.baseline
     anchor = min(model.name for model in measured.models)  # paired differences allow for tuning, and figures do not
     merits = {
@@ -52,7 +82,7 @@ def judge(standings: Standings) -> Verdict:
     needed = next((one.cases_needed for one in stands.values() if one.place is Place.UNRESOLVED), None)
     if not claims:  # every rival is unfit, and none trails
         claims = (comparison.SetAside(tuple(rivals), len(rivals)),)
-    return Verdict(_CODES[type(claims[0])], first, ranking, (*claims, *aside), needed)
+    return Verdict(_CODES[type(claims[0])], first, ranking, (*claims, *aside), needed and _in_cases(needed, standings))
 
 
 _CODES: dict[type[Claim], str] = {
@@ -79,7 +109,7 @@ def standing_claims(standings: Standings, model: str, rivals: list[str]) -> tupl
     if unresolved := placed(Place.UNRESOLVED):
         claims.append(comparison.Unresolved(model, unresolved, criterion))
         if needed := stands[unresolved[0]].cases_needed:
-            claims.append(comparison.CasesNeeded(model, unresolved[0], _rounded_up(needed)))
+            claims.append(_to_settle(standings, model, unresolved[0], needed))
     if narrowly := placed(Place.AHEAD, is_small=True):
         claims.append(comparison.BeatsNarrowly(model, narrowly, criterion))
     if level := placed(Place.LEVEL):
@@ -101,6 +131,19 @@ def _class_claims(standings: Standings, model: str, rival: str) -> list[Claim]:
         own, theirs = (m.recalls[measured.data.classes.index(label)] or 0 for m in measured.in_order((one, other)))
         claims.append(comparison.BetterOnClass(one, other, label, own, theirs))
     return claims
+
+
+def _to_settle(standings: Standings, model: str, rival: str, rows: int) -> Claim:
+    data = standings.measured.data
+    if not (data.sampled or standings.settings.overhead):
+        return comparison.CasesNeeded(model, rival, _rounded_up(rows))
+    return LabelsNeeded(model, rival, _rounded_up(_in_cases(rows, standings) - (data.sampled or data.n)))
+
+
+def _in_cases(rows: int, standings: Standings) -> int:
+    """More samples of the same cases would settle little, so it is cases that must be added."""
+    data = standings.measured.data
+    return math.ceil(rows * data.sampled / data.n) if data.sampled else rows
 
 
 def _rounded_up(cases: int) -> int:

@@ -1,7 +1,7 @@
 """Every model's main figures, at the prevalence in use."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from evalreport.documents.tables import Column, Table, table
@@ -13,19 +13,47 @@ from evalreport.results.run import Results
 
 _MOST_ACROSS = 4  # models, each in a column
 _FEWEST_RANKED = 4  # of fewer, the verdict and the table of pairs say it all
+_MOST_SIDE_BY_SIDE = 6  # models on the first page
 
 
 def overview(results: Results) -> Table:
     """The short table of the terminal, the Markdown and a notebook, at the thresholds that the first page holds."""
-    task, points = results.measurements.task, results.points
+    task, points, settings = results.measurements.task, results.points, results.settings
     rows = [
         {"model": model.name, **model.all_metrics}
         | ({"threshold": point.threshold, **point.in_use} if (point := points.get(model.name)) else {})
+        | {f"overhead_{at}": one.rounded for at, one in enumerate(model.overheads or ())}
         for model in results.ranked
     ]
-    names = dict.fromkeys(("model", task.main_metric, "threshold", *task.key_metrics, results.measurements.criterion))
+    others = () if settings.sample or settings.overhead else task.key_metrics
+    criterion = results.measurements.criterion
+    names = dict.fromkeys(("model", task.main_metric, "threshold", *others, criterion, *_of_answers(results)))
     styles = {"model": "model", "threshold": "threshold"}
-    return table("models", rows, [Column(name, styles.get(name, "")) for name in names if name in rows[0]])
+    columns = [Column(name, styles.get(name, "")) for name in names if name in rows[0]]
+    columns += [
+        Column(f"mean_{one.column}", "exact", f"overhead_{at}", one.column)
+        for at, one in enumerate(results.ranked[0].overheads or ())
+    ]
+    return table("models", rows, columns)
+
+
+def side_by_side(results: Results) -> tuple[Sequence[object], Sequence[Column]] | None:
+    """The first page's table, where answers were sampled or priced. Of many models, those that it speaks of."""
+    if not (results.settings.sample or results.settings.overhead):
+        return None
+    short, shown = overview(results), results.focus_first[:_MOST_SIDE_BY_SIDE]
+    return [row for row in short.values if row[0] in shown], _by_place(short)
+
+
+def _of_answers(results: Results) -> list[str]:
+    """Where no answer is invalid, only a comparison of prompts says so."""
+    known, is_asked = results.ranked[0].metrics, results.settings.sample or results.settings.overhead
+    names = [name for name in ("invalid", "consistency") if name in known]
+    return [name for name in names if is_asked or any(model.metrics[name].value for model in results.ranked)]
+
+
+def _by_place(source: Table) -> list[Column]:
+    return [replace(column, of=str(at)) for at, column in enumerate(source.columns)]
 
 
 def main_figures(results: Results) -> tuple[Sequence[object], Sequence[Column]]:
@@ -33,10 +61,10 @@ def main_figures(results: Results) -> tuple[Sequence[object], Sequence[Column]]:
     models, measured = results.ranked, results.measurements
     if len(models) > _MOST_ACROSS:
         short = overview(results)
-        return short.values, [Column(one.name, one.style, str(at)) for at, one in enumerate(short.columns)]
+        return short.values, _by_place(short)
     asked = [one.figure for one in results.settings.require] + (["gini", "ks"] if results.settings.grade else [])
     rows: list[tuple[object, ...]] = []
-    for name in dict.fromkeys((*measured.task.table_metrics, measured.criterion, *asked)):
+    for name in dict.fromkeys((*measured.task.table_metrics, measured.criterion, *_of_answers(results), *asked)):
         if name == "threshold" and any(model.threshold is not None for model in models):
             cells: list[object] = [statement("figures.threshold", threshold=model.threshold) for model in models]
         elif name in METRICS and any(
