@@ -16,6 +16,7 @@ Flags = NDArray[np.bool_]
 MAX_MODELS = 50
 MAX_CLASSES = 1000
 MAX_FEATURES = 500
+NO_ANSWER = -1  # in place of a class's index, for an invalid answer
 MAX_LEVELS = 200  # of a group, fold, period or split column
 
 
@@ -106,6 +107,8 @@ class Model:
     is_labels: bool = False
     confidence: Floats | None = None  # with more than two classes: the probability that it states for each label
     is_reversible: bool = False  # nothing in the file says which way its scores run
+    invalid: Flags | None = None  # where it gives labels: the rows whose answer is no class
+    overheads: Mapping[str, Floats] = field(default_factory=dict)  # by column; NaN where missing
 
     @cached_property
     def is_probability(self) -> bool:
@@ -118,7 +121,9 @@ class Model:
     def of_cases(self, rows: Array | slice) -> Self:
         """For choosing the cases, which alone decide whether its scores are probabilities."""
         confidence = None if self.confidence is None else self.confidence[rows]
-        return replace(self, scores=self.scores[rows], confidence=confidence)
+        invalid = None if self.invalid is None else self.invalid[rows]
+        overheads = {column: values[rows] for column, values in self.overheads.items()}
+        return replace(self, scores=self.scores[rows], confidence=confidence, invalid=invalid, overheads=overheads)
 
     def take(self, rows: Array) -> Self:
         part = self.of_cases(rows)
@@ -217,6 +222,8 @@ class Predictions:
     split: Split | None = None
     features: tuple[Feature, ...] = ()
     grade: Factor | None = None
+    case: Array | None = field(default=None, kw_only=True)  # with `--sample`: a code for the case that a row answers
+    texts: Array | None = field(default=None, kw_only=True)  # with `--text`
 
     @property
     def is_multiclass(self) -> bool:
@@ -241,6 +248,8 @@ class Predictions:
             truth=self.truth[rows],
             models=tuple(model.take(rows) for model in self.models),
             design=self.design.take(rows),
+            case=None if self.case is None else self.case[rows],
+            texts=None if self.texts is None else self.texts[rows],
             groups=tuple(group.take(rows) for group in self.groups),
             period=self.period and self.period.take(rows),
             fold=self.fold and self.fold.take(rows),

@@ -40,6 +40,7 @@ class Conclusion:
     reasons: tuple["Conclusion", ...] = ()  # of a decision that is `not_yet`
     threshold: float | None = None  # of one that is `move_threshold`
     cases_needed: int | None = None  # of a verdict that is unresolved
+    cheapest: str | None = None  # of a verdict with `overhead`
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,9 @@ class Evaluation:
         """Which model is best, and whether the data show it."""
         verdict = self._results.verdict
         message = self._results.translator().translate_all(verdict.claims)
-        return Conclusion(verdict.code, verdict.model, message, cases_needed=verdict.cases_needed)
+        return Conclusion(
+            verdict.code, verdict.model, message, cases_needed=verdict.cases_needed, cheapest=verdict.cheapest
+        )
 
     @property
     def decision(self) -> Conclusion | None:

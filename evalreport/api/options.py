@@ -45,6 +45,12 @@ class DataOptions(_Options, total=False):
     """The column that names the model, with one row for each case and model."""
     id: Texts | None
     """The column, or the columns, that match cases across sources and models."""
+    sample: Column | None
+    """The column that tells apart several answers to one case. It needs `id`."""
+    overhead: Texts | Column | None
+    """Columns with the price or the time of each answer. The first decides which model is cheapest."""
+    text: Column | None
+    """The column with each case's text. Naming it lets the results and the documents quote mistakes."""
     labels: Source | None
     """A file or a frame to take the true classes from."""
     group: Texts | Column | None

@@ -19,7 +19,9 @@ def give_account(results: Results, terminal: Terminal) -> None:
     translator, measured, split = results.translator(), results.measurements, results.predictions.split
     t, data = translator.translate, measured.data
     columns = list(dict.fromkeys(model.column or model.name for model in measured.models))
-    terminal.show(t("terminal.read", count=data.n, column=data.truth_column, columns=columns))
+    terminal.show(t("terminal.read", count=data.sampled or data.n, column=data.truth_column, columns=columns))
+    if data.sampled:
+        terminal.show(t("summary.sampled", count=data.sampled, total=data.n))
     if split:
         terminal.show(t("terminal.split", column=split.column, label=split.labels[split.test]))
     for inferred in inferences(results):

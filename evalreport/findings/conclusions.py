@@ -72,7 +72,8 @@ class Conclusions:
     @property
     def focus(self) -> str:
         """The model that the pages are about."""
-        return self.settings.focus or (self.decision.model if self.decision else self.verdict.ranking[0])
+        chosen = self.decision.model if self.decision else self.verdict.cheapest
+        return self.settings.focus or chosen or self.verdict.ranking[0]
 
     @property
     def subjects(self) -> tuple[str, ...]:

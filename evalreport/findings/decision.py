@@ -23,6 +23,7 @@ def decide(results: Conclusions) -> Decision | None:
     if (baseline := results.settings.baseline) is None:
         return None
     each = [_Case(results, name, baseline) for name in results.verdict.ranking if name != baseline]
+    each.sort(key=lambda case: case.model != results.verdict.cheapest)  # as good a case, at a lower price
     chosen = min(each, key=lambda case: (_PREFERRED.index(case.code), case.model in results.standings.unfit))
     held = [Brief(reason.claim) for case in each[: each.index(chosen)] for reason in case.reasons[:1]]
     moved = results.measurements.retuned if chosen.code == "move_threshold" else None

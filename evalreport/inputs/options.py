@@ -8,12 +8,17 @@ from evalreport.settings import Settings
 def label_columns(settings: Settings) -> list[str]:
     """Those whose cells are names, even when they look like numbers."""
     single = (settings.model_column, settings.period, settings.fold, settings.split, settings.cluster, settings.grade)
-    return [*filter(None, single), *settings.id, *settings.group, *settings.predicted]
+    return [
+        *filter(None, (*single, settings.sample, settings.text)),
+        *settings.id,
+        *settings.group,
+        *settings.predicted,
+    ]
 
 
 def named_columns(settings: Settings) -> list[str]:
     single = (settings.truth, settings.count, settings.weight)
-    return [*filter(None, single), *label_columns(settings), *settings.score, *settings.confidence]
+    return [*filter(None, single), *label_columns(settings), *settings.score, *settings.confidence, *settings.overhead]
 
 
 def group_terms(written: str, is_column: Callable[[str], object]) -> list[tuple[str, str | None]]:

@@ -46,7 +46,8 @@ class Translator:
         self._sole_model = sole_model
         self.short_names = telling_words(models)
         self._nouns: dict[str, Noun] = {}
-        self._nouns = {"case": self._noun(settings.case_name or self.translate("noun.case"))}
+        row = "noun.answer" if settings.sample else "noun.case"
+        self._nouns = {"case": self._noun(settings.case_name or self.translate(row))}
         named = settings.positive_name
         self._nouns["positive"] = self._noun(named) if named else self._positive(positive_label)
 

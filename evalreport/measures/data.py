@@ -27,6 +27,7 @@ class DataSummary:
     split_label: str | None  # of the rows that are reported
     shared_ids: int  # between splits
     origin: Origin
+    sampled: int | None = None  # with `--sample`, the cases; `n` then counts their answers
 
     @property
     def n(self) -> int:
@@ -106,6 +107,7 @@ def summarise_data(rows: Predictions, settings: Settings) -> DataSummary:
         effective_size=None if design.weights is None else effective_size(design, np.ones(len(rows.truth), bool)),
         clusters=design.cluster_count,
         freedom=freedom(design),
+        sampled=None if rows.case is None else len(np.unique(rows.case)),
         split_label=split.labels[split.test] if split else None,
         shared_ids=split.shared_ids if split else 0,
         origin=rows.origin,

@@ -1,6 +1,7 @@
 """Predictions to every figure of an evaluation."""
 
 from evalreport.errors import InputError
+from evalreport.measures.answers.figures import with_answers
 from evalreport.measures.binary.risk import RiskTask
 from evalreport.measures.binary.task import BinaryTask
 from evalreport.measures.model import ModelEvaluation
@@ -18,7 +19,8 @@ def measure(
     _check_names([model.name for model in everything.models], settings)
     task = MulticlassTask() if everything.is_multiclass else BinaryTask() if settings.has_threshold else RiskTask()
     test = everything.test_rows()
-    return with_slices(task.measure(test, everything, settings, listed), test, everything, settings)
+    whole = with_answers(task.measure(test, everything, settings, listed), test, settings)
+    return with_slices(whole, test, everything, settings)
 
 
 def _check_names(names: list[str], settings: Settings) -> None:

@@ -89,6 +89,9 @@ class Metrics:
     average_precision = Metric(depends_on_prevalence=True)
     _ks = Metric()
 
+    invalid = Metric(direction=-1, is_share=True)
+    consistency = Metric(is_share=True)
+
     brier = Metric(direction=-1, depends_on_prevalence=True, style="fine")
     log_loss = Metric(bounds=_POSITIVE, direction=-1, depends_on_prevalence=True)
     observed_expected = Metric(bounds=_POSITIVE, direction=0, depends_on_prevalence=True)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
+from evalreport.measures.answers.records import Example, Overhead
 from evalreport.measures.binary.calibration.summary import Calibration
 from evalreport.measures.binary.thresholds.costs import Costs
 from evalreport.measures.metrics import Metrics
@@ -29,6 +30,8 @@ class ModelEvaluation(Metrics, ABC):
     search: Search | None = None  # None without feature columns
     segments: tuple[Segment, ...] = ()
     regressions: tuple[Regression, ...] | None = None  # None unless it was searched against a baseline
+    overheads: tuple[Overhead, ...] | None = None
+    examples: tuple[Example, ...] | None = None  # None without `--text`
 
     @property
     def threshold(self) -> float | None:

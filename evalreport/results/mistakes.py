@@ -1,4 +1,4 @@
-"""`errors.csv`: each model's most confident errors. It is the only output that holds rows."""
+"""`errors.csv`: each model's most confident errors; with `--text`, all of them, and their text."""
 
 from collections.abc import Iterator
 
@@ -36,12 +36,11 @@ def _most_confident(everything: Predictions, model: Model, is_wrong: Flags) -> A
         scores = _scores(everything, model, cases)
         return cases[:count] if scores is None else cases[np.argsort(-sign * scores, kind="stable")[:count]]
 
+    most = MOST_ERRORS if everything.texts is None else 2 * len(is_wrong)
     if everything.is_multiclass:
-        return highest(is_wrong, 1, MOST_ERRORS)
+        return highest(is_wrong, 1, most)
     sign, truth = -1 if model.lower_is_positive else 1, everything.truth
-    return np.concatenate(
-        [highest(is_wrong & truth, -sign, MOST_ERRORS // 2), highest(is_wrong & ~truth, sign, MOST_ERRORS // 2)]
-    )
+    return np.concatenate([highest(is_wrong & truth, -sign, most // 2), highest(is_wrong & ~truth, sign, most // 2)])
 
 
 def _scores(everything: Predictions, model: Model, cases: Array) -> Array | None:
@@ -59,6 +58,10 @@ def _columns(everything: Predictions, at: int, cases: Array, said: Array | None)
         "predicted": [None] * len(cases) if said is None else [(*everything.classes, None)[c] for c in said.tolist()],
         "score": [None] * len(cases) if scores is None else [float(str(score)) for score in scores],
     }
+    if everything.texts is not None:
+        own["text"] = everything.texts[cases].tolist()
+    if model.invalid is not None:  # of two classes, it is scored as the wrong one, which the model never said
+        own["predicted"] = np.where(model.invalid[cases], np.array(None), np.array(own["predicted"], object)).tolist()
     for name, amounts in (("count", design.counts), ("weight", design.weights)):
         if amounts is not None:
             own[name] = amounts[cases].tolist()

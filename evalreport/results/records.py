@@ -3,6 +3,7 @@
 from evalreport.findings.faults import Check
 from evalreport.findings.gates.outcome import FailedSlice, Outcome
 from evalreport.findings.previous import Turnover
+from evalreport.measures.answers.records import Example, Overhead
 from evalreport.measures.binary.calibration.grades import Grade
 from evalreport.measures.binary.calibration.summary import Calibration
 from evalreport.measures.binary.model import BinaryModel, BinarySlice
@@ -20,12 +21,12 @@ from evalreport.measures.slices.segments.segment import Condition, Regression, S
 from evalreport.measures.slices.slice import Slice
 from evalreport.predictions import InputFile
 
-_FAILURES = "disparities search? segments regressions?"
+_FAILURES = "disparities search? segments regressions? overheads? examples?"
 
 # Attributes. `*` stands for each of the result's metrics, and one with `?` is left out where it is None.
 PUBLISHED: dict[type, str] = {
-    DataSummary: "n classes dropped effective_size? clusters? score_decimals? files",
-    BinaryData: "n positives negatives positive_label dropped effective_size? clusters? score_decimals? files",
+    DataSummary: "n classes dropped effective_size? clusters? sampled? score_decimals? files",
+    BinaryData: "n positives negatives positive_label dropped effective_size? clusters? sampled? score_decimals? files",
     InputFile: "name role sha256",
     BinaryModel: "name * thresholds operating_point calibration groups folds splits periods at_prevalence? "
     "grades? grade_total? " + _FAILURES,
@@ -34,6 +35,8 @@ PUBLISHED: dict[type, str] = {
     Calibration: "mean_probability *",
     ClassEvaluation: "label n precision recall f1 auc",
     TopK: "k accuracy",
+    Overhead: "column mean",
+    Example: "text truth predicted kind",
     Slice: "column label n *",
     BinarySlice: "column label n positives * psi operating_point at_prevalence?",
     Disparity: "column label reference *",

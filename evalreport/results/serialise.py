@@ -35,6 +35,7 @@ def to_dict(results: Results) -> dict[str, Any]:
             "model": verdict.model,
             "message": translator.translate_all(verdict.claims),
             "cases_needed": verdict.cases_needed,
+            **({"cheapest": verdict.cheapest} if results.settings.overhead else {}),
         },
         **_decision(results),
         "data": _plain(measured.data),

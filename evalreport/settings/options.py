@@ -47,6 +47,8 @@ class Settings:
     lower_is_positive_for: tuple[str, ...] = option(DATA, text, "model", repeats=True)
     model_column: str | None = option(DATA, text, "column")
     id: tuple[str, ...] = option(DATA, text, "column", repeats=True)
+    sample: str | None = option(DATA, text, "column")
+    overhead: tuple[str, ...] = option(DATA, text, "column", repeats=True)
     labels: Any = option(DATA, source, "file")  # a path or, from Python, a frame
     group: tuple[str, ...] = option(DATA, text, "column", repeats=True)
     feature: tuple[str, ...] = option(DATA, text, "column", repeats=True)
@@ -104,6 +106,8 @@ class Settings:
     roster: str | None = option(DOCUMENT, text, "file")
     exercises: tuple[ChosenExercise, ...] = option(DOCUMENT, exercise_list, "list", ())
     seed: int | None = option(DOCUMENT, whole(0, 2**63), "number")
+
+    text: str | None = option(DATA, text, "column")  # last, since from here on it hides the parser of that name
 
     @property
     def has_costs(self) -> bool:

@@ -82,6 +82,9 @@ class Course:
 def course(results: Results) -> Course:
     predictions, measured = results.predictions, results.measurements
     scored = {model.name for model in predictions.models if not model.is_labels}
+    for name in ("sample", "overhead", "text"):
+        if getattr(results.settings, name):
+            raise InputError("not_for_lessons", flag=f"--{name}")
     if predictions.design.weights is not None:
         raise InputError("handout.weights")
     if not scored:

@@ -39,6 +39,7 @@ class Rows:
     def __init__(self, frame, options, thresholds):
         self.everything, self.options, self.thresholds = frame, options, thresholds
         test = frame[frame["part"] == "test"] if "split" in options else frame
+        test = test.drop_duplicates("id") if "model_column" in options else test  # each row has both answers too
         self.test = test.dropna()
         self.dropped = test.drop(self.test.index)
 
@@ -158,6 +159,13 @@ class Rows:
         demands = (text.split(">=") for text in np.ravel(self.options["require"]))
         return sum(self.figure(model, metrics[name]) < float(bound) for name, bound in demands)
 
+    def spent(self, model, column="usd"):
+        return self.everything.loc[self.everything["model"] == model, column].mean()
+
+    def paired_error(self, model, rival):
+        own, other = ((self.said(name, self.test) == self.test["y"]) * 1.0 for name in (model, rival))
+        return (own - other).sem()
+
     def then(self, metric):
         earlier = next(iter(self.options["previous"].models.values()))
         return {"AUC": earlier.auc, "share caught": earlier.recall}[metric].value
@@ -207,6 +215,16 @@ def _trade(r, end, start, model, found, alarms):
     return all(abs(number(n or "1") - gap) <= 1 for n, gap in ((found, more - tp), (alarms, wider - fp)))
 
 
+def _cheapest(r, model):
+    other = "old" if model == "new" else "new"
+    return r.spent(model) < r.spent(other) and r.gain(other, model) < 2 * r.paired_error(model, other)
+
+
+def _labels_needed(r, model, rival, more):
+    gap = max(abs(r.gain(model, rival)), 0.01)
+    return 0.9 < (number(more) + len(r.test)) / (len(r.test) * (2.8 * r.paired_error(model, rival) / gap) ** 2) < 1.15
+
+
 def _within(r, model, column):
     return np.mean([r.figure(model, "AUC", label) for label in set(r.test[column])])
 
@@ -250,6 +268,14 @@ READINGS = {
     "M has no prediction for N of them.": lambda r, m, n: shows(n, r.dropped[m].isna().sum()),
     "Nothing could be measured in Q X": lambda r, label: r.at(label).empty,
     "No case belongs to Q, X": lambda r, k: k not in set(r.test["y"]),
+    "M is the cheapest of those not shown to trail.": _cheapest,
+    "For each answer, Q averages N with M and N with M.": lambda r, c, a, m, b, rival: (
+        shows(a, r.spent(m, c)) and shows(b, r.spent(rival, c))
+    ),
+    r"M could be worse than M by up to N points \(share right, 95% interval\).": lambda r, m, rival, n: (
+        abs(number(n) / 100 - r.gain(rival, m) - 1.96 * r.paired_error(m, rival)) < 0.006
+    ),
+    "Settling M against M would take about N more labelled cases.": _labels_needed,
     "M has an AUC of N.": lambda r, m, n: shows(n, r.figure(m, "AUC")),
     r"M does better than chance \(W: N\).": lambda r, m, w, n: (
         shows(n, r.figure(m, w)) and number(n) > 1 / r.test["y"].nunique()

@@ -130,6 +130,16 @@ def _never(rng):
     return frame.assign(new=frame["new"].replace("d", "a"), old=frame["old"].mask(rng.random(len(frame)) < 0.03, "?!"))
 
 
+def _priced(rng):
+    """A row for each model and case. The better model is the dearer, and its lead is not shown."""
+    frame = answers(classes(rng, 1.5, 1.5, n=300)).assign(id=np.arange(300))
+    better = max(("old", "new"), key=lambda name: (frame[name] == frame["y"]).mean())
+    own = (
+        frame.assign(model=name, said=frame[name], usd=0.006 if name == better else 0.001) for name in ("old", "new")
+    )
+    return pd.concat(own, ignore_index=True)
+
+
 def _always_the_commonest(rng):
     frame = classes(rng, count=3).drop(columns=["old_a", "old_b", "old_c"])
     frame[["new_a", "new_b", "new_c"]] = frame[["new_a", "new_b", "new_c"]].to_numpy() * 0.4 + [0.6, 0, 0]
@@ -225,6 +235,7 @@ SCENARIOS = {
     "too unsure": lambda r: (classes(r, sure=0.6), {}),
     "absent class": lambda r: (classes(r).query("y != 'd'"), {}),
     "more errors": lambda r: (_sure_of_the_wrong_class(r), {"feature": "fold"}),
+    "priced": lambda r: (_priced(r), {"predicted": "said", "model_column": "model", "id": "id", "overhead": "usd"}),
     "never": lambda r: (_never(r), LABELS),
     "commonest": lambda r: (_always_the_commonest(r), {}),
 }

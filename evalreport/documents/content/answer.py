@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from evalreport.documents.content.portrait import Portrait
 from evalreport.findings.checks.data import MANY_DROPPED
 from evalreport.findings.claim import Brief, Words
+from evalreport.findings.claims.comparison import CasesNeeded
 from evalreport.findings.claims.data import Dropped, Unscored
 from evalreport.findings.claims.decision import NotYet
 from evalreport.findings.faults import Check
@@ -48,10 +49,15 @@ def _answers(results: Results, how_good: Sequence[Words]) -> Iterator[Words]:
     yield from (Brief(one.claims[0]) for one in falls if one.model == model)
     if decision:
         yield from (decision.course, *decision.grounds)
+        yield from (claim for claim in verdict.thrift if not isinstance(claim, CasesNeeded))
+    elif verdict.thrift:
+        yield from verdict.thrift[:2]
+        yield from (claim for claim in verdict.claims if not isinstance(claim, CasesNeeded))
+        yield from verdict.thrift[2:]
     elif verdict.model is None or len(verdict.ranking) > 1:
         yield Brief(verdict.claims[0])
         yield from verdict.claims[1:]
-    if verdict.model and not decision:
+    if verdict.model and not (decision or verdict.thrift):
         yield from how_good
     yield from (Brief(one.claims[0]) for one in falls if one.model in results.subjects)
     if failure and not decision:

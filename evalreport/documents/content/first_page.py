@@ -9,6 +9,7 @@ from itertools import accumulate
 
 from evalreport.documents.content.answer import answer
 from evalreport.documents.content.checklist import Row, checklist
+from evalreport.documents.content.overview import side_by_side
 from evalreport.documents.content.portrait import Chart, Exhibit, KeyFigure
 from evalreport.documents.content.tasks import presenter
 from evalreport.findings.claim import Figure, Words
@@ -22,6 +23,7 @@ _MOST_RIVALS = _MOST_GROUPS = 5
 # Millimetres, with the page set close: for the exhibit and the rows; a row, and each further line; and what the
 # open setting takes beyond that.
 _ROOM, _ROW, _LINE, _SPARE = 180, 6.5, 4.2, 66
+_TABLE, _TABLE_ROW = 28, 7
 _MEANINGS = {
     "auc": "contrast.auc",
     "cost": "contrast.cost",
@@ -61,6 +63,8 @@ def first_page(results: Results) -> FirstPage:
     sizes = [_ROW + _LINE * (len(said(row.line)) // 80 + (len(said([row.topic])) > 26)) for row in rows]
     text = 9 * (len(said([headline])) // 52) + 5.5 * (len(said(lead)) // 95)
     room = _ROOM - text - _LINE * (len(said([*terms, *basis])) // 130)
+    if beside := side_by_side(results):
+        room -= _TABLE + _TABLE_ROW * len(beside[0])
     if exhibit and sum(sizes) + exhibit.height > room:  # what was checked matters more than the chart
         exhibit = None
     shown = rows[: max(1, bisect_right(list(accumulate(sizes)), room))]
@@ -127,7 +131,9 @@ def _basis(results: Results, rows: Sequence[Row], *, explains_auc: bool) -> Iter
         yield statement("summary.test_rows", label=data.split_label)
     in_rows = {check.code for row in rows for check in row.checks}
     yield from (one.claims[0] for one in results.findings if one.code in {"rows_dropped", "repeated_ids"} - in_rows)
-    if data.clusters and not data.origin.repeated_ids:
+    if data.sampled:
+        yield statement("summary.sampled", count=data.sampled, total=data.n)
+    if data.clusters and not data.origin.repeated_ids and data.clusters != data.sampled:
         yield statement("data.clustered", count=data.clusters)
     if data.effective_size:
         yield statement("summary.weighted")

@@ -1,7 +1,8 @@
 """The values that a review or a summary sees: those of any task, and those of its own."""
 
+from evalreport.documents.content.examples import example_rows
 from evalreport.documents.content.first_page import first_page
-from evalreport.documents.content.overview import main_figures, ranks
+from evalreport.documents.content.overview import main_figures, ranks, side_by_side
 from evalreport.documents.content.segments import segment_section
 from evalreport.documents.content.since import change_row, since
 from evalreport.documents.content.slices import slice_tables
@@ -37,6 +38,8 @@ def section_context(results: Results) -> dict[str, object]:
             "cases": presenter(results).cases(results),
             "told": lines,
             "main_figures": main_figures(results),
+            "side_by_side": side_by_side(results),
+            "examples": example_rows(results),
             "requirements_heading": _requirements_heading(results),
             "since": since(results),
             "comparison_heading": Brief(claims[0]),

@@ -19,7 +19,7 @@ from evalreport.settings import DATA, OPTIONS, Settings
 from evalreport.settings.declaration import flag
 
 MAX_COUNTS = 3_000_000  # rows of counts
-NEED_ROWS = ("cluster", "id", "model_column", "labels", "feature")
+NEED_ROWS = ("cluster", "id", "model_column", "labels", "feature", "sample", "overhead", "text")
 _FEWEST_DECIMALS, _MOST_DECIMALS = 3, 12
 _STEPS = 50  # across the middle half of the scores; with rare positives, three decimals would tie them all
 _FRACTIONAL = ("double", "float", "decimal", "vector", "array<double", "array<float", "array<decimal")

@@ -39,7 +39,7 @@ def with_slices(
                 role = factor.roles.get(label, "") if isinstance(factor, Split) else ""
                 cases = class_counts(part)
                 place = Slice(column=factor.column, label=label, cases=cases, freedom=freedom(part.design), role=role)
-                weighted = None if isinstance(factor, Split) else _reweighted(part, whole.data)
+                weighted = None if isinstance(factor, Split) else reweighted(part, whole.data)
                 for at, model in enumerate(part.models):
                     reference = against[at] if against else None
                     found = task.measure_slice(place, part, model, whole.models[at], reference, own_rate)
@@ -80,14 +80,14 @@ def _against_baseline(
         dated = [part for part in test.parts(test.period) if part[0]]
         places += [("periods", test.period.column, *dated[-1])] if len(dated) > 1 else []
     for kind, column, label, part in places:
-        rows, outputs = _reweighted(part, whole.data) or part, {model.name: model for model in part.models}
+        rows, outputs = reweighted(part, whole.data) or part, {model.name: model for model in part.models}
         baseline = outputs.pop(settings.baseline)
         for name, rival in outputs.items():
             tests = whole.task.compare_in_slice(rows, rival, baseline, whole, settings)
             yield SliceComparison(name, kind, column, label, tests)
 
 
-def _reweighted(rows: Predictions, data: DataSummary) -> Predictions | None:
+def reweighted(rows: Predictions, data: DataSummary) -> Predictions | None:
     if data.shares == data.shares_in_use:
         return None
     weights = np.divide(data.shares_in_use, data.shares)[rows.truth.astype(np.intp)]
