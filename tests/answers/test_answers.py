@@ -101,7 +101,8 @@ def test_the_order_of_the_rows_changes_nothing(whole):
 
 def test_without_consent_no_text_is_kept_even_from_an_earlier_report(whole):
     assert "Ticket " in json.dumps(whole.to_dict()) and "more details" not in json.dumps(whole.to_dict())
-    later = evalreport.evaluate(ROWS, **SAMPLED, overhead="usd", feature="all", previous=whole)
+    rows = ROWS.assign(channel=ROWS["ticket"] % 2)
+    later = evalreport.evaluate(rows, **SAMPLED, overhead="usd", feature="all", previous=whole)
     assert "Ticket " not in json.dumps(later.to_dict())
 
 
@@ -135,3 +136,25 @@ def test_the_pdf_verifies_and_text_stays_text(cli, tmp_path):
 def test_what_cannot_be_measured_rightly_is_refused(rows, options, cause):
     with pytest.raises(evalreport.InputError, match=cause):
         evalreport.evaluate(rows, **options)
+
+
+def test_a_text_that_repeats_in_each_sample_is_still_free_text():
+    found = evalreport.evaluate(
+        ROWS.assign(text="note " + ROWS["ticket"].astype(str), channel=ROWS["ticket"] % 2),
+        **SAMPLED,
+        feature="all",
+        overhead=["usd", "seconds"],
+    )
+    assert [feature.column for feature in found._results.predictions.features] == ["channel"]
+
+
+def test_a_prompt_with_fewer_samples_is_refused_and_not_marked_wrong():
+    fewer = ROWS[(ROWS["prompt"] != "terse") | (ROWS["sample"] == 1)]
+    with pytest.raises(evalreport.InputError, match=r"terse.*fewer samples"):
+        evalreport.evaluate(fewer, **SAMPLED, missing="wrong")
+
+
+def test_the_terminal_quotes_each_prompts_own_invalid_answers(cli):
+    rows = "id,prompt,label,answer\n1,a,x,x\n2,a,y,y\n3,a,z,z\n1,b,x,x\n2,b,y,y\n3,b,z,sorry\n"
+    said = cli("build", "a.csv", *flags(LONG | {"id": "id"}), "--json", files={"a.csv": rows}).err
+    assert "answers of b that are no class: “sorry”" in said and "answers of a that" not in said

@@ -131,6 +131,8 @@ def _basis(results: Results, rows: Sequence[Row], *, explains_auc: bool) -> Iter
         yield statement("summary.test_rows", label=data.split_label)
     in_rows = {check.code for row in rows for check in row.checks}
     yield from (one.claims[0] for one in results.findings if one.code in {"rows_dropped", "repeated_ids"} - in_rows)
+    if data.origin.unknown_answers and len(data.classes) == 2 and any(map(data.is_positive, data.classes)):
+        yield statement("summary.invalid_as_errors")
     if data.sampled:
         yield statement("summary.sampled", count=data.sampled, total=data.n)
     if data.clusters and not data.origin.repeated_ids and data.clusters != data.sampled:

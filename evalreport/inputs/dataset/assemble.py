@@ -77,7 +77,10 @@ def assemble(readings: Sequence[Reading], settings: Settings) -> Predictions:
     outcomes = {*truth_columns.values(), *(column for entry in entries for column in entry.output.columns)}
     echoes = {column for reading in readings for column in reading.echoes}
     alike = {column for reading in readings for column in reading.having(Role.ID, Role.INDEX)}
-    reader = FeatureReader(cases, outcomes, echoes, alike, task.truth[kept], kept, design_kept.counts, settings)
+    sampled = None if case is None else len(set(case[kept].tolist()))
+    reader = FeatureReader(
+        cases, outcomes, echoes, alike, task.truth[kept], kept, design_kept.counts, settings, sampled
+    )
     features, notes = reader.read()
     texts = None
     if settings.text:

@@ -31,6 +31,7 @@ class FeatureReader:
     kept: Flags | slice
     counts: Floats | None
     settings: Settings
+    sampled: int | None = None  # the cases, where each has several rows, and so its text repeats
     _words: dict[str, Note] = field(default_factory=dict, init=False)  # of columns with words among their numbers
 
     def read(self) -> tuple[tuple[Feature, ...], tuple[Note, ...]]:
@@ -132,7 +133,7 @@ class FeatureReader:
         if len(each) < len(found):
             return None
         levels = self.cases.levels(holders, lambda own, _: each[own])
-        if len(levels.shown) > max(20, self._size / 2):
+        if len(levels.shown) > max(20, (self.sampled or self._size) / 2):
             return None
         keys = {text: key for key, text in levels.shown.items()}
         labels = natural_order(keys)

@@ -25,7 +25,11 @@ def refuse_unusable_samples(settings: Settings) -> None:
 def case_codes(cases: Cases, settings: Settings) -> Array:
     """The case that each answer is to."""
     codes = id_codes([*dict.fromkeys(part.table for part in cases.parts)], settings.id)
-    return cases.numbers(dict.fromkeys(codes, settings.id[0]), lambda table, _: codes[table] * 1.0).astype(np.int64)
+    case = cases.numbers(dict.fromkeys(codes, settings.id[0]), lambda table, _: codes[table] * 1.0).astype(np.int64)
+    for part in cases.parts:  # a sample that was never drawn is neither an error nor a reason to drop the others'
+        if part.rows is not None and np.isin(case[part.rows < 0], case[part.rows >= 0]).any():
+            raise InputError("input.fewer_samples", file=part.name, column=settings.sample)
+    return case
 
 
 def by_case(design: Design, codes: Array, truth: Array, kept: Flags, settings: Settings) -> Design:

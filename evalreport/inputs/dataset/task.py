@@ -163,10 +163,12 @@ def _note_own_threshold(model: Model, output: Output, positive: str, part: Part,
 
 def _invalid(name: str, labels: Levels, part: Part, classes: Classes) -> tuple[Flags, Flags]:
     """The cases with no valid answer, and those among them with none at all."""
-    counts = dict(zip(labels.shown, labels.counts().tolist(), strict=True))
+    own = part.take(labels.codes)  # in long format, the column has other models' answers too
+    sizes = np.bincount(own[own >= 0], minlength=len(labels.shown)).tolist()
+    counts = {key: size for key, size in zip(labels.shown, sizes, strict=True) if size}
     if others := sorted(sorted(counts.keys() - classes.keys()), key=lambda key: -counts[key])[:_QUOTED]:
         part.table.note("invalid", name=name, labels=[labels.shown[key][:60] for key in others])
-    return part.take(labels.recoded([*classes])) < 0, part.take(labels.codes) < 0
+    return part.take(labels.recoded([*classes])) < 0, own < 0
 
 
 def _as_errors(model: Model, is_invalid: Flags, is_silent: Flags, truth: Array, none: int | None) -> Model:

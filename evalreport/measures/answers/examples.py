@@ -1,7 +1,8 @@
-"""The mistakes worth reading. Ties go by the text, so that the order of the rows chooses nothing."""
+"""The mistakes worth reading. Ties go by a hash of the text: neither the order of rows nor the alphabet chooses."""
 
 from collections.abc import Iterator, Mapping
 from itertools import zip_longest
+from zlib import crc32
 
 import numpy as np
 
@@ -17,7 +18,9 @@ def examples(model: Model, said: Mapping[str, Array], test: Predictions, baselin
     assert test.texts is not None
     own, texts = said[model.name], test.texts
     wrong = np.flatnonzero((own != test.truth) & (texts != ""))
-    wrong = np.array(sorted(wrong, key=lambda row: (texts[row], test.truth[row], own[row])), np.intp)
+    wrong = np.array(
+        sorted(wrong, key=lambda row: (crc32(str(texts[row]).encode()), texts[row], test.truth[row], own[row])), np.intp
+    )
     kinds = dict(_kinds(model, said, test, baseline, wrong))
     chosen: dict[str, Example] = {}
     for turn in zip_longest(*kinds.values()):
