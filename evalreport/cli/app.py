@@ -12,7 +12,7 @@ from typing import Any
 import typer
 from typer.core import TyperCommand
 
-from evalreport.cli.help import command_class, group_class
+from evalreport.cli.help import command_class, group_class, show_all_help
 from evalreport.cli.terminal import Terminal
 from evalreport.errors import InputError
 from evalreport.settings import OPTIONS, Option
@@ -38,6 +38,17 @@ def application(terminal: Terminal) -> typer.Typer:
         if version:
             print(f"evalreport {__version__}")
 
+    @app.command("app", cls=_refusing_repeats(command_class(terminal)))
+    def in_browser(
+        files: list[str] | None = typer.Argument(None),
+        port: str | None = typer.Option(None, "--port", metavar="number"),
+        no_browser: bool = typer.Option(False, "--no-browser"),
+        lang: str | None = _language(),
+    ) -> int:
+        from evalreport.cli.serve import run_app
+
+        return run_app(_expanded(files or []), port, lang, terminal, browser=not no_browser)
+
     @command
     @_with_settings
     def build(
@@ -47,6 +58,7 @@ def application(terminal: Terminal) -> typer.Typer:
         export: str | None = typer.Option(None, "--export", metavar="folder"),
         config: str | None = typer.Option(None, "--config", metavar="file"),
         no_input: bool = typer.Option(False, "--no-input"),
+        help_all: bool = typer.Option(False, "--help-all", is_eager=True, callback=show_all_help),
         **options: Any,
     ) -> int:
         with _drawing_elsewhere(output or ([] if json else [".pdf"])):

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from evalreport.settings import OPTIONS
+from evalreport.settings.declaration import flag
 from tests.cases import EIGHT, LECTURE
 
 HEAVY = {"numpy", "polars", "matplotlib", "weasyprint", "babel"}
@@ -83,3 +85,12 @@ def test_without_pango_a_pdf_exits_3_and_html_still_works(tmp_path):
     assert refused.returncode == 3 and "pango" in refused.stderr
     assert len(refused.stdout.splitlines()) == 1
     assert in_a_new_process("build", LECTURE, "-o", tmp_path / "r.html", before=no_libraries).returncode == 0
+
+
+@pytest.mark.parametrize("lang", ["en", "es"])
+def test_help_fits_one_screen_and_help_all_has_every_option(cli, lang):
+    brief, whole = (cli("build", "--lang", lang, option) for option in ("--help", "--help-all"))
+    lines = brief.out.splitlines()
+    assert len(lines) < 24 and max(map(len, lines)) <= 80 and "--help-all" in lines[-1]
+    assert whole.status == 0
+    assert [name for name in OPTIONS if f"{flag(name)} " not in whole.out] == []
