@@ -66,7 +66,7 @@ class Wording:
 
     def _sentence(self, error: EvalReportError) -> str:
         """Where the command's sentence speaks of the command line, the app has one of its own."""
-        if self.translator.has(own := f"app.instead.{error.key.rpartition('.')[2]}"):
+        if self.translator.has(own := f"app.instead.{error.key}"):
             return self.translator.translate(own, **error.values)
         if isinstance(error, Question):
             return sentence(error, self.translator)

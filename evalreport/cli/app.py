@@ -42,7 +42,7 @@ def application(terminal: Terminal) -> typer.Typer:
     def in_browser(
         files: list[str] | None = typer.Argument(None),
         port: str | None = typer.Option(None, "--port", metavar="number"),
-        no_browser: bool = typer.Option(False, "--no-browser"),
+        no_browser: bool = typer.Option(False, flag("no_browser")),
         lang: str | None = _language(),
     ) -> int:
         from evalreport.cli.serve import run_app

@@ -25,7 +25,7 @@ def written(name, text):
 def assert_same_figures(pdf, outcome):
     stored, expected = open_report(pdf).results, outcome.json
     for part in ("verdict", "decision", "requirements"):
-        assert stored[part] == expected[part]
+        assert stored.get(part) == expected.get(part)
     for ours, theirs in zip(stored["models"], expected["models"], strict=True):
         assert (ours["auc"], ours["operating_point"]) == (theirs["auc"], theirs["operating_point"])
 

@@ -3,7 +3,7 @@ const $ = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
 const STEPS = ["file", "columns", "report"];
 const MODEL_ROLES = ["score", "predicted", "confidence"];
-const PAUSE = 300; // milliseconds after a key, before the preview follows
+const PAUSE = 100; // milliseconds after a key, before the preview follows
 
 const { run, opened } = document.body.dataset;
 const stored = JSON.parse(sessionStorage.getItem(run));
