@@ -1,7 +1,7 @@
 """What the step "Columns" shows: the first rows, each column's role, and the reader's question or refusal."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -9,12 +9,13 @@ from typing import Any
 from evalreport.app.bench import Bench, Draft
 from evalreport.app.fields import ROLES
 from evalreport.app.uploads import Uploads
-from evalreport.errors import EvalReportError
+from evalreport.errors import EvalReportError, Question
 from evalreport.inputs.glimpse import Glimpse
 from evalreport.predictions import Predictions
 
 _AS_TEXT = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson")
 _LONGEST_LINE = 300
+_ROWS_TO_TRY, _ANSWERS_TO_TRY = 100_000, 6  # each answer reads the files again
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,27 @@ def columns_of(draft: Draft, bench: Bench, uploads: Uploads) -> Columns:
         predictions = bench.predictions(draft)
     except EvalReportError as error:
         line = _faulty_line(error, [uploads.path(key) for key in draft.files])
-        return Columns(tables, _roles(bench.given(draft, ROLES)), None, error, line)
+        roles = _roles(bench.given(draft, ROLES))
+        if isinstance(error, Question) and sum(table.height for table in tables.values() if table) <= _ROWS_TO_TRY:
+            roles |= _whatever_the_answer(error, draft, bench)
+        return Columns(tables, roles, None, error, line)
     return Columns(tables, _roles({**predictions.origin.as_read}), predictions, None, None)
+
+
+def _whatever_the_answer(question: Question, draft: Draft, bench: Bench) -> dict[str, list[str]]:
+    """The roles that every answer leads to. A lone candidate is still a doubt, so it settles nothing."""
+    if not 2 <= len(question.candidates) <= _ANSWERS_TO_TRY:
+        return {}
+    answered = (replace(draft, options={**draft.options, **one.options}) for one in question.candidates)
+    try:
+        first, *others = (_roles({**bench.predictions(one).origin.as_read}) for one in answered)
+    except EvalReportError:
+        return {}
+    shared = {role: columns for role, columns in first.items() if all(one.get(role) == columns for one in others)}
+    # Which columns are scores depends on which are labels.
+    if any(one.get("predicted") != first.get("predicted") for one in others):
+        shared.pop("score", None)
+    return shared
 
 
 def _roles(options: dict[str, Any]) -> dict[str, list[str]]:

@@ -53,13 +53,12 @@ def test_a_review_is_reproduced_by_its_command_and_by_its_settings_file(visit, c
     tab.page.click("#same summary")
     for name in ("settings.toml", "notes.md", "lecture.csv"):
         shutil.copy(tab.download(name, "link"), name)
-    for place in ("#flags", "#with-settings"):
-        arguments = [
-            word for word in shlex.split(tab.page.inner_text(place))[1:] if word not in ("--output", "review.pdf")
-        ]
-        assert cli(*arguments, "-o", "same.html").status == 0
-        assert Path("same.html").read_text() == page
-    assert "0.40" in page
+    flags, with_settings = (shlex.split(tab.page.inner_text(place))[1:] for place in ("#flags", "#with-settings"))
+    results = cli(*with_settings, "-o", "same.html", "--json").json
+    assert Path("same.html").read_text() == page
+    assert flags[-2:] == ["--output", "review.pdf"]
+    assert cli(*flags[:-2], "--json").json == results
+    assert results["models"][0]["operating_point"]["threshold"] == 0.4
 
 
 def test_validating_checks_requirements_and_last_times_report(visit, cli):
@@ -99,11 +98,26 @@ def test_questions_are_asked_in_place_and_users_text_stays_text(visit):
     rows = "".join(f"{'<i>ill' if at % 3 else '<u>well'},0.{at + 10},<s>{at % 2}\n" for at in range(40))
     tab = visit().choose(written("<em>a.csv", "y_true,score,<q>site\n" + rows))
     assert "<em>a.csv: which class" in tab.page.inner_text("#asked")
+    assert tab.roles == {"y_true": "truth", "score": "score", "<q>site": ""}
     tab.click("The class to find: <i>ill").page.get_by_label("What “<q>site” holds").select_option("group")
     assert tab.settled().roles == {"y_true": "truth", "score": "score", "<q>site": "group"}
     assert tab.page.locator("i, u, s, em, q").count() == 0
     assert "<i>ill" in tab.onward().preview
     assert tab.page.get_attribute("#preview", "sandbox") == "allow-scripts"
+
+
+def test_a_dropped_file_may_need_several_models_ticked(visit):
+    rows = "".join(f"{at % 2},{at * 7 % 40},{at * 11 % 37},{at * 3 % 31}\n" for at in range(40))
+    drop = """text => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], "a.csv"));
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    }"""
+    tab = visit()
+    tab.page.evaluate(drop, "y_true,north,south,east\n" + rows)
+    for column in ("north", "east"):
+        tab.settled("columns").click(f"A model’s score: {column}", "checkbox")
+    assert tab.click("Use these").roles == {"y_true": "truth", "north": "score", "south": "", "east": "score"}
 
 
 def test_a_role_can_be_changed_and_the_truth_can_come_apart(visit):
