@@ -24,7 +24,7 @@ COMMAND = [sys.executable, "-m", "evalreport"]
 
 def test_help_can_be_written_in_a_narrow_encoding():
     done = subprocess.run(
-        [*COMMAND, "build", "--help"], capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+        [*COMMAND, "build", "--help-all"], capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
     )
     assert done.returncode == 0 and done.stdout.index(b"--baseline") < done.stdout.index(b"--encoding")
 
