@@ -9,15 +9,19 @@ from pathlib import Path
 import pytest
 
 from evalreport.resources import SAMPLES
+from tests.app.running import started
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "README.es.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```', re.M | re.S)
 
 
 def run_line(line, cli):
     program, *arguments = shlex.split(line, comments=True)
-    if program == "evalreport":
+    if program == "evalreport" and arguments[0] == "app":
+        with started(Path.cwd(), *arguments[1:]) as app:
+            assert app.send("GET", "/").status == 200
+    elif program == "evalreport":
         outcome = cli(*arguments)
         assert outcome.status == 0, f"{line}\n{outcome.err}"
     elif program == "make":  # these run the tests themselves, or take minutes
@@ -52,4 +56,4 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()})" not in readme] == []

@@ -31,7 +31,8 @@ def test_every_error_that_the_source_raises_has_a_sentence():
 
 
 def test_every_key_is_used():
-    is_spelt = speller([*(TEMPLATES.parent / "evalreport").rglob("*.py"), *TEMPLATES.rglob("*.html")])
+    source = TEMPLATES.parent / "evalreport"
+    is_spelt = speller([*source.rglob("*.py"), *source.rglob("*.html"), *TEMPLATES.rglob("*.html")])
     assert [key for key in catalog("en") if not is_spelt(key)] == []
 
 
