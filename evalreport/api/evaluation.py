@@ -16,6 +16,7 @@ from evalreport.measures.binary.model import BinaryModel
 from evalreport.measures.binary.paired import BinaryComparison
 from evalreport.measures.data import BinaryData
 from evalreport.measures.multiclass.model import MulticlassModel
+from evalreport.measures.multilabel.model import Swap, TagEvaluation
 from evalreport.results.run import Results
 from evalreport.results.serialise import to_dict
 from evalreport.results.tables import Sheet, full_tables
@@ -26,7 +27,10 @@ if TYPE_CHECKING:
 
 
 class AnyModel(BinaryModel, MulticlassModel):
-    """For type checkers, which cannot know the task: a `BinaryModel` or a `MulticlassModel`, as `task` says."""
+    """For type checkers, which cannot know the task: a model has the attributes of the one that `task` names."""
+
+    tags: tuple[TagEvaluation, ...]
+    swaps: tuple[Swap, ...]
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,7 @@ class Evaluation:
 
     @property
     def task(self) -> str:
-        """`binary` or `multiclass`, which decides the attributes of the data, the models and the comparisons."""
+        """`binary`, `multiclass` or `multilabel`, which decides the attributes of the data, models and comparisons."""
         return self._results.measurements.task.name
 
     @property
@@ -134,7 +138,7 @@ class Evaluation:
     def curve(self, model: str, label: object = None) -> Curve:
         """The exact ROC and precision–recall curves: arrays `threshold`, `fpr`, `recall` and `precision`.
 
-        With more than two classes, `label` names the one to set against the rest.
+        With more than two classes, `label` names the one to set against the rest; with tags, the tag.
         """
         with worded_errors(vars(self._results.settings)):
             return self._results.curve(model, None if label is None else str(label))

@@ -37,6 +37,10 @@ class DataOptions(_Options, total=False):
     """Columns of predicted labels, for models without scores."""
     confidence: Texts | None
     """For each of `predicted`, the column with the probability of the predicted class."""
+    tags: Texts | None
+    """For several tags a case: the 0/1 column of each, or the names of a matrix's columns."""
+    tag_separator: str | None
+    """What stands between the tags in a cell, such as `"|"`; `"none"` if each cell is one class."""
     lower_is_positive: bool | None
     """Scores below the threshold are positive."""
     lower_is_positive_for: Texts | None

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from evalreport.documents.content import binary, binary_portrait, multiclass, risk, scored
+from evalreport.documents.content import binary, binary_portrait, multiclass, multilabel, risk, scored
 from evalreport.documents.content.portrait import Portrait
 from evalreport.findings.statement import Statement
 from evalreport.measures.binary.risk import RiskTask
 from evalreport.measures.binary.task import BinaryTask
 from evalreport.measures.multiclass.task import MulticlassTask
+from evalreport.measures.multilabel.task import TagTask
 from evalreport.results.run import Results
 
 
@@ -22,6 +23,7 @@ _PRESENTERS = {
     BinaryTask: Presenter(scored.cases, binary_portrait.portrait, binary.context),
     RiskTask: Presenter(scored.cases, risk.portrait, risk.context),
     MulticlassTask: Presenter(multiclass.cases, multiclass.portrait, multiclass.context),
+    TagTask: Presenter(multilabel.cases, multilabel.portrait, multilabel.context),
 }
 
 

@@ -12,6 +12,7 @@ from evalreport.errors import Candidate, InputError, Question
 from evalreport.inputs.cells import as_texts, is_opaque
 from evalreport.inputs.columns.nested import as_vectors
 from evalreport.inputs.columns.profile import Column, Profile
+from evalreport.inputs.columns.tag_cells import refuse_tags_as_classes
 from evalreport.inputs.labels import as_labels, canonical, class_of, is_fraction, is_number, is_yes_or_no
 from evalreport.inputs.levels import Levels, levels_of
 from evalreport.predictions import MAX_CLASSES, Flags
@@ -25,6 +26,7 @@ def read_truth(column: Column, profile: Profile, said: Sequence[Column], setting
     """With the settings, which now say whether case matters and whether `NA` is a class."""
     table, about = column.table, {"file": column.table.name, "column": column.header}
     written = levels_of(cells := _cells(column), MAX_CLASSES)
+    refuse_tags_as_classes(column, [*written.shown.values()] if written else column.texts, settings)
     merged = written and as_labels(written)
     seen = merged.shown if merged else [canonical(str(cell)) for cell in table.sample(column.header)]
     is_varied = len(seen) > _MOST_CODES or (len(seen) > max(2, table.height / 2) and all(map(is_number, seen)))

@@ -54,7 +54,7 @@ def settle(profiles: Sequence[Profile], labels: Profile | None, settings: Settin
     """A reading of each table, that of `labels` last; and the settings, with what was inferred on the way."""
     settings = as_submission(profiles, labels, settings) if labels else settings
     everything = [*profiles, labels] if labels else profiles
-    taken = {profile: _taken(profile, settings) for profile in everything}
+    taken = {profile: taken_columns(profile, settings) for profile in everything}
     for profile in everything:
         ask_about_rows(profile, taken[profile], settings)
     said = [column for profile in profiles for column in seeming_predictions(profile, taken[profile], settings)]
@@ -82,7 +82,7 @@ def settle(profiles: Sequence[Profile], labels: Profile | None, settings: Settin
     return readings, settings
 
 
-def _taken(profile: Profile, settings: Settings) -> set[str]:
+def taken_columns(profile: Profile, settings: Settings) -> set[str]:
     """Features, and what is banded or crossed, are no models. A score can still be banded."""
     find = profile.table.find
     described = [*settings.feature, *(name for written in settings.group for name, _ in group_terms(written, find))]
