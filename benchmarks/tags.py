@@ -4,6 +4,7 @@ import argparse
 import sys
 import tempfile
 from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -74,20 +75,31 @@ def coverage(repeats: int) -> None:
     print_table(["Cases", "Tags", "Rarest", *FIGURES, "False winner"], rows)
 
 
-def speed(cases: int, tags: int) -> None:
+def save(path: Path, cases: int, tags: int) -> None:
     truth, scores, _ = draw(np.random.default_rng(0), cases, tags, 0.005)
+    np.savez(path, y_true=truth.astype(np.int8), y_score=scores)
+
+
+def speed(cases: int, tags: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        np.savez(path := Path(folder, "tags.npz"), y_true=truth.astype(np.int8), y_score=scores)
+        with ProcessPoolExecutor(1) as apart:  # a command's peak memory starts from that of this process
+            apart.submit(save, path := Path(folder, "tags.npz"), cases, tags).result()
         commands: dict[str, list[Any]] = {
             "scikit-learn": [sys.executable, "-c", SCRIPT, path],
             "evalreport --json": [sys.executable, "-m", "evalreport", "build", path, "--json"],
         }
-        used = {name: min(measure(command) for _ in range(2)) for name, command in commands.items()}
+        used = {name: min(measure(command) for _ in range(3)) for name, command in commands.items()}
     rows = [
-        [name, f"{one.wall:.1f}", f"{one.wall / used['scikit-learn'].wall:.2f}", f"{one.memory / 1e6:.0f}"]
+        [
+            name,
+            f"{one.wall:.1f}",
+            f"{one.wall / used['scikit-learn'].wall:.2f}",
+            f"{one.cpu:.1f}",
+            f"{one.memory / 1e6:.0f}",
+        ]
         for name, one in used.items()
     ]
-    print_table(["Program", "Seconds", "Ratio", "MB"], rows)
+    print_table(["Program", "Seconds", "Ratio", "CPU seconds", "MB"], rows)
 
 
 def emotions(path: Path) -> None:
@@ -106,7 +118,7 @@ def emotions(path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
-    (one := commands.add_parser("coverage")).add_argument("--repeats", type=int, default=300)
+    (one := commands.add_parser("coverage")).add_argument("--repeats", type=int, default=400)
     one.set_defaults(run=lambda given: coverage(given.repeats))
     (one := commands.add_parser("speed")).add_argument("--cases", type=int, default=100_000)
     one.add_argument("--tags", type=int, default=100)

@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 import pytest
+from pptx import Presentation
 
 import evalreport
 from evalreport.documents.content.multilabel import context, portrait
@@ -40,12 +41,19 @@ def test_of_many_tags_the_weakest_and_the_commonest_are_shown_and_all_are_export
     assert (len(shown), shown[0], "0" in shown, len(evaluation.to_polars("tags"))) == (20, "22", True, 26)
 
 
-def test_a_review_is_written_in_every_format_and_verified(cli, tmp_path):
-    outputs = [part for suffix in ("pdf", "docx", "pptx", "html", "md") for part in ("-o", f"r.{suffix}")]
-    options = ["--baseline", "old", "--group", "region", "--period", "month", "--lang", "es"]
+def test_the_slides_of_a_review_speak_of_tags(cli, tmp_path):
+    assert cli(*BUILD, "--score", "old", "--period", "month", "-o", "r.pptx", files=FILES).status == 0
+    shapes = (shape for slide in Presentation(tmp_path / "r.pptx").slides for shape in slide.shapes)
+    text = " ".join(shape.text for shape in shapes if shape.has_text_frame).lower()
+    assert "on average by tag" in text and "tags taken for others" in text and "class" not in text
+
+
+def test_a_summary_is_written_in_each_format_and_verified(cli, tmp_path):
+    outputs = [part for suffix in ("pdf", "docx", "pptx", "md") for part in ("-o", f"r.{suffix}")]
+    options = ["--baseline", "old", "--group", "region", "--lang", "es", "--kind", "summary"]
     outcome = cli(*BUILD, *options, *outputs, files=FILES)
     assert outcome.status == 0 and "4 etiquetas" in outcome.out + outcome.err
-    assert "Pérdida de Hamming" in (tmp_path / "r.html").read_text("utf-8")
+    assert "Pérdida de Hamming" in (tmp_path / "r.md").read_text("utf-8")
     assert cli("verify", "r.pdf", "a.csv").status == 0
 
 

@@ -64,7 +64,10 @@ def test_a_blank_row_is_no_case_where_the_others_have_an_id(cli):
 
 
 def test_the_names_of_a_matrix_tie_it_to_lists_of_tags():
-    assert evalreport.evaluate({"labels": TRUE, "score": NEW}, tags=TAGS).models["model"].micro_f1.value == F1
+    assert (
+        evalreport.evaluate({"labels": TRUE, "score": NEW[:, ::-1]}, tags=TAGS[::-1]).models["model"].micro_f1.value
+        == F1
+    )
 
 
 def test_whole_scores_beside_a_matrix_are_not_taken_for_numbered_tags():

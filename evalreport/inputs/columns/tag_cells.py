@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -55,10 +56,13 @@ def is_matrix(column: Column, width: int = 0) -> bool:
 
     Whole numbers that never repeat in a cell are tags themselves, unless they are as many as the truth's `width`.
     """
+    cells = column.table.head[column.header]
+    if isinstance(cells.dtype, pl.Array) and cells.dtype.inner.is_float() and cells.dtype.size == width:
+        return True
     lists = first_lists(column)
     if not lists or len({*map(len, lists)}) > 1 or len(lists[0]) < 2:
         return False
-    items = {spelt(item).casefold().removesuffix(".") for cell in lists for item in cell}
+    items = {spelt(item).casefold().removesuffix(".") for item in {*chain(*lists)}}
     are_flags = items <= {"0", "1", "true", "false", "nan", "none"}
     are_ids = all(map(str.isdigit, items)) and all(len(set(cell)) == len(cell) != width for cell in lists)
     return are_flags or (all(map(_NUMBER.fullmatch, items - {"none"})) and not are_ids)
@@ -129,9 +133,9 @@ def refuse_tags_as_classes(column: Column, labels: Iterable[str], settings: Sett
     texts = {text.casefold() for text in labels} - {*MISSING}
     for separator in "|;,+/ " if column.numbers is None or not column.has_fractions else "|;":
         if _are_joined(texts, separator):
-            answers = ({"tag_separator": separator, "truth": column.header}, {"tag_separator": NO_SEPARATOR})
+            answers = (separator, NO_SEPARATOR)
             example = min(text for text in labels if separator in text)[:60]
-            candidates = (Candidate(answer["tag_separator"], (), answer) for answer in answers)
+            candidates = (Candidate(answer, (), {"tag_separator": answer}) for answer in answers)
             raise Question("tags.joined", "tag_separator", candidates, **about, example=example)
 
 

@@ -23,19 +23,19 @@ def with_tag_names(truth: Any, settings: Settings) -> Settings:
     return replace(settings, tags=tuple(headers))
 
 
-def gives_tags(estimator: Any) -> bool:
-    """As `OneVsRestClassifier` does after fitting a matrix, and `MultiOutputClassifier` with its classes for each."""
+def has_several_outcomes(estimator: Any) -> bool:
+    """As `MultiOutputClassifier` has, with a list of classes for each."""
     classes = getattr(estimator, "classes_", None)
-    has_several = classes is not None and any(np.ndim(labels) for labels in classes)
-    last = estimator.steps[-1][1] if hasattr(estimator, "steps") else estimator
-    last = getattr(last, "best_estimator_", last)
-    is_network = getattr(last, "out_activation_", "") == "logistic" and last.n_outputs_ > 1
-    return (
-        has_several
-        or is_network
-        or bool(getattr(last, "multilabel_", False))
-        or (last is not estimator and gives_tags(last))
-    )
+    return classes is not None and any(np.ndim(labels) for labels in classes)
+
+
+def gives_tags(estimator: Any) -> bool:
+    """`OneVsRestClassifier` and `MLPClassifier` do once they are fitted on a matrix, however they are wrapped."""
+    inner = estimator.steps[-1][1] if hasattr(estimator, "steps") else getattr(estimator, "best_estimator_", None)
+    if inner is not None:
+        return gives_tags(inner)
+    is_network = getattr(estimator, "out_activation_", "") == "logistic" and estimator.n_outputs_ > 1
+    return has_several_outcomes(estimator) or is_network or bool(getattr(estimator, "multilabel_", False))
 
 
 def tag_outputs(estimator: Any, features: Any, **about: str) -> Array:

@@ -111,7 +111,9 @@ def measure_model(
         metrics = {"auc": ranked.auc, "average_precision": average_precision(tallied, sample, ranked, settings.level)}
         means.add(tallied, sample, ranked, metrics["average_precision"])
         listed = listed_thresholds(tallied, test.models, settings, None)
-        point, *points = (point_at(threshold, tallied, sample, settings) for threshold in (choice.threshold, *listed))
+        listed = listed if settings.thresholds else listed[::2]  # half the usual list, since each tag has one
+        at = {threshold: point_at(threshold, tallied, sample, settings) for threshold in {choice.threshold, *listed}}
+        points, point = [at[threshold] for threshold in listed], at[choice.threshold]
         roc = None if ranked.auc.value is None else thinned(tallied)
         tags.append(TagEvaluation(label, sample.positives, metrics, tuple(points), point, choice, roc))
     tagging = Tagging(test.truth, given_tags(model, [tag.choice.threshold for tag in tags], settings), test.design)
