@@ -15,6 +15,7 @@ from tests.tags import claims
 from tests.tags.tagged import TAGS, as_frame, simulated
 
 TRUTH, OLD, NEW = simulated(0, 240)
+OLD[::2, :2] = NEW[::2, 1::-1]  # it often takes one of two tags for the other
 FRAME = as_frame(TRUTH, old=OLD, new=NEW).assign(region=["n", "s"] * 120, month=["2026-01"] * 120 + ["2026-02"] * 120)
 FILES, BUILD = {"a.csv": FRAME.to_csv(index=False)}, ("build", "a.csv", "--tags", ",".join(TAGS))
 
@@ -39,6 +40,7 @@ def test_of_many_tags_the_weakest_and_the_commonest_are_shown_and_all_are_export
     evaluation = evalreport.evaluate(truth, scores, thresholds=[0.5])
     shown = [row["label"] for row in context(evaluation._results)["tag_rows"]]
     assert (len(shown), shown[0], "0" in shown, len(evaluation.to_polars("tags"))) == (20, "22", True, 26)
+    assert context(evaluation._results)["commonest"] is None  # among so many pairs, some errors coincide by chance
 
 
 def test_the_slides_of_a_review_speak_of_tags(cli, tmp_path):

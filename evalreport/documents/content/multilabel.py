@@ -12,7 +12,6 @@ from evalreport.results.run import Results
 
 _FEATURED = 3  # models with a curve of their own
 _TAG_ROWS, _TAGS_DRAWN, _PANELS = 20, 8, 10
-_FEWEST_SWAPS = 5  # cases, to be worth a heading
 
 
 def cases(results: Results) -> Statement:
@@ -52,7 +51,7 @@ def context(results: Results) -> dict[str, object]:
     scored = [model for model in featured if model.auc.value is not None]
     rival, shown = ranked[1] if len(ranked) > 1 else None, _selection(leader, _TAG_ROWS)
     theirs = {tag.label: tag.f1 for tag in rival.tags} if rival else {}
-    common = (one for one in leader.swaps if one.cases >= _FEWEST_SWAPS)
+    common = (one for one in leader.swaps if one.is_clear)
     return {
         "featured": featured,
         "scored": scored,

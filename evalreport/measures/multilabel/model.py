@@ -1,5 +1,6 @@
 """All the figures of one model that gives tags."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,12 +15,13 @@ from evalreport.measures.multilabel.pooled import Tagging
 from evalreport.measures.multilabel.ranking import MeanRanking
 from evalreport.measures.multilabel.thresholds import given_tags, rule_for, tag_choice, tag_tally
 from evalreport.measures.statistics.estimate import Estimate
-from evalreport.measures.statistics.variance import Sample
+from evalreport.measures.statistics.variance import Sample, effective_size
 from evalreport.predictions import Model, Predictions
 from evalreport.settings import Settings
 
 FEWEST_TO_RANK = 30  # cases. With fewer, a tag is never called weak
 _COMMONEST = 10
+_CHANCE = 0.05
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,6 +53,7 @@ class Swap:
     given: str
     cases: float  # whole, unless cases are weighted
     of_misses: float  # as a share of the cases that miss that tag
+    is_clear: bool  # far commoner than unrelated errors would make it, allowing for every pair of tags
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -136,8 +139,17 @@ def _commonest_swaps(tagging: Tagging, labels: tuple[str, ...]) -> tuple[Swap, .
     together = np.array([np.einsum("i,ij->j", tagging.mass[rows], extra[rows]) for rows in missed.T])
     misses, (ones, others) = tagging.by_tag(missed), np.nonzero(together)
     order = np.argsort(-together[ones, others], kind="stable")[:_COMMONEST]
+    expected = np.outer(misses, tagging.by_tag(extra)) / tagging.mass.sum()
+    size = effective_size(tagging.design, np.ones(len(missed), bool))
+    unit = tagging.mass.sum() / min(size, tagging.design.cluster_count or size)
+
+    def is_clear(seen: float, usual: float) -> bool:
+        """By Chernoff's bound on a Poisson count."""
+        surprise = (seen * math.log(seen / usual) - seen + usual) / unit
+        return bool(seen > usual and surprise > math.log(len(labels) ** 2 / _CHANCE))
+
     amount = round if tagging.design.weights is None else float
     return tuple(
-        Swap(labels[a], labels[b], amount(together[a, b]), min(1.0, float(together[a, b] / misses[a])))
-        for a, b in zip(ones[order], others[order], strict=True)
+        Swap(labels[a], labels[b], amount(seen), min(1.0, float(seen / misses[a])), is_clear(seen, expected[a, b]))
+        for a, b, seen in zip(ones[order], others[order], together[ones, others][order], strict=True)
     )
