@@ -27,6 +27,7 @@ _FOR_A_CLASS = ("handout", "exam")
 
 def results_for(predictions: Predictions, settings: Settings) -> Results:
     """A handout lists thresholds of its own, where the teacher gives none."""
+    _check_teachable(predictions, settings)
     listed = lesson_thresholds if settings.kind in _FOR_A_CLASS else None
     return run(predictions, with_seed(settings), listed, read_previous(settings))
 
@@ -39,6 +40,7 @@ def rendition(results: Results) -> Rendition:
 
         attach_evidence(pdf, results, made.composition.tables)
 
+    _check_teachable(results.predictions, results.settings)
     made = Rendition(results, partial(_compose, results), None if results.settings.kind in _FOR_A_CLASS else attach)
     return made
 
@@ -105,6 +107,11 @@ def _check_teaching_options(settings: Settings, documents: Sequence[Path], has_e
             raise InputError("handout.not_a_handout", flag=flag(name))
         if getattr(settings, name) and not has_effect:
             raise InputError("handout.no_document", flag=flag(name))
+
+
+def _check_teachable(predictions: Predictions, settings: Settings) -> None:
+    if settings.kind in _FOR_A_CLASS and predictions.is_multilabel:
+        raise InputError("tags.lesson", kind=settings.kind)
 
 
 def _check_threshold(settings: Settings) -> None:

@@ -227,7 +227,12 @@ class Predictions:
 
     @property
     def is_multiclass(self) -> bool:
-        return len(self.classes) > 2
+        return len(self.classes) > 2 and not self.is_multilabel
+
+    @property
+    def is_multilabel(self) -> bool:
+        """Whether the classes are tags. The truth and each model's scores then have a column for each."""
+        return self.truth.ndim == 2
 
     def test_rows(self) -> Self:
         """The rows that a report is about: those of the test split, or all where there are no splits."""

@@ -37,7 +37,8 @@ def give_account(results: Results, terminal: Terminal) -> None:
         key = "terminal.positive" + "_weighted" * bool(data.effective_size)
         terminal.show(t(key, label=data.positive_label, count=data.positives, share=data.prevalence))
     else:
-        terminal.show(t("terminal.classes", count=data.true_classes, labels=data.true_labels))
+        key = "terminal.tags" if results.predictions.is_multilabel else "terminal.classes"
+        terminal.show(t(key, count=data.true_classes, labels=data.true_labels))
     terminal.show()
     _table(results, translator, terminal)
     _conclusions(first_page(results), results, translator, terminal)

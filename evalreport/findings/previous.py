@@ -89,8 +89,8 @@ class Previous:
 
     def _criteria(self, model: ModelEvaluation) -> tuple[str, ...]:
         """Accuracy rewards ignoring a rare class."""
-        if model.main_metric == "auc":
-            return ("auc",)
+        if model.main_metric != "accuracy":
+            return (model.main_metric,)
         return ("accuracy", "balanced_accuracy") if self.measured.data.commonest_share < 0.5 else ("balanced_accuracy",)
 
     def _falls(self, name: str) -> Iterator[Change]:

@@ -60,12 +60,11 @@ class Standings:
     def unfit(self) -> frozenset[str]:
         """The cheapest or most accurate course may be one answer for everybody, or chance. That takes no model."""
         measured = self.measured
-        if measured.criterion not in ("cost", "accuracy"):
+        if measured.criterion not in ("cost", "accuracy", "micro_f1"):
             return frozenset()
         constant = 1 / max(2, measured.data.true_classes)
-        return frozenset(
-            m.name for m in measured.models if failure(m, measured) or m.balanced_accuracy.value == constant
-        )
+        balanced = {m.name: m.all_metrics.get("balanced_accuracy", Estimate(None)).value for m in measured.models}
+        return frozenset(m.name for m in measured.models if failure(m, measured) or balanced[m.name] == constant)
 
     def gain(self, model: str, rival: str) -> Estimate:
         criterion = self.measured.criterion

@@ -11,7 +11,9 @@ from typing import Any
 from evalreport.errors import InputError, MachineError, Question
 from evalreport.inputs.columns.profile import Profile
 from evalreport.inputs.columns.settle import settle
+from evalreport.inputs.columns.tags import are_tags
 from evalreport.inputs.dataset.assemble import assemble
+from evalreport.inputs.dataset.tags import read_tags
 from evalreport.inputs.dataset.totals import refuse_totals
 from evalreport.inputs.formats.files import file_table, listed_parts_table
 from evalreport.inputs.formats.folders import are_parts
@@ -59,6 +61,8 @@ def _read_or_ask(tables: Sequence[Table], labels: Table | None, settings: Settin
     profiles, of_labels = [*map(Profile, tables)], Profile(labels) if labels else None
 
     def attempt(answered: Settings) -> Predictions:
+        if are_tags([of_labels] if of_labels else profiles, answered):
+            return read_tags(profiles, of_labels, answered)
         return assemble(*settle(profiles, of_labels, answered))
 
     try:

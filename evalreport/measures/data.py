@@ -120,6 +120,8 @@ def class_counts(rows: Predictions) -> tuple[int, ...]:
 
 def _by_class(rows: Predictions, amounts: Floats | None) -> Floats:
     def totals(block: slice) -> Array:
+        if rows.is_multilabel:
+            return np.asarray(rows.truth[block].sum(axis=0) if amounts is None else amounts[block] @ rows.truth[block])
         return np.bincount(rows.truth[block], None if amounts is None else amounts[block], len(rows.classes))
 
     return np.asarray(summed(len(rows.truth), totals), float)

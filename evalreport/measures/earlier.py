@@ -77,13 +77,14 @@ def _model(record: Mapping[str, Any], kinds: Collection[str]) -> EarlierModel:
 
 def _record(results: Mapping[str, Any], kinds: Collection[str]) -> dict[str, Any]:
     data, settings = results["data"], results["settings"]
+    classes = data.get("classes") or data.get("tags")
     return {
         "version": str(results["version"]),
         "task": str(results["task"]),
         "settings": {name: _number(settings[name]) for name in _SETTINGS if settings.get(name) is not None}
         | {"inclusive": float(bool(settings.get("inclusive")))},
         "data": {name: int(data[name]) for name in ("n", "positives") if name in data}
-        | ({"classes": list(map(str, data["classes"]))} if "classes" in data else _texts(data, "positive_label"))
+        | ({"classes": list(map(str, classes))} if classes else _texts(data, "positive_label"))
         | {"files": [_texts(file, "sha256") for file in data["files"]]},
         "models": [_model_record(model, kinds, bool(settings.get("prevalence"))) for model in results["models"]],
         "findings": [_texts(found, "code", "model") for found in results["findings"]],

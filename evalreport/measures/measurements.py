@@ -6,8 +6,9 @@ from evalreport.measures.binary.risk import RiskTask
 from evalreport.measures.binary.task import BinaryTask
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.multiclass.task import MulticlassTask
+from evalreport.measures.multilabel.task import TagTask
 from evalreport.measures.slices.slicing import with_slices
-from evalreport.measures.task import DefaultThresholds, Measurements
+from evalreport.measures.task import DefaultThresholds, Measurements, Task
 from evalreport.predictions import Predictions
 from evalreport.settings import Settings
 
@@ -17,10 +18,16 @@ def measure(
 ) -> Measurements[ModelEvaluation]:
     """`listed` chooses the thresholds to tabulate where the user gives none."""
     _check_names([model.name for model in everything.models], settings)
-    task = MulticlassTask() if everything.is_multiclass else BinaryTask() if settings.has_threshold else RiskTask()
+    task = _task(everything, settings)
     test = everything.test_rows()
     whole = with_answers(task.measure(test, everything, settings, listed), test, settings)
     return with_slices(whole, test, everything, settings)
+
+
+def _task(rows: Predictions, settings: Settings) -> Task:
+    if rows.is_multilabel:
+        return TagTask()
+    return MulticlassTask() if rows.is_multiclass else BinaryTask() if settings.has_threshold else RiskTask()
 
 
 def _check_names(names: list[str], settings: Settings) -> None:

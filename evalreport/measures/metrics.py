@@ -69,6 +69,11 @@ class Metrics:
         formulas.balanced_accuracy, "one_class", MatrixFormula(formulas.mean_recall), is_share=True
     )
     macro_f1 = Metric(of_matrix=MatrixFormula(formulas.macro_f1, bias=formulas.macro_f1_bias))
+    micro_f1 = Metric()
+    micro_precision = Metric(is_share=True)
+    micro_recall = Metric(is_share=True)
+    exact_match = Metric(is_share=True)
+    hamming_loss = Metric(direction=-1, style="fine")
     weighted_f1 = Metric(of_matrix=MatrixFormula(formulas.weighted_f1))
     mcc = Metric(
         formulas.mcc,

@@ -44,6 +44,11 @@ class ModelEvaluation(Metrics, ABC):
         return False
 
     @property
+    def skill_metric(self) -> str:
+        """Not the AUC of many classes: most of the rest are easy, and sound models pass 0.995."""
+        return "auc" if self.main_metric == "auc" else "balanced_accuracy"
+
+    @property
     def costs(self) -> Costs | None:
         return None
 

@@ -16,6 +16,8 @@ from evalreport.measures.data import BinaryData, DataSummary
 from evalreport.measures.multiclass.classes import ClassEvaluation
 from evalreport.measures.multiclass.model import MulticlassModel
 from evalreport.measures.multiclass.ranking import TopK
+from evalreport.measures.multilabel.model import Swap, TagEvaluation, TagModel
+from evalreport.measures.multilabel.task import TagComparison, TagData, TagSlice
 from evalreport.measures.slices.disparities import Disparity
 from evalreport.measures.slices.segments.segment import Condition, Regression, Search, Segment
 from evalreport.measures.slices.slice import Slice
@@ -27,10 +29,15 @@ _FAILURES = "disparities search? segments regressions? overheads? examples?"
 PUBLISHED: dict[type, str] = {
     DataSummary: "n classes dropped effective_size? clusters? sampled? score_decimals? files",
     BinaryData: "n positives negatives positive_label dropped effective_size? clusters? sampled? score_decimals? files",
+    TagData: "n tags dropped effective_size? clusters? files",
     InputFile: "name role sha256",
     BinaryModel: "name * thresholds operating_point calibration groups folds splits periods at_prevalence? "
     "grades? grade_total? " + _FAILURES,
     MulticlassModel: "name * ties top_k calibration confusion classes groups folds splits periods " + _FAILURES,
+    TagModel: "name * tags swaps groups folds splits periods disparities",
+    TagEvaluation: "label positives * thresholds operating_point",
+    Swap: "missed given cases of_misses",
+    TagComparison: "a b micro_f1_difference z p p_holm exact_match_difference",
     Point: "threshold tp fp fn tn * net_benefit",
     Calibration: "mean_probability *",
     ClassEvaluation: "label n precision recall f1 auc",
@@ -55,7 +62,7 @@ PUBLISHED: dict[type, str] = {
     Change: "model split? figure then now change p",
     Turnover: "code model? status",
 }
-PUBLISHED |= {RiskModel: PUBLISHED[BinaryModel], RiskSlice: PUBLISHED[BinarySlice]}
+PUBLISHED |= {RiskModel: PUBLISHED[BinaryModel], RiskSlice: PUBLISHED[BinarySlice], TagSlice: PUBLISHED[Slice]}
 
 
 def record(result: object) -> dict[str, object]:

@@ -8,12 +8,14 @@ import numpy as np
 
 from evalreport.measures.binary.curves import Curve
 from evalreport.measures.multiclass.model import MulticlassModel
+from evalreport.measures.multilabel.model import TagModel
 from evalreport.measures.statistics.estimate import Estimate
 from evalreport.predictions import Flags
 from evalreport.results.chart_tables import chart_rows
 from evalreport.results.mistakes import worst_errors
 from evalreport.results.records import PUBLISHED, record
 from evalreport.results.run import Results
+from evalreport.results.tag_tables import tag_thresholds, worst_taggings
 
 _CURVE = ("threshold", "tp", "fp", "fpr", "recall", "precision")
 _ROWS_AT_A_TIME = 100_000
@@ -54,10 +56,11 @@ def full_tables(results: Results) -> dict[str, Sheet]:
             name, parts = ("operating_points", (parts,)) if name == "operating_point" and parts else (name, parts)
             if isinstance(parts, tuple):
                 records.setdefault(name, []).extend(own | _flat(part) for part in parts)
-        for name, rows in chart_rows(model):
+        for name, rows in [("thresholds", tag_thresholds(model))] if isinstance(model, TagModel) else chart_rows(model):
             records.setdefault(name, []).extend(own | row for row in rows)
     tables = {name: sheet(rows) for name, rows in records.items() if rows}
-    return tables | dict(_of_each_model(results)) | {"errors": Sheet(*worst_errors(results))}
+    errors = worst_taggings if results.predictions.is_multilabel else worst_errors
+    return tables | dict(_of_each_model(results)) | {"errors": Sheet(*errors(results))}
 
 
 def _flat(result: object) -> dict[str, object]:
@@ -65,7 +68,8 @@ def _flat(result: object) -> dict[str, object]:
     for name, value in record(result).items():
         if name == "conditions" and isinstance(value, tuple):
             value = " & ".join(map(str, value))
-        flat |= _flat(value) if type(value) in PUBLISHED else {name: value}
+        if not isinstance(value, tuple):  # a tag's thresholds have a table of their own
+            flat |= _flat(value) if type(value) in PUBLISHED else {name: value}
     return flat
 
 
@@ -77,6 +81,7 @@ def _of_each_model(results: Results) -> Iterator[tuple[str, Sheet]]:
         if isinstance(model, MulticlassModel):
             rows = [[label, *row] for label, row in zip(classes, model.confusion.tolist(), strict=True)]
             yield f"confusion-{suffix}", Sheet(("actual", *classes, "no_valid_answer")[: len(rows[0])], rows)
+        if isinstance(model, MulticlassModel | TagModel):
             curves = Sheet(("class", *_CURVE), _class_curves(results, model))
         if not model.is_labels:
             yield f"curve-{suffix}", curves
@@ -86,7 +91,7 @@ def _whole_curve(results: Results, name: str) -> Iterator[tuple[float, ...]]:
     yield from _rows(results.curve(name), slice(None))
 
 
-def _class_curves(results: Results, model: MulticlassModel) -> Iterator[tuple[object, ...]]:
+def _class_curves(results: Results, model: MulticlassModel | TagModel) -> Iterator[tuple[object, ...]]:
     """Cuts that only add other classes' cases lie on a straight line, and would multiply the rows by the classes."""
     for entry in model.classes:
         if entry.n:

@@ -11,6 +11,7 @@ from evalreport.settings.declaration import DATA, DOCUMENT, EVALUATION, Option, 
 from evalreport.settings.exercises import ChosenExercise, exercise_list
 from evalreport.settings.look import colour
 from evalreport.settings.requirements import Prohibition, Requirement, prohibition, requirement
+from evalreport.settings.tags import NO_SEPARATOR, tag_names, tag_separator
 from evalreport.settings.thresholds import Rule, rule, threshold_list
 from evalreport.settings.values import (
     amount,
@@ -43,6 +44,8 @@ class Settings:
     positive: str | None = option(DATA, text, "label")
     predicted: tuple[str, ...] = option(DATA, text, "column", repeats=True)
     confidence: tuple[str, ...] = option(DATA, text, "column", repeats=True)
+    tags: tuple[str, ...] = option(DATA, tag_names, "list", ())
+    tag_separator: str | None = option(DATA, tag_separator, "character")
     lower_is_positive: bool = option(DATA, switch, default=False)
     lower_is_positive_for: tuple[str, ...] = option(DATA, text, "model", repeats=True)
     model_column: str | None = option(DATA, text, "column")
@@ -112,6 +115,10 @@ class Settings:
     @property
     def has_costs(self) -> bool:
         return self.cost_fp is not None and self.cost_fn is not None
+
+    @property
+    def has_joined_tags(self) -> bool:
+        return self.tag_separator not in (None, NO_SEPARATOR)
 
     @property
     def has_threshold(self) -> bool:

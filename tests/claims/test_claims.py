@@ -14,6 +14,7 @@ from evalreport.language.catalog import catalog
 from evalreport.language.translator import Translator
 from tests.claims.reader import OF_THE_CHECKS, Rows, is_true
 from tests.claims.scenarios import SCENARIOS
+from tests.tags.claims import READINGS
 
 OPPOSITES = {  # in English, with the Spanish for each
     ("too high", "alt[ao]s"): ("too low", "baj[ao]s"),
@@ -66,6 +67,7 @@ def test_so_they_are_on_other_draws_of_awkward_data(name, seed):
 
 def test_the_scenarios_make_every_claim():
     made = {getattr(words, "claim", words).key for name in SCENARIOS for words in report(name)[2]}
+    made |= READINGS.keys()  # tests/tags makes and reads those about tags
     assert {key for key in catalog("en") if key.startswith("claim.")} - made == set()
 
 

@@ -29,6 +29,7 @@ _MEANINGS = {
     "cost": "contrast.cost",
     "accuracy": "contrast.accuracy",
     "brier": "contrast.brier",
+    "micro_f1": "contrast.micro_f1",
 }
 
 

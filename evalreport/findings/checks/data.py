@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from evalreport.findings.claims import data as claims
 from evalreport.findings.claims.model import InvalidAnswers
+from evalreport.findings.claims.tags import FewOfTag
 from evalreport.findings.faults import Check, found
 from evalreport.measures.data import DataSummary
+from evalreport.measures.multilabel.task import TagData
 from evalreport.measures.statistics.variance import FEW_CLUSTERS
 from evalreport.predictions import LostSlice
 from evalreport.settings import Settings
@@ -39,9 +41,8 @@ def _few_cases(data: DataSummary) -> Check:
     if not few or data.true_classes == 1:
         return Check("few_cases", "clear")
     count, label = min(reversed(few), key=lambda entry: entry[0])
-    return found(
-        "few_cases", None, (claims.FewPositives if data.is_positive(label) else claims.FewOfClass)(label, count)
-    )
+    of_class = FewOfTag if isinstance(data, TagData) else claims.FewOfClass
+    return found("few_cases", None, (claims.FewPositives if data.is_positive(label) else of_class)(label, count))
 
 
 def _rows_dropped(data: DataSummary) -> Check:

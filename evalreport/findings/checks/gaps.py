@@ -11,7 +11,7 @@ from evalreport.measures.slices.slice import FEWEST_FOR_A_RATE, Slice
 from evalreport.measures.statistics.estimate import Estimate, critical
 from evalreport.measures.statistics.gaps import LARGE, Side, Status, exceeds, pooled, side
 
-GAPS = {"auc": 0.05, "accuracy": 0.05, "recall": 0.1, "fpr": 0.1, "intercept": math.log(1.4)}
+GAPS = {"auc": 0.05, "accuracy": 0.05, "micro_f1": 0.05, "recall": 0.1, "fpr": 0.1, "intercept": math.log(1.4)}
 TINY_GROUP = 10  # cases behind a figure; with fewer, a slice is never called clear
 _SELDOM = 4  # tests of single classes come on top of others, so they take a quarter of the false alarms
 

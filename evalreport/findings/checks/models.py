@@ -27,16 +27,14 @@ def model_checks(model: ModelEvaluation, measured: Measured, settings: Settings)
                 name, part.column, part.label, Figure(model.main_metric, part.all_metrics[model.main_metric])
             )
             yield Check(code, "found", name, part.column, (claim,))
-        elif code != "accuracy_misleads" or settings.has_threshold:
+        elif code != "accuracy_misleads" or (settings.has_threshold and "accuracy" in model.all_metrics):
             yield Check(code, "untested" if is_blind else "clear", name)
     if model.is_labels:
         yield found("hard_labels", name, claims.OnlyLabels(name))
 
 
 def skill_figure(model: ModelEvaluation) -> Figure:
-    """Not the AUC of many classes: most of the rest are easy, and sound models pass 0.995."""
-    metric = "auc" if model.main_metric == "auc" else "balanced_accuracy"
-    return Figure(metric, model.all_metrics[metric])
+    return Figure(model.skill_metric, model.all_metrics[model.skill_metric])
 
 
 def chance_claim(model: ModelEvaluation) -> Claim:
@@ -69,7 +67,7 @@ def _faults(model: ModelEvaluation, measured: Measured) -> Iterator[tuple[str, t
     if figure.value > _NEAR_PERFECT:
         yield "near_perfect", (claims.NearPerfect(name, figure),)
     # With even classes a low accuracy looks low. Halving the errors is a real gain, however small it looks beside 99%.
-    majority, accuracy = data.commonest_share, model.accuracy.value
+    majority, accuracy = data.commonest_share, model.accuracy.value if "accuracy" in model.all_metrics else None
     real_gain = min((1 - majority) / 2, max(_ABOUT_AS_ACCURATE, (1 - majority) / 10))
     if (
         accuracy is not None

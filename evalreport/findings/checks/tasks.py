@@ -11,6 +11,7 @@ from evalreport.findings.faults import Check, found
 from evalreport.measures.binary.risk import RiskMeasurements
 from evalreport.measures.binary.task import BinaryMeasurements
 from evalreport.measures.multiclass.task import MulticlassMeasurements
+from evalreport.measures.multilabel.task import TagMeasurements
 
 
 @singledispatch
@@ -37,6 +38,15 @@ def _scored(measured: RiskMeasurements | BinaryMeasurements) -> Iterator[Check]:
         if not (model.is_probability or model.is_labels):
             yield found("not_probabilities", model.name, claims.NotProbabilities(model.name))
     yield from grade_checks(measured.models)
+
+
+@task_checks.register
+def _multilabel(measured: TagMeasurements) -> Iterator[Check]:
+    for model in measured.models:
+        if labels := tuple(tag.label for tag in model.tags if tag.positives and not tag.operating_point.flagged):
+            yield found("class_never_predicted", model.name, claims.NeverPredicts(model.name, labels))
+        if model.is_tuned:
+            yield found("threshold_tuned_on_test", model.name, claims.Tuned(model.name))
 
 
 @task_checks.register

@@ -1,6 +1,6 @@
 """Settled readings to `Predictions`: the same cases for every model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from evalreport.errors import InputError
@@ -30,7 +30,9 @@ from evalreport.settings import DATA, Settings
 from evalreport.settings.options import NO_CLUSTER
 
 
-def assemble(readings: Sequence[Reading], settings: Settings) -> Predictions:
+def assemble(
+    readings: Sequence[Reading], settings: Settings, build: Callable[..., TaskData] = build_task
+) -> Predictions:
     """A reading without outputs is that of `--labels`."""
     refuse_unusable_samples(settings)
     of_table, first = {reading.table: reading for reading in readings}, readings[0].table
@@ -65,7 +67,7 @@ def assemble(readings: Sequence[Reading], settings: Settings) -> Predictions:
         design = replace(design, clusters=read_clusters(cases, repeated.column))
     if case is not None:
         design = by_case(design, case, truth.codes, is_kept, settings)
-    task = build_task(truth, truth_column, entries, cases.parts, settings)
+    task = build(truth, truth_column, entries, cases.parts, settings)
     known, size = is_dropped & (truth.codes >= 0), len(task.classes)
     if not settings.missing and known.any():
         unscored = [by_class(task.truth, rows & known, design, size) for rows in lacking]

@@ -36,6 +36,8 @@ def sorted_out(truth: Levels, lacking: Sequence[Flags], design: Design) -> tuple
 
 
 def by_class(truth: Array, rows: Flags, design: Design, classes: int) -> Array:
+    if truth.ndim > 1:  # cases with tags are of no one class, so they are counted together
+        return np.array([design.count(rows)])
     counts = None if design.counts is None else np.nan_to_num(design.counts[rows])
     return np.bincount(truth[rows], counts, classes).astype(int)
 

@@ -29,6 +29,7 @@ class Rows:
     separator: str
     headers: Sequence[str]  # one for each field of a row
     header_line: int
+    keeps_empty: bool = False  # a row of empty cells, which may be a case with no tags
 
     def blocks(self) -> Iterator[tuple[Sequence[int], pl.DataFrame]]:
         """The rows that are not empty, as text, and the line of each as an editor counts it."""
@@ -68,7 +69,7 @@ class Rows:
         try:
             for record in reader:
                 last = above + reader.line_num
-                if any(map(str.strip, record)) or width == 1:
+                if any(map(str.strip, record)) or width == 1 or (self.keeps_empty and len(record) == width):
                     if len(record := record or [""]) != width:
                         key = "input.long_row" if len(record) > width else "input.short_row"
                         raise InputError(key, file=self.source.name, line=line, found=len(record), expected=width)
@@ -123,7 +124,7 @@ def rows_of(source: Source, settings: Settings, asked: Collection[str]) -> Rows 
         if separator == "," and not lines[line].startswith('"'):
             raise InputError("input.row_names", file=source.name, line=line, expected=len(headers), found=width)
         headers = ["", *headers]
-    return Rows(source, settings.encoding, separator, headers, line)
+    return Rows(source, settings.encoding, separator, headers, line, settings.has_joined_tags)
 
 
 def _to_end_of_record(text: str, stream: IO[str], source: Source) -> str:

@@ -33,6 +33,8 @@ def workbook_table(source: Source, settings: Settings) -> Table:
         raise InputError("input.no_header", file=source.name)
     rows = texts.select(pl.any_horizontal(pl.all().str.strip_chars() != "")).to_series().arg_true()
     rows = rows.filter(rows > header)
+    if settings.has_joined_tags and len(rows):  # an empty row among the others may be a case with no tags
+        rows = pl.int_range(header + 1, rows[-1] + 1, eager=True)
     columns = [_cells(text.gather(rows), floats[text.name].gather(rows)) for text in texts]
     frame, repeated = named_frame(texts.fill_null("").row(header), columns)
     table = replace(of_frame(source.name, frame), line=lambda row: int(rows[row]) + 1, repeated=repeated)

@@ -13,8 +13,9 @@ from evalreport.errors import InputError
 from evalreport.inputs.formats.frames import TRUTH, array_table, columns_table, frame_table, refuse_reordered
 from evalreport.inputs.formats.headers import tidy
 from evalreport.inputs.labels import canonical, class_of
-from evalreport.inputs.objects.estimators import outputs_of, own_thresholds
+from evalreport.inputs.objects.estimators import outputs_of, own_thresholds, refuse_taggers
 from evalreport.inputs.objects.roles import ROLES
+from evalreport.inputs.objects.taggers import dense, with_tag_names
 from evalreport.inputs.reading import read
 from evalreport.inputs.table import Table
 from evalreport.predictions import Predictions
@@ -32,7 +33,7 @@ def read_arrays(
     given, (scores, positions) = scores, outputs_of(scores, features)
     each = scores.items() if isinstance(scores, Mapping) else [("scores", scores)]
     refuse_reordered([*((str(name), one) for name, one in each), ("X", features), *_named(arrays or {})])
-    table = array_table(truth, scores)
+    table, settings = array_table(dense(truth), scores), with_tag_names(truth, settings)
     truth_column, *models = table.columns
     table = replace(table, positions=dict(zip(tidy([*positions]), positions.values(), strict=True)))
     table, settings = _with_arrays(table, arrays or {}, settings)
@@ -47,6 +48,8 @@ def read_arrays(
             if one.key == "input.unnamed_positions":
                 one.key = "input.two_unnamed_columns" if one.values["last"] == 1 else "input.unnamed_columns"
         raise
+    if not predictions.is_multilabel:
+        refuse_taggers(given)
     own, thresholds = own_thresholds(given, scores, features), {}
     for model in (model for model in predictions.models if model.column in own):
         threshold, above = own[model.column]

@@ -8,6 +8,7 @@ import numpy as np
 from evalreport.errors import InputError
 from evalreport.inputs.dataset.scoring import own_threshold
 from evalreport.inputs.formats.frames import SCORE
+from evalreport.inputs.objects.taggers import dense, gives_tags, has_several_outcomes, tag_outputs
 
 Positions = tuple[str, ...]  # the class of each of an output's columns
 
@@ -23,10 +24,17 @@ def outputs_of(models: Any, features: Any) -> tuple[Any, dict[str, Positions]]:
         raise InputError("input.unnamed_estimators")
     named = {SCORE: models} if is_estimator(models) else models
     if not isinstance(named, Mapping):
-        return models, {}
+        return dense(models), {}
     said = {name: _output(str(name), model, features) for name, model in named.items() if is_estimator(model)}
-    outputs = {name: said[name][0] if name in said else model for name, model in named.items()}
+    outputs = {name: said[name][0] if name in said else dense(model) for name, model in named.items()}
     return outputs, {str(name): classes for name, (_, classes) in said.items() if classes}
+
+
+def refuse_taggers(models: Any) -> None:
+    """Beside a truth of one class a case, an output for each of several outcomes would pass for one for each class."""
+    for name, model in (models if isinstance(models, Mapping) else {SCORE: models}).items():
+        if is_estimator(model) and has_several_outcomes(model):
+            raise InputError("input.estimator_shape", model=str(name), kind=type(model).__name__)
 
 
 def own_thresholds(models: Any, outputs: Any, features: Any) -> dict[str, tuple[float, str]]:
@@ -38,7 +46,8 @@ def own_thresholds(models: Any, outputs: Any, features: Any) -> dict[str, tuple[
     for name, model in (
         {SCORE: models} if is_estimator(models) else models if isinstance(models, Mapping) else {}
     ).items():
-        if is_estimator(model) and hasattr(model, "predict") and np.shape(values := outputs[name])[1:] == (2,):
+        decides = is_estimator(model) and hasattr(model, "predict") and not gives_tags(model)
+        if decides and np.shape(values := outputs[name])[1:] == (2,):
             is_raw, second = not hasattr(model, "predict_proba"), np.asarray(model.classes_).tolist()[1]
             stated = [getattr(model, word, None) for word in ("best_threshold_", "threshold")]
             numbers = [float(number) for number in stated if isinstance(number, float | np.floating)]
@@ -59,8 +68,8 @@ def _output(name: str, estimator: Any, features: Any) -> tuple[Any, Positions]:
     has_margins = hasattr(estimator, "decision_function")
     if classes is None and (has_probabilities or has_margins):
         raise InputError("input.estimator_without_classes", **about)
-    if classes is not None and any(np.ndim(label) for label in classes):
-        raise InputError("input.estimator_shape", **about)
+    if gives_tags(estimator):
+        return tag_outputs(estimator, features, **about), ()
     labels = () if classes is None else tuple(map(str, np.asarray(classes).tolist()))
     if has_probabilities:
         values = np.asarray(estimator.predict_proba(features))

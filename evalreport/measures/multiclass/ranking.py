@@ -57,7 +57,7 @@ def areas(model: Model, truth: Array, design: Design, size: int, level: float) -
     for index in present:
         sample, tallied = Sample(truth == index, design), class_tally(model, index, truth, design)
         ranked = area(tallied, sample, level)
-        by_class[index], curves[index] = ranked.auc, _thinned(tallied)
+        by_class[index], curves[index] = ranked.auc, thinned(tallied)
         total += ranked.auc.value or 0
         if ranked.auc.se:
             scales = _scale(sample.positives, sample.positive_mass), _scale(sample.negatives, sample.negative_mass)
@@ -89,7 +89,7 @@ def _scale(cases: int, mass: float) -> float:
     return math.sqrt(cases / (cases - 1)) / mass
 
 
-def _thinned(tallied: Tally) -> Roc:
+def thinned(tallied: Tally) -> Roc:
     cuts = np.concatenate([np.searchsorted(mass, _STEPS * mass[-1]) for mass in (tallied.tp, tallied.fp)])
     cuts = np.union1d(cuts, np.maximum(cuts - 1, 0))  # with the cut before, a tie keeps its corner
     return Roc(tallied.fp[cuts] / tallied.negatives, tallied.tp[cuts] / tallied.positives)

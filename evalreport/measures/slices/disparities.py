@@ -35,7 +35,8 @@ def disparities(groups: Sequence[Slice]) -> Iterator[Disparity]:
 
 def _gaps(own: Mapping[str, Estimate], reference: Mapping[str, Estimate]) -> dict[str, Estimate]:
     if "share_flagged" not in own:
-        return {"accuracy_gap": difference(own["accuracy"], reference["accuracy"])}
+        main = next(iter(own))
+        return {f"{main}_gap": difference(own[main], reference[main])}
     return {"share_flagged_ratio": ratio(own["share_flagged"], reference["share_flagged"])} | {
         f"{name}_gap": difference(own[name], reference[name]) for name in ("recall", "fpr", "precision")
     }
