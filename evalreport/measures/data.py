@@ -1,6 +1,6 @@
 """The cases that a report is about."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -27,7 +27,7 @@ class DataSummary:
     split_label: str | None  # of the rows that are reported
     shared_ids: int  # between splits
     origin: Origin
-    sampled: int | None = None  # with `--sample`, the cases; `n` then counts their answers
+    sampled: int | None = field(default=None, kw_only=True)  # with `--sample`, the cases; `n` then counts their answers
 
     @property
     def n(self) -> int:
