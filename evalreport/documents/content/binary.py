@@ -5,6 +5,7 @@ from typing import cast
 
 from evalreport.documents.content.binary_portrait import flagged_when, worth
 from evalreport.documents.content.counts import counted
+from evalreport.documents.content.money import prices
 from evalreport.documents.content.scored import scale, scored_context
 from evalreport.findings.claim import Claim
 from evalreport.findings.claims.model import Errs, Trades
@@ -25,6 +26,8 @@ _CHOSEN_BY = {
     "f1": "rule.f1",
     "fbeta": "rule.fbeta",
     "cost": "rule.cost",
+    "capacity": "rule.capacity",
+    "expected": "rule.expected",
     "recall": "rule.recall",
     "precision": "rule.precision",
     "specificity": "rule.specificity",
@@ -48,10 +51,13 @@ def context(results: Results) -> dict[str, object]:
         "matrices": matrices,
         "trade": _trade(thresholded[0]) if thresholded else None,
         "errors": Errs(focus.name, missed, alarms),
-        "worth": next(iter(worth(thresholded[0], results)), None) if thresholded else None,
+        "worth": next(iter(worth(thresholded[0], results)), None)
+        if thresholded and not results.settings.refer
+        else None,
         "is_about_the_top": results.is_top_tenth or any(model.choice.rule.name == "top" for model in models),
         "metrics": [name for name in AT_THRESHOLD if name != "share_flagged"],  # the matrix's own margin shows that
         "nearly": NEARLY,
+        "prices": tuple(prices(results.settings)) if results.settings.has_costs else (),
     }
 
 
@@ -70,8 +76,9 @@ def _listed(model: BinaryModel) -> list[dict[str, object]]:
     """The listed thresholds, or an even selection of a long list, with the operating point in its place."""
     listed, operating = model.thresholds, model.operating_point
     step = -(-(len(listed) - 1) // (_LONGEST_LIST - 1)) or 1
-    others = [point for point in listed[::step] if point.threshold != operating.threshold]
-    points: Sequence[Point] = sorted([*others, operating], key=lambda point: point.threshold or 0)
+    others = [point for point in listed[::step] if point.threshold != model.threshold]
+    own = [] if model.threshold is None else [operating]
+    points: Sequence[Point] = sorted([*others, *own], key=lambda point: point.threshold or 0)
     return [
         {
             "model": model.name,
@@ -89,7 +96,7 @@ def _trade(model: BinaryModel) -> Claim | None:
     here = model.operating_point
     others = [point for point in model.thresholds if point.tp != here.tp and point.fp != here.fp]
     others = [point for point in others if abs(point.tp - here.tp) >= _A_STEP * here.positives] or others
-    if not others:
+    if not others or model.threshold is None:
         return None
     there = min(others, key=lambda point: (point.flagged < here.flagged, abs(point.flagged - here.flagged)))
     strict, wide = sorted((here, there), key=lambda point: point.flagged)

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import cast
 
 from evalreport.documents.content.counts import Counts, counted
+from evalreport.documents.content.money import COURSES, few_make_it, prices, saving_figure
+from evalreport.documents.content.policy import expected_rule, over_one_threshold, queue_exhibit, queue_lines
 from evalreport.documents.content.portrait import Chart, Exhibit, KeyFigure, Portrait, likely
 from evalreport.findings.claim import Claim, Figure, Words, holding
 from evalreport.findings.claims import model as claims
@@ -14,11 +16,9 @@ from evalreport.measures.binary.model import BinaryModel, BinarySlice
 from evalreport.measures.binary.thresholds.point import Point
 from evalreport.measures.data import BinaryData
 from evalreport.measures.formulas import in_use
-from evalreport.measures.statistics.estimate import Estimate
 from evalreport.results.run import Results
 
 _MOST_DOTS = 10_000
-_COURSES = {"nobody": "worth.nobody", "everybody": "worth.everybody"}
 _RULES = {  # by whether lower scores are positive, and whether the threshold itself is
     (False, False): "rule.above",
     (False, True): "rule.above_or_at",
@@ -33,12 +33,25 @@ def portrait(results: Results) -> Portrait:
     catches = claims.Catches(model.name, *(Figure(name, point.in_use[name]) for name in ("recall", "share_flagged")))
     how_good, terms = (*worth(model, results), catches), tuple(_terms(results))
     if not (decision and verdict.is_judged):
-        return Portrait(how_good, _own_figures(model, point, results), _crowd(point, results), terms)
+        exhibit = queue_exhibit(model.name, model.queue, results) or _crowd(point, results)
+        return Portrait(how_good, _own_figures(model, point, results), exhibit, terms, tuple(_policy(model, results)))
     figures = _changes(decision, results) if decision.model == model.name else _own_figures(model, point, results)
     if decision.model == model.name:
         key = "summary.changes" if decision.threshold is None else "summary.changes_moved"
         terms = (statement(key, model=model.name, baseline=decision.baseline, threshold=decision.threshold), *terms)
     return Portrait(how_good, figures, None, terms, tuple(_caveats(decision, results)), decision.model == model.name)
+
+
+def _policy(model: BinaryModel, results: Results) -> Iterator[Words]:
+    """The rule to put into production, and what qualifies its saving."""
+    if not (results.settings.policy_flag and results.verdict.is_judged):
+        return
+    if model.choice.rule.name == "expected":
+        yield from (expected_rule(model), *over_one_threshold(model, results))
+    else:
+        yield statement("policy.rule", rule=flagged_when(model, model.threshold, results))
+    if model.costs:
+        yield from few_make_it(model.costs.handful, model.costs.best_without_model)
 
 
 def _caveats(decision: Decision, results: Results) -> Iterator[Words]:
@@ -50,19 +63,23 @@ def _caveats(decision: Decision, results: Results) -> Iterator[Words]:
     if decision.code != "move_threshold":
         used = new if decision.code == "replace" else old
         yield from (claim for claim in worth(used, results) if isinstance(claim, claims.Loses))
+        if used.costs:
+            yield from few_make_it(used.costs.handful, used.costs.best_without_model)
 
 
 def worth(model: BinaryModel, results: Results) -> tuple[Claim, ...]:
     if model.costs is None:
         return ()
     course = model.costs.best_without_model
-    values = model.name, statement(_COURSES[course]), abs(PER * (model.costs.savings[course].value or 0)), PER
+    values = model.name, statement(COURSES[course]), abs(PER * (model.costs.savings[course].value or 0)), PER
     return holding(results, claims.Saves(*values), claims.Loses(*values), claims.MayNotPay(*values))
 
 
 def flagged_when(model: BinaryModel, threshold: float | None, results: Results) -> Statement:
     if model.is_labels:
         return statement("rule.by_label")
+    if model.choice.rule.name == "expected":
+        return statement("rule.by_saving", least=model.choice.threshold)
     return statement(_RULES[model.lower_is_positive, results.settings.inclusive], threshold=threshold)
 
 
@@ -90,18 +107,11 @@ def _own_figures(model: BinaryModel, point: Point, results: Results) -> tuple[Ke
     if model.costs is None or not results.verdict.is_judged:
         return figures
     course = model.costs.best_without_model
-    return _saving(model.costs.savings[course], statement(_COURSES[course])), *figures[:2]
-
-
-def _saving(saving: Estimate, against: object) -> KeyFigure:
-    is_loss = (saving.value or 0) < 0
-    size, exact = saving.times(-1 if is_loss else 1).in_money(PER), saving.in_money(PER)
-    ends = {"against": against, "low": size.low, "high": size.high}
-    note = statement("summary.money_range", **ends)
-    if (saving.low or 0) < 0 < (saving.high or 0):
-        note = statement("summary.money_either", against=against, loss=-(exact.low or 0), saving=exact.high)
-    label = statement("summary.figure.lost" if is_loss else "summary.figure.saved", per=PER)
-    return KeyFigure(size.value, label, (note,), "money", is_loss)
+    saved = saving_figure(model.costs.savings[course], statement(COURSES[course]), results)
+    if "cost_fn" not in results.settings.cost_columns:
+        return saved, *figures[:2]
+    avoided = Figure("loss_avoided", point.loss_avoided)
+    return saved, KeyFigure(avoided, statement("policy.figure.loss_avoided"), (likely(avoided),)), figures[1]
 
 
 def _changes(decision: Decision, results: Results) -> tuple[KeyFigure, ...]:
@@ -116,9 +126,8 @@ def _changes(decision: Decision, results: Results) -> tuple[KeyFigure, ...]:
     note = statement("summary.against_count", new=after.fp, old=before.fp)
     figures = [caught, KeyFigure(alarms, statement("summary.figure.alarms"), (note, *unit), "signed_count", alarms > 0)]
     if settings.has_costs:
-        return _saving(
-            saving, statement("summary.its_threshold") if decision.threshold is not None else decision.baseline
-        ), *figures
+        against = statement("summary.its_threshold") if decision.threshold is not None else decision.baseline
+        return saving_figure(saving, against, results), *figures
     for claim in (one.claim for one in decision.reasons if isinstance(one.claim, WorseIn) and not settings.prevalence):
         parts = [
             cast(BinarySlice, results.parts(name, claim.column)[claim.label]) for name in (claim.rival, claim.model)
@@ -163,8 +172,9 @@ def _terms(results: Results) -> Iterator[Words]:
     elif defaults := [model for model in models if model.choice.is_arbitrary]:
         yield statement("summary.default", threshold=defaults[0].threshold)
     if not settings.baseline and models[0].choice.rule.name == "cost":
-        yield statement("summary.at_cheapest")
+        yield statement("policy.at_cheapest" if settings.most_flagged else "summary.at_cheapest")
     if any(results.has("threshold_tuned_on_test", model.name) for model in models):
         yield statement("summary.tuned_costs" if settings.has_costs else "summary.tuned")
     if settings.has_costs:
-        yield statement("summary.prices", cost_fp=settings.cost_fp, cost_fn=settings.cost_fn)
+        yield from prices(settings)
+    yield from queue_lines(models[0].queue, results)

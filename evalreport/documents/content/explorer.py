@@ -15,7 +15,7 @@ from markupsafe import Markup
 from evalreport.documents.content.counts import counted
 from evalreport.language.translator import Translator
 from evalreport.measures.binary.model import BinaryModel
-from evalreport.measures.binary.tally import tally
+from evalreport.measures.binary.tally import priced, tally
 from evalreport.measures.binary.thresholds.stops import COST_BASE, Stops, stops
 from evalreport.measures.formulas import Cells
 from evalreport.results.run import Results
@@ -56,19 +56,19 @@ def explorer(results: Results) -> Explorer | None:
     scored = [
         model
         for model in results.measurements.in_order(results.focus_first)
-        if isinstance(model, BinaryModel) and not model.is_labels
+        if isinstance(model, BinaryModel) and model.threshold is not None
     ]
-    if not scored or results.measurements.data.true_classes < 2:
+    if not scored or results.settings.refer or results.measurements.data.true_classes < 2:
         return None
     translator, rows = results.translator(), results.predictions.test_rows()
     outputs = {model.name: model for model in rows.models}
     most = min(_MOST_STOPS, _ALL_STOPS // len(scored))
 
     def slider(model: BinaryModel) -> Slider:
-        tallied = tally(outputs[model.name], rows.truth, rows.design)
+        tallied = priced(tally(outputs[model.name], rows.truth, rows.design), rows.truth, rows.design)
         listed = [point.threshold for point in model.thresholds if point.threshold is not None]
         listed = listed[:: math.ceil(2 * len(listed) / most) or 1]
-        cheapest = [costs.cheapest_threshold] if (costs := model.plot_data.costs) else []
+        cheapest = [costs.cheapest_threshold] if (costs := model.plot_data.costs) and not model.queue else []
         found = stops(tallied, model.choice.threshold, most, results.settings, [*listed, *cheapest])
         rule = _with_places(translator, _RULES[model.lower_is_positive, results.settings.inclusive], "threshold")
         return Slider(

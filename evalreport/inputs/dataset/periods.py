@@ -1,15 +1,20 @@
-"""Periods: dates by month, and labels in the order of time."""
+"""Periods: dates by month or another unit, and labels in the order of time."""
 
 import re
 from collections.abc import Iterable
+from functools import partial
 
 import polars as pl
 
+from evalreport.errors import InputError
 from evalreport.inputs import names
-from evalreport.inputs.cells import as_texts
-from evalreport.inputs.dataset.factors import read_levels
+from evalreport.inputs.cells import MISSING, as_texts
+from evalreport.inputs.dataset.cases import Cases
+from evalreport.inputs.dataset.factors import factor, few_levels
 from evalreport.inputs.levels import Levels, natural_order
 from evalreport.inputs.table import Table
+from evalreport.predictions import MAX_PERIODS, Factor, Flags
+from evalreport.settings.policies import period_terms
 
 _MONTHS = (
     "jan|january|ene|enero feb|february|febrero mar|march|marzo apr|april|abr|abril may|mayo jun|june|junio "
@@ -21,29 +26,48 @@ _SHORT_NAME = {word: words[:3] for words in _MONTHS.split() for word in words.sp
 _CLEAR = ("%d-%b-%y", "%b-%d-%y", "%d-%b-%Y", "%b-%d-%Y", "%Y-%b-%d", "%Y-%m-%d", "%Y%m%d")
 _DAY_COUNT = r"^4\d{4}([.,]\d+)?$"  # a spreadsheet's dates from 2009 to 2036, once they have lost their format
 _DAY_FIRST, _MONTH_FIRST = ("%d-%m-%y", "%d-%m-%Y"), ("%m-%d-%y", "%m-%d-%Y")
+_LABELS = {"day": "%Y-%m-%d", "week": "%G-W%V", "month": "%Y-%m", "quarter": "%Y-Q%q", "year": "%Y"}
 
 
-def read_periods(table: Table, column: str) -> Levels:
+def period_factor(cases: Cases, written: str, rows: Flags | slice) -> Factor:
+    """A column with that very name wins over a unit."""
+    is_column = any(part.table.find(written) for part in cases.parts)
+    name, unit = (written, None) if is_column else period_terms(written)
+    holders = cases.holders(name, "--period")
+    levels = cases.levels(holders, partial(read_periods, unit=unit))
+    return factor(next(iter(holders.values())), levels, rows, sorted if unit else chronological)
+
+
+def _levels(table: Table, column: str, cells: pl.Series) -> Levels:
+    if (levels := few_levels(cells, MAX_PERIODS)) is None:
+        raise InputError("input.too_many_periods", file=table.name, column=column, limit=MAX_PERIODS)
+    return levels
+
+
+def read_periods(table: Table, column: str, unit: str | None = None) -> Levels:
     cells = table.fetch(column)
     if cells.dtype in (pl.Date, pl.Datetime):
         cells = cells.dt.date()
     elif cells.dtype in (pl.Categorical, pl.Enum):
         cells = cells.cast(pl.String)
     if cells.dtype.is_nested() or not len(values := cells.unique().drop_nulls()):
-        return read_levels(table, column)
+        return _levels(table, column, table.fetch(column))
     texts = as_texts(values)
     if texts.filter(texts != "").str.contains(_DAY_COUNT).mean() == 1:
         table.refuse("input.day_counts", column, as_texts(cells).str.contains(_DAY_COUNT).fill_null(False).to_numpy())
     dates = _bare_dates(texts)
-    readings = [_months(dates, (*order, *_CLEAR)) for order in (_DAY_FIRST, _MONTH_FIRST)]
+    readings = [_labels(dates, (*order, *_CLEAR), unit or "month") for order in (_DAY_FIRST, _MONTH_FIRST)]
     is_date = readings[0].is_not_null() | readings[1].is_not_null()
     # 01/02/2026 is in January or in February, unless another date of the column tells.
     whole = [months for months in readings if months.count() == is_date.sum()]
     if not whole or not whole[0].equals(whole[-1]):
         unclear = values.filter(readings[0].ne_missing(readings[1]))
         table.refuse("input.ambiguous_date", column, cells.is_in(unclear.implode()).fill_null(False).to_numpy())
+    if unit:
+        undated = values.filter(~is_date & ~texts.str.to_lowercase().is_in(list(MISSING)))
+        table.refuse("input.not_a_date", column, cells.is_in(undated.implode()).fill_null(False).to_numpy())
     labels = whole[0].fill_null(texts)
-    return read_levels(table, column, cells.replace_strict(values, labels, default=None))
+    return _levels(table, column, cells.replace_strict(values, labels, default=None))
 
 
 def _bare_dates(texts: pl.Series) -> pl.Series:
@@ -57,10 +81,10 @@ def _bare_dates(texts: pl.Series) -> pl.Series:
     return numeric.fill_null(named.str.extract("^(.*[a-z].*)$"))
 
 
-def _months(dates: pl.Series, formats: Iterable[str]) -> pl.Series:
+def _labels(dates: pl.Series, formats: Iterable[str], unit: str) -> pl.Series:
     parsed = (pl.lit(dates).str.to_date(form, strict=False) for form in formats)
     plausible = (pl.when(date.dt.year() >= 1000).then(date) for date in parsed)  # `%Y` takes 26 too
-    return pl.select(pl.coalesce(plausible).dt.to_string("%Y-%m")).to_series()
+    return pl.select(pl.coalesce(plausible).dt.to_string(_LABELS[unit])).to_series()
 
 
 def chronological(labels: Iterable[str]) -> list[str]:

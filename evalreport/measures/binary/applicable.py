@@ -4,8 +4,9 @@ from evalreport.errors import InputError
 from evalreport.predictions import Predictions
 from evalreport.settings import Settings
 from evalreport.settings.declaration import flag
+from evalreport.settings.policies import COSTS
 
-_NEED_THRESHOLD = ("beta", "cost_fp", "cost_fn")
+_NEED_THRESHOLD = ("beta", "cost_fp", "cost_fn", "cost_tp", "capacity")
 
 
 def check_settings(predictions: Predictions, settings: Settings) -> None:
@@ -19,11 +20,17 @@ def check_settings(predictions: Predictions, settings: Settings) -> None:
         raise InputError("grades.need_probabilities")
     if predictions.grade and settings.prevalence:
         raise InputError("grades.beside_prevalence")
-    some_cost = settings.cost_fp is not None or settings.cost_fn is not None
+    some_cost = any(getattr(settings, name) is not None for name in COSTS)
     if (some_cost or any(rule.name == "cost" for rule in settings.at)) and not settings.has_costs:
         raise InputError("costs_missing")
     if settings.cost_fp == settings.cost_fn == 0:
         raise InputError("costs_are_zero")
+    if (
+        isinstance(settings.cost_tp, float)
+        and isinstance(settings.cost_fn, float)
+        and settings.cost_tp > settings.cost_fn
+    ):
+        raise InputError("policy.acting_costs_more")
     if settings.prevalence is not None and predictions.design.weights is not None:
         raise InputError("prevalence_beside_weights")
     if settings.prevalence is not None and (predictions.truth.all() or not predictions.truth.any()):

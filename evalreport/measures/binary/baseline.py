@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from evalreport.measures.binary.model import BinaryModel
-from evalreport.measures.binary.paired import Decisions, decision_tests
+from evalreport.measures.binary.paired import Decisions, cost_test, decision_tests
+from evalreport.measures.binary.policy import Chooser
 from evalreport.measures.binary.tally import flagged, tally
-from evalreport.measures.binary.thresholds.operating import choose
-from evalreport.measures.binary.thresholds.point import confusion_at, point_at
+from evalreport.measures.binary.thresholds.point import Point, point_at
 from evalreport.measures.binary.thresholds.rules import share_flagged, top_cut
-from evalreport.measures.binary.thresholds.tuning import optimism
-from evalreport.measures.metrics import METRICS
+from evalreport.measures.binary.thresholds.tuning import allowing_for_tuning
 from evalreport.measures.rivalry import Matched, Retuned
+from evalreport.measures.statistics.estimate import Estimate
 from evalreport.measures.statistics.variance import Sample
 from evalreport.predictions import Model, Predictions
 from evalreport.settings import Settings
@@ -40,22 +40,36 @@ def retuned(
     model: Model,
     decided: Mapping[str, Decisions],
     criterion: str,
-    sample: Sample,
+    test: Predictions,
     validation: Predictions | None,
     settings: Settings,
 ) -> Retuned | None:
     """None where the best that it can do is to give every case one answer."""
-    priced = replace(settings, at=()) if settings.has_costs else replace(settings, at=(), cost_fp=1, cost_fn=1)
-    tallied = tally(model, sample.truth, sample.design)
-    if validation and 0 < validation.truth.sum() < len(validation.truth):
-        own = next(one for one in validation.models if one.name == model.name)
-        choice = choose(tally(own, validation.truth, validation.design), priced, "validation")
-    else:
-        choice = choose(tallied, priced)
-    point = point_at(choice.threshold, tallied, sample, settings)
+    sample = Sample(test.truth, test.design)
+    point, moved = _cheapest(model, test, validation, settings)
     if not (point.flagged and point.unflagged):
         return None
-    unit = confusion_at(choice.threshold, tallied, sample, priced).unit(METRICS["cost"], priced)
-    moved = Decisions(flagged(model, choice.threshold, settings.inclusive), optimism(tallied, choice, unit, priced))
     tests = {name: decision_tests(other, moved, sample, settings)[criterion] for name, other in decided.items()}
     return Retuned(point, tests.pop(model.name), tests)
+
+
+def gain_over_threshold(
+    model: Model, decided: Decisions, test: Predictions, validation: Predictions | None, settings: Settings
+) -> Estimate:
+    """What its decisions save, per case, beside its cheapest single threshold."""
+    _, single = _cheapest(model, test, validation, settings)
+    return cost_test(single, decided, Sample(test.truth, test.design), settings).difference
+
+
+def _cheapest(
+    model: Model, test: Predictions, validation: Predictions | None, settings: Settings
+) -> tuple[Point, Decisions]:
+    """Without costs, it is the threshold with the fewest errors."""
+    priced = replace(settings, at=()) if settings.has_costs else replace(settings, at=(), cost_fp=1, cost_fn=1)
+    if validation and not 0 < validation.truth.sum() < len(validation.truth):
+        validation = None
+    chooser = Chooser(tally(model, test.truth, test.design), test, validation, priced)
+    choice, tallied, sample = chooser.choose(priced), chooser.within(priced), Sample(test.truth, test.design)
+    flattery = allowing_for_tuning(tallied, choice, sample, priced)
+    point = point_at(choice.threshold, tallied, sample, settings)
+    return point, Decisions(flagged(model, choice.threshold, settings.inclusive), flattery)

@@ -7,16 +7,18 @@ from evalreport.measures.binary import curves, ranking
 from evalreport.measures.binary.calibration.grades import BackTest, Grade
 from evalreport.measures.binary.calibration.summary import CALIBRATION, calibrate
 from evalreport.measures.binary.curves import Curve, Histogram
+from evalreport.measures.binary.policy import Chooser, Room
 from evalreport.measures.binary.ranking import Area
-from evalreport.measures.binary.tally import Tally, tally
+from evalreport.measures.binary.tally import Tally, flagged, priced, tally
 from evalreport.measures.binary.thresholds import operating
+from evalreport.measures.binary.thresholds.capacity import Queue, queue
 from evalreport.measures.binary.thresholds.costs import Costs, costs
 from evalreport.measures.binary.thresholds.gains import Decile, NetBenefit, deciles, net_benefit
 from evalreport.measures.binary.thresholds.operating import Choice
-from evalreport.measures.binary.thresholds.point import Point, confusion_at, point_at
+from evalreport.measures.binary.thresholds.point import Point, point_at
 from evalreport.measures.binary.thresholds.rules import top_cut
-from evalreport.measures.binary.thresholds.tuning import Optimism, optimism
-from evalreport.measures.metrics import AT_THRESHOLD, METRICS
+from evalreport.measures.binary.thresholds.tuning import Optimism, allowing_for_tuning
+from evalreport.measures.metrics import AT_THRESHOLD
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.slices.slice import Slice
 from evalreport.measures.statistics.estimate import Estimate, undefined
@@ -25,7 +27,7 @@ from evalreport.measures.task import DefaultThresholds
 from evalreport.predictions import Model, Predictions
 from evalreport.settings import Settings
 
-NEED_THRESHOLD = (*AT_THRESHOLD, "cost", "net_benefit")
+NEED_THRESHOLD = (*AT_THRESHOLD, "cost", "loss_avoided", "net_benefit")
 _TOO_LITTLE = 0.2  # recall at which a default threshold says more about the threshold than about the model
 _WITHOUT_THRESHOLD = dict.fromkeys((*AT_THRESHOLD, "net_benefit"), undefined("no_threshold"))
 
@@ -129,6 +131,9 @@ class BinaryModel(ScoredModel):
     operating_point: Point
     choice: Choice
     optimism: Optimism
+    queue: Queue | None = None
+    more_room: tuple[Room, ...] = ()
+    gain_over_threshold: Estimate | None = None  # per case, of `--at expected` over the cheapest single threshold
     groups: tuple[BinarySlice, ...] = ()
     folds: tuple[BinarySlice, ...] = ()
     splits: tuple[BinarySlice, ...] = ()
@@ -144,7 +149,8 @@ class BinaryModel(ScoredModel):
 
     @property
     def threshold(self) -> float | None:
-        return self.operating_point.threshold
+        """On its scores. Under `--at expected` there is none, and the operating point's is in money."""
+        return None if self.choice.rule.name == "expected" else self.operating_point.threshold
 
     @property
     def costs(self) -> Costs | None:
@@ -192,33 +198,36 @@ def measure_scores(tallied: Tally, sample: Sample, back_test: BackTest | None, s
 
 def measure_model(
     model: Model,
-    predictions: Predictions,
+    test: Predictions,
+    validation: Predictions | None,
     sample: Sample,
     settings: Settings,
-    choice: Choice | None,
     defaults: DefaultThresholds | None,
     back_test: BackTest | None,
 ) -> tuple[BinaryModel, Scores]:
-    """`choice` is a threshold chosen on other rows. The tally is as large as the data, so it ends with this call."""
-    tallied = tally(model, sample.truth, sample.design)
-    choice = choice or operating.choose(tallied, settings)
+    """The tally is as large as the data, so it ends with this call."""
+    tallied = priced(tally(model, sample.truth, sample.design), sample.truth, sample.design)
+    on_scores = Chooser(tallied, test, validation, settings)
+    chooser = on_scores
+    if model.savings is not None:
+        chooser = Chooser(tally(model.deciding, sample.truth, sample.design), test, None, settings)
+    chooser.refuse_an_empty_queue(settings)
+    choice, deciding = chooser.choose(settings), chooser.within(settings)
     scores = measure_scores(tallied, sample, back_test, settings)
-    listed = operating.listed_thresholds(tallied, predictions.models, settings, defaults)
-    matrix = confusion_at(choice.threshold, tallied, sample, settings)
-    flattery = optimism(
-        tallied, choice, matrix.unit(METRICS["cost" if settings.has_costs else "accuracy"], settings), settings
-    )
-    scored = scores.evaluation
+    listed = operating.listed_thresholds(tallied, test.models, settings, defaults)
+    flattery = allowing_for_tuning(deciding, choice, sample, settings)
+    scored, rows = scores.evaluation, flagged(model.deciding, choice.threshold, settings.inclusive)
     if sample.has_both_classes and settings.has_costs:
-        allowance = flattery.of_loss(sample.prevalence(settings), settings.cost_fp or 0, settings.cost_fn or 0)
-        priced = costs(tallied, curves.visible_cuts(tallied), matrix, allowance, settings)
-        scored = replace(scored, plot_data=replace(scored.plot_data, costs=priced))
+        found = costs(on_scores.within(settings), curves.visible_cuts(tallied), rows, sample, flattery.cost, settings)
+        scored = replace(scored, plot_data=replace(scored.plot_data, costs=found))
     evaluation = BinaryModel(
         **vars(scored),
         thresholds=tuple(point_at(threshold, tallied, sample, settings) for threshold in listed),
-        operating_point=point_at(choice.threshold, tallied, sample, settings),
+        operating_point=point_at(choice.threshold, deciding, sample, settings),
         choice=choice,
         optimism=flattery,
+        queue=queue(rows, test, settings.most_flagged) if settings.most_flagged else None,
+        more_room=chooser.more_room(choice, sample, settings),
     )
     return evaluation, scores
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from evalreport.measures.binary.model import Scores
 from evalreport.measures.binary.ranking import Area, se_of_placements
+from evalreport.measures.binary.thresholds.money import prices_of, unseen_errors
 from evalreport.measures.binary.thresholds.tuning import Optimism
 from evalreport.measures.comparison import (
     NO_DIFFERENCE,
@@ -17,8 +18,9 @@ from evalreport.measures.comparison import (
     of_identical,
     rate_difference,
 )
+from evalreport.measures.statistics.amounts import mean_amount
 from evalreport.measures.statistics.blocks import filled
-from evalreport.measures.statistics.estimate import Estimate, normal, undefined
+from evalreport.measures.statistics.estimate import Estimate, critical, normal, undefined
 from evalreport.measures.statistics.significance import sign_test, two_sided_p
 from evalreport.measures.statistics.variance import Sample, effective_size
 from evalreport.predictions import Flags, Floats
@@ -89,8 +91,22 @@ def decision_tests(a: Decisions, b: Decisions, sample: Sample, settings: Setting
             rate_difference(only_a, only_b, rows, sample.design, settings.level) or undefined(reason)
         )
     if settings.has_costs:
-        tests["cost"] = _loss_difference(a, b, settings.cost_fp or 0, settings.cost_fn or 0, sample, settings)
+        tests["cost"] = cost_test(a, b, sample, settings)
     return tests
+
+
+def cost_test(a: Decisions, b: Decisions, sample: Sample, settings: Settings) -> PairedTest:
+    prices = prices_of(sample.design, settings)
+    if sample.design.prices is None:
+        return _loss_difference(a, b, float(prices.fp), float(prices.fn - prices.tp), sample, settings)
+    extra = prices.spent(a.flagged, sample.truth) - prices.spent(b.flagged, sample.truth)
+    unseen = max(unseen_errors(sample, prices))
+    gap = mean_amount(extra, sample.design, settings.level, (unseen, unseen)).less(b.optimism.cost - a.optimism.cost)
+    if gap.value is None or gap.low is None or gap.high is None:
+        return PairedTest(gap)
+    # The interval leans to one side. The test takes its error from the side that faces 0, and so agrees with it.
+    se = (gap.value - gap.low if gap.value > 0 else gap.high - gap.value) / critical(settings.level)
+    return PairedTest(gap, two_sided_p(gap.value / se, None) if se else 1.0)
 
 
 def delong(a: Area, b: Area, sample: Sample, level: float) -> PairedTest:

@@ -31,6 +31,8 @@ class RiskModel(ScoredModel):
     """Each of its figures that would need an operating point is undefined."""
 
     operating_point: None = None
+    queue: None = None
+    gain_over_threshold: None = None
     thresholds: tuple[Point, ...] = ()  # only those that the user listed
     groups: tuple[RiskSlice, ...] = ()
     folds: tuple[RiskSlice, ...] = ()

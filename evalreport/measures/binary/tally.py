@@ -5,7 +5,7 @@ It deals with ties, counts and weights once. Curves, thresholds and areas are al
 
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
@@ -31,6 +31,8 @@ class Tally:
     order: Array  # the rows, the most positive first
     is_positive: Flags  # in that order
     ends: Array | None  # by cut, how many rows it flags; None when there are no ties
+    cost: Floats | None = None  # by cut, per case; where each case has its own prices
+    limit: int | None = None  # the last cut that a capacity allows
 
     @property
     def positives(self) -> float:
@@ -47,6 +49,12 @@ class Tally:
 
     def at_every_cut(self, figure: Callable[[Cells], Any]) -> Floats:
         return filled(len(self.tp), lambda cuts: figure(self.cells(cuts)))
+
+    def running(self, values: Floats) -> Floats:
+        """By cut, the total of the flagged rows' values."""
+        totals = np.zeros(len(values) + 1)
+        np.cumsum(values[self.order], out=totals[1:])
+        return totals if self.ends is None else totals[self.ends]
 
     def masses(self, scores: slice) -> tuple[Floats, Floats]:
         """Of the positives and of the negatives, at each of some distinct scores."""
@@ -112,6 +120,15 @@ def tally(model: Model, truth: Flags, design: Design) -> Tally:
     return Tally(
         model, scores, _cumulative(mass, positive, ends), _cumulative(mass, ~positive, ends), order, positive, ends
     )
+
+
+def priced(tallied: Tally, truth: Flags, design: Design) -> Tally:
+    """With the cost at every cut, where each case has its own prices."""
+    if design.prices is None or tallied.cost is not None:
+        return tallied
+    mass = 1.0 if design.mass is None else design.mass
+    left, acted = (tallied.running(design.prices.spent(is_flagged, truth) * mass) for is_flagged in (False, True))
+    return replace(tallied, cost=(acted + (left[-1] - left)) / (tallied.positives + tallied.negatives))
 
 
 def _cumulative(mass: Any, rows: Flags, ends: Array | None) -> Floats:

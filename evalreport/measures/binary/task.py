@@ -1,6 +1,5 @@
 """The task of two classes."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 
@@ -9,7 +8,7 @@ import numpy as np
 from evalreport.errors import InputError
 from evalreport.measures.binary import ranking
 from evalreport.measures.binary.applicable import check_settings
-from evalreport.measures.binary.baseline import matched, retuned
+from evalreport.measures.binary.baseline import gain_over_threshold, matched, retuned
 from evalreport.measures.binary.calibration.grades import back_tests
 from evalreport.measures.binary.calibration.summary import observed_expected, slice_calibration
 from evalreport.measures.binary.crossing import Crossing, crossing
@@ -17,7 +16,6 @@ from evalreport.measures.binary.curves import Curve, curve
 from evalreport.measures.binary.model import BinaryModel, BinarySlice, ScoredSlice, measure_model
 from evalreport.measures.binary.paired import BinaryComparison, Decisions, decision_tests, delong, score_tests
 from evalreport.measures.binary.tally import Tally, flagged, tally
-from evalreport.measures.binary.thresholds.operating import Choice, choose
 from evalreport.measures.binary.thresholds.point import point_at
 from evalreport.measures.comparison import PairedTest, are_copies, class_tests, compare, of_identical
 from evalreport.measures.data import BinaryData, summarise_data
@@ -71,7 +69,7 @@ class BinaryTask(ScoredTask):
     gap_metrics = ("auc", "recall", "fpr")
     table_metrics = (
         *("auc", "average_precision", "threshold", "recall", "specificity", "precision", "share_flagged", "cost"),
-        *("brier", "observed_expected", "slope"),
+        *("loss_avoided", "brier", "observed_expected", "slope"),
     )
     slice_metrics = MappingProxyType(
         {
@@ -88,16 +86,20 @@ class BinaryTask(ScoredTask):
     ) -> BinaryMeasurements:
         check_settings(test, settings)
         sample, graded = Sample(test.truth, test.design), back_tests(test, settings)
-        validation = _validation_rows(everything)
+        validation = everything.validation_rows()
         measured = [
-            measure_model(model, test, sample, settings, choice, listed, graded.get(model.name))
-            for model, choice in zip(test.models, _choices(validation, len(test.models), settings), strict=True)
+            measure_model(model, test, validation, sample, settings, listed, graded.get(model.name))
+            for model in test.models
         ]
         scored = {evaluation.name: scores for evaluation, scores in measured}
         decided = {
             model.name: Decisions(self.answers(scores.model, model, settings), model.optimism)
             for model, scores in measured
         }
+        for at, (model, scores) in enumerate(measured):
+            if model.choice.rule.name == "expected" and sample.has_both_classes:
+                gain = gain_over_threshold(scores.model, decided[model.name], test, validation, settings)
+                measured[at] = replace(model, gain_over_threshold=gain), scores
         by_accuracy = any(model.is_labels for model in test.models)
         criterion = "cost" if settings.has_costs else "accuracy" if by_accuracy else "auc"
 
@@ -126,13 +128,13 @@ class BinaryTask(ScoredTask):
         baseline, rivals = whole.model(settings.baseline), [m for m in test.models if m.name != settings.baseline]
         # A rule such as `top:10%` is a constraint, which the baseline must keep to.
         if criterion != "auc" and baseline.choice.rule.name == "number" and sample.has_both_classes:
-            moved = retuned(scored[baseline.name].model, decided, criterion, sample, validation, settings)
+            moved = retuned(scored[baseline.name].model, decided, criterion, test, validation, settings)
             whole = replace(whole, retuned=moved)
         return replace(whole, matched=matched(rivals, baseline, decided[baseline.name], sample, settings))
 
     def answers(self, model: Model, whole: ModelEvaluation, settings: Settings) -> Flags:
         assert isinstance(whole, BinaryModel)
-        return flagged(model, whole.choice.threshold, settings.inclusive)
+        return flagged(model.deciding, whole.choice.threshold, settings.inclusive)
 
     def measure_slice(
         self,
@@ -145,7 +147,8 @@ class BinaryTask(ScoredTask):
     ) -> BinarySlice:
         assert isinstance(whole, BinaryModel)
         sample, tallied = Sample(rows.truth, rows.design), tally(model, rows.truth, rows.design)
-        point = point_at(whole.choice.threshold, tallied, sample, settings)
+        deciding = tallied if model.savings is None else tally(model.deciding, rows.truth, rows.design)
+        point = point_at(whole.choice.threshold, deciding, sample, settings)
         if model.is_labels:
             recalls = enumerate((point.specificity, point.recall))
             part = replace(part, recalls={at: one for at, one in recalls if part.cases[at] >= FEWEST_FOR_A_RATE})
@@ -165,17 +168,3 @@ def scored_slice(
         **vars(replace(part, metrics=metrics, shift=reference.shift(tallied, sample) if reference else None)),
         prevalence=sample.prevalence(settings),
     )
-
-
-def _validation_rows(everything: Predictions) -> Predictions | None:
-    split = everything.split
-    if split is None or split.validation is None or not (kept := split.codes == split.validation).any():
-        return None
-    return everything.take(kept)
-
-
-def _choices(rows: Predictions | None, models: int, settings: Settings) -> Sequence[Choice | None]:
-    """Each model's threshold, where there are validation rows to choose it on."""
-    if rows is None:
-        return [None] * models
-    return [choose(tally(model, rows.truth, rows.design), settings, "validation") for model in rows.models]

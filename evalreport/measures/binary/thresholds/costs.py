@@ -6,11 +6,13 @@ from typing import Any
 
 from evalreport.measures import formulas
 from evalreport.measures.binary.tally import Tally, first_best
-from evalreport.measures.binary.thresholds.confusion import Confusion
+from evalreport.measures.binary.thresholds import confusion, money
+from evalreport.measures.binary.thresholds.rules import cost_by_cut
 from evalreport.measures.formulas import Cells
-from evalreport.measures.metrics import METRICS, Metric
+from evalreport.measures.metrics import Metric
 from evalreport.measures.statistics.estimate import Estimate
-from evalreport.predictions import Array, Floats
+from evalreport.measures.statistics.variance import Sample
+from evalreport.predictions import Array, Flags, Floats
 from evalreport.settings import Settings
 
 NEARLY = 0.05  # above the lowest cost
@@ -36,21 +38,30 @@ class Costs:
     lowest: float
     nearly_as_cheap: tuple[float, float]  # the unbroken stretch of thresholds around the cheapest
     without_model: Mapping[str, float]  # the cost of flagging "nobody" and "everybody"
+    best_without_model: str  # the cheaper of the two, if a capacity allows it
     savings: Mapping[str, Estimate]  # against each of those, at the operating point, after the allowance
     allowance: float  # for a threshold tuned on these cases
-
-    @property
-    def best_without_model(self) -> str:
-        return min(self.without_model, key=lambda name: self.without_model[name])
+    handful: float | None  # with each case's own prices, the part of the saving that its largest cases make
 
 
-def costs(tally: Tally, shown: Array, operating_point: Confusion, allowance: float, settings: Settings) -> Costs:
-    cost = tally.at_every_cut(lambda cells: METRICS["cost"].of(cells, settings))
-    best = first_best(-cost)
-    dear = cost > cost[best] * (1 + NEARLY)
+def costs(tally: Tally, shown: Array, flagged: Flags, sample: Sample, allowance: float, settings: Settings) -> Costs:
+    """`flagged` are the rows at the operating point. The cheapest threshold is among those that a capacity allows."""
+    cost = cost_by_cut(tally, settings)
+    fitting = cost if tally.limit is None else cost[: tally.limit + 1]
+    best = first_best(-fitting)
+    dear = fitting > cost[best] * (1 + NEARLY)
     first = best - int(dear[best::-1].argmax()) + 1 if dear[:best].any() else 0
-    last = best + int(dear[best:].argmax()) - 1 if dear[best:].any() else len(cost) - 1
+    last = best + int(dear[best:].argmax()) - 1 if dear[best:].any() else len(fitting) - 1
     low, high = sorted(tally.threshold(cut, settings.inclusive) for cut in (first, last))
+    best_course = "everybody" if len(fitting) == len(cost) and cost[-1] < cost[0] else "nobody"
+    handful = None
+    if prices := sample.design.prices:
+        spent = prices.spent(flagged, sample.truth)
+        savings = {course: money.saving(spent, course, sample, prices, settings.level) for course in _SAVINGS}
+        handful = money.share_from_a_handful(spent, best_course, sample, prices)
+    else:
+        matrix = confusion.of_rows(flagged, sample.truth, sample.design)
+        savings = {course: matrix.estimate(metric, settings) for course, metric in _SAVINGS.items()}
     return Costs(
         curve=cost[shown],
         cheapest_threshold=tally.threshold(best, settings.inclusive),
@@ -58,5 +69,7 @@ def costs(tally: Tally, shown: Array, operating_point: Confusion, allowance: flo
         nearly_as_cheap=(low, high),
         allowance=allowance,
         without_model={"nobody": float(cost[0]), "everybody": float(cost[-1])},
-        savings={name: operating_point.estimate(metric, settings).less(allowance) for name, metric in _SAVINGS.items()},
+        savings={course: saving.less(allowance) for course, saving in savings.items()},
+        handful=handful,
+        best_without_model=best_course,
     )

@@ -67,14 +67,18 @@ def _where_the_decision_is(tally: Tally, settings: Settings) -> tuple[float, ...
 
 
 def choose(tally: Tally, settings: Settings, rows: str = "test") -> Choice:
-    """By the model's own `--at` rule, else the one for all models, else the default. `rows` names the tally's."""
-    model = tally.model
+    """`rows` names the tally's. Under `expected`, its scores are the savings."""
+    model, rule = tally.model, rule_for(tally, settings)
     if model.is_labels:
-        return Choice(0.5, Rule("labels"), True)
-    rules = {rule.model: rule for rule in settings.at}
-    given = rules.get(model.name) or rules.get(None)
+        return Choice(0.5, rule, True)
+    given = rule if rule in settings.at else None
     has_both_classes = bool(tally.positives and tally.negatives)
-    rule = given or _default(model, has_both_classes, settings)
+    if rule.name == "expected":
+        if tally.limit is None or tally.cut(0, settings.inclusive) <= tally.limit:
+            return Choice(0.0, rule, False)
+        return Choice(tally.threshold(tally.limit, settings.inclusive), rule, False)
+    if rule.name == "capacity":
+        return Choice(tally.threshold(cut_by_rule(rule, tally, settings), settings.inclusive), rule, False)
     if rule.name == "number" and rule.target is not None:
         if model.is_probability and not (0 <= rule.target <= 1 or rule.target in JUST_OUTSIDE):
             raise InputError("operating_point_not_a_probability", value=rule.target, name=model.name)
@@ -82,7 +86,7 @@ def choose(tally: Tally, settings: Settings, rows: str = "test") -> Choice:
     if not has_both_classes and (rule.name != "top" or settings.prevalence):
         raise InputError("rule_needs_both_classes" if rows == "test" else "validation_has_one_class", rule=str(rule))
     cut = cut_by_rule(rule, tally, settings)
-    if given and rule.name == "top":
+    if given and rule.name == "top" and cut != tally.limit:
         _refuse_a_share_out_of_reach(rule, cut, tally, settings)
     threshold = tally.threshold(cut, settings.inclusive)
     return Choice(threshold, rule, given is None, None if (rule.name, rows) == ("top", "test") else rows)
@@ -96,9 +100,18 @@ def _refuse_a_share_out_of_reach(rule: Rule, cut: int, tally: Tally, settings: S
     raise InputError("top_out_of_reach", rule=str(rule), name=tally.model.name, rules=[f"top:{n:g}%" for n in shares])
 
 
-def _default(model: Model, has_both_classes: bool, settings: Settings) -> Rule:
+def rule_for(tally: Tally, settings: Settings) -> Rule:
+    """The model's own `--at` rule, else the one for all models, else the default."""
+    model, has_both_classes = tally.model, bool(tally.positives and tally.negatives)
+    if model.is_labels:
+        return Rule("labels")
+    rules = {rule.model: rule for rule in settings.at}
+    if given := rules.get(model.name) or rules.get(None):
+        return given
     if settings.has_costs and has_both_classes:
         return Rule("cost")
+    if settings.most_flagged:
+        return Rule("capacity")
     if model.is_probability:
         return Rule("number", 0.5)
     return Rule("youden") if has_both_classes else Rule("top", 0.5)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from evalreport.measures.binary.tally import Tally, flagged
 from evalreport.measures.binary.thresholds import confusion
 from evalreport.measures.binary.thresholds.confusion import Confusion
+from evalreport.measures.binary.thresholds.money import money_metrics
 from evalreport.measures.formulas import Cells, Margins, in_use
 from evalreport.measures.metrics import AT_THRESHOLD, METRICS, RESTATED, Metric, Metrics
 from evalreport.measures.statistics.estimate import Estimate, undefined
@@ -45,11 +46,15 @@ def confusion_at(threshold: float, tally: Tally, sample: Sample, settings: Setti
 def point_at(threshold: float, tally: Tally, sample: Sample, settings: Settings) -> Point:
     matrix = confusion_at(threshold, tally, sample, settings)
     tp, fp, fn, tn = (round(cell) if sample.design.weights is None else cell for cell in matrix.mass.tolist())
-    wanted = {name: METRICS[name] for name in AT_THRESHOLD + ("cost",) * settings.has_costs}
+    prices, wanted = sample.design.prices, {name: METRICS[name] for name in AT_THRESHOLD}
+    if settings.has_costs and prices is None:
+        wanted["cost"] = METRICS["cost"]
     metrics, restated = (
         {name: matrix.estimate(metric, settings) for name, metric in declared.items()}
         for declared in (wanted, RESTATED if settings.prevalence else {})
     )
+    if prices:
+        metrics |= money_metrics(flagged(tally.model, threshold, settings.inclusive), sample, prices, settings.level)
     risk = 1 - threshold if tally.model.lower_is_positive else threshold
     benefit = _net_benefit(matrix, risk, settings) if tally.model.is_probability else None
     return Point(None if tally.model.is_labels else threshold, tp, fp, fn, tn, metrics, restated, benefit)

@@ -19,23 +19,32 @@ _SLACK = 1e-14  # 9 of 10 reaches 0.9, whatever the rounding
 
 
 def cut_by_rule(rule: Rule, tally: Tally, settings: Settings) -> int:
+    last = len(tally.scores) if tally.limit is None else tally.limit
+
     def everywhere(name: str) -> Floats:
-        return tally.at_every_cut(lambda cells: METRICS[name].of(in_use(cells, settings), settings))
+        return tally.at_every_cut(lambda cells: METRICS[name].of(in_use(cells, settings), settings))[: last + 1]
 
     if rule.name == "cost":
-        return first_best(-tally.at_every_cut(lambda cells: METRICS["cost"].of(cells, settings)))
+        return first_best(-cost_by_cut(tally, settings)[: last + 1])
+    if rule.name == "capacity":
+        return last
     if rule.name == "youden":
         return first_best(everywhere("balanced_accuracy"))
     if rule.target is None:
         return first_best(everywhere(rule.name))
     if rule.name == "top":
-        return top_cut(tally, rule.target, settings)
+        return min(last, top_cut(tally, rule.target, settings))
     values = everywhere(rule.name)
     reaching = np.flatnonzero(values >= rule.target - _SLACK)
     if not len(reaching):
         best = math.floor(np.nanmax(values) * 10_000 + 1e-9) / 10_000  # rounded down, so that it can be asked for
-        raise InputError("unreachable_target", rule=str(rule), name=tally.model.name, best=best)
+        key = "unreachable_target" if tally.limit is None else "policy.target_over_capacity"
+        raise InputError(key, rule=str(rule), name=tally.model.name, best=best)
     return int(reaching[0] if rule.name == "recall" else np.searchsorted(tally.tp, tally.tp[reaching[-1]]))
+
+
+def cost_by_cut(tally: Tally, settings: Settings) -> Floats:
+    return tally.at_every_cut(lambda cells: METRICS["cost"].of(cells, settings)) if tally.cost is None else tally.cost
 
 
 def top_cut(tally: Tally, share: float, settings: Settings) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 
 from evalreport.measures.binary.curves import score_range
 from evalreport.measures.binary.tally import Tally
+from evalreport.measures.binary.thresholds.rules import cost_by_cut
 from evalreport.measures.formulas import Cells
 from evalreport.measures.metrics import METRICS, RESTATED
 from evalreport.predictions import Array, Floats
@@ -34,23 +35,27 @@ def stops(
 
     The operating threshold is a stop, and so is each of those `named`, which must be well under `most`.
     """
-    inclusive, exact = settings.inclusive, {operating_threshold, *named}
+    thresholds = kept_thresholds(tally, {operating_threshold, *named}, most, settings.inclusive)
+    cuts = [tally.cut(threshold, settings.inclusive) for threshold in thresholds]
+    cells = tally.cells(cuts)
+    metrics = {**METRICS, **RESTATED}
+    return Stops(
+        thresholds,
+        thresholds.index(operating_threshold),
+        cells,
+        {name: metrics[name].of(cells, settings) for name in _SHOWN},
+        cost_by_cut(tally, settings)[cuts] * COST_BASE if settings.has_costs else None,
+    )
+
+
+def kept_thresholds(tally: Tally, exact: Collection[float], most: int, inclusive: bool) -> tuple[float, ...]:
     # Between scores that lie further apart, the threshold with the fewest digits is a rounder one.
     thinned = replace(tally, scores=tally.scores[_kept_scores(tally, most - 1 - len(exact))])
     candidates = [thinned.threshold(cut, inclusive) for cut in range(len(thinned.scores) + 1)]
     cut_of = {threshold: tally.cut(threshold, inclusive) for threshold in (*candidates, *exact)}
     one_for_each_cut = {cut: threshold for threshold, cut in cut_of.items()}
     one_for_each_cut |= {cut_of[threshold]: threshold for threshold in exact}
-    thresholds = sorted({*one_for_each_cut.values(), *exact})
-    cells = tally.cells([cut_of[threshold] for threshold in thresholds])
-    metrics = {**METRICS, **RESTATED}
-    return Stops(
-        tuple(thresholds),
-        thresholds.index(operating_threshold),
-        cells,
-        {name: metrics[name].of(cells, settings) for name in _SHOWN},
-        METRICS["cost"].of(cells, settings) * COST_BASE if settings.has_costs else None,
-    )
+    return tuple(sorted({*one_for_each_cut.values(), *exact}))
 
 
 def _kept_scores(tally: Tally, most: int) -> Array:
