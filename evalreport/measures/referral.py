@@ -101,7 +101,7 @@ def _mass(kept: Flags, rows: Predictions) -> float:
 def _confidence(model: Model, scores: Array) -> Floats:
     """Of two classes. Rounded, so that 0.3 and 0.7 are equally sure."""
     p = model.probabilities(scores)
-    return np.asarray(np.maximum(p, 1 - p).round(7 if scores.dtype == np.float32 else 15), float)
+    return np.asarray(np.maximum(p, 1 - p).round(7 if scores.dtype == np.float32 else 12), float)
 
 
 def _sureness(model: Model, rows: Predictions) -> Tally | None:

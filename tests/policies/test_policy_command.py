@@ -71,7 +71,7 @@ def test_what_cannot_be_done_rightly_is_refused(cli, frame, options, words):
 
 def test_what_is_out_of_reach_is_refused_with_the_best_that_is_not():
     truth, scores = [1, 1, 1, 0, 0, 1], [0.9, 0.9, 0.9, 0.9, 0.4, 0.4]
-    with pytest.raises(ValueError, match="capacity.4"):
+    with pytest.raises(ValueError, match=r"capacity.4"):
         evalreport.evaluate(truth, scores, capacity=3)
     with pytest.raises(ValueError, match=r"0\.75"):
         evalreport.evaluate(truth, scores, refer="accuracy:0.9")
