@@ -117,6 +117,8 @@ def _check_teachable(predictions: Predictions, settings: Settings) -> None:
 def _check_threshold(settings: Settings) -> None:
     if settings.kind in _FOR_A_CLASS and not settings.has_threshold:
         raise InputError("risk.needs_threshold", flag=f"--kind {settings.kind}")
+    if settings.kind in _FOR_A_CLASS and settings.policy_flag:
+        raise InputError("policy.beside", flag=settings.policy_flag, other=f"--kind {settings.kind}")
 
 
 def _compose(results: Results, for_screen: bool) -> "Composition":

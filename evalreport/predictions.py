@@ -17,7 +17,8 @@ MAX_MODELS = 50
 MAX_CLASSES = 1000
 MAX_FEATURES = 500
 NO_ANSWER = -1  # in place of a class's index, for an invalid answer
-MAX_LEVELS = 200  # of a group, fold, period or split column
+MAX_LEVELS = 200  # of a group, fold or split column
+MAX_PERIODS = 1000
 
 
 @dataclass(frozen=True)
@@ -109,10 +110,17 @@ class Model:
     is_reversible: bool = False  # nothing in the file says which way its scores run
     invalid: Flags | None = None  # where it gives labels: the rows whose answer is no class
     overheads: Mapping[str, Floats] = field(default_factory=dict)  # by column; NaN where missing
+    savings: Floats | None = None  # under `--at expected`: what flagging each case is expected to save
+    is_savings: bool = False  # its scores are those
+
+    @property
+    def deciding(self) -> "Model":
+        """With the scores to which its operating threshold applies."""
+        return self if self.savings is None else Model(self.name, self.savings, self.column, is_savings=True)
 
     @cached_property
     def is_probability(self) -> bool:
-        return not self.is_labels and bool(self.scores.min() >= 0 and self.scores.max() <= 1)
+        return not (self.is_labels or self.is_savings) and bool(self.scores.min() >= 0 and self.scores.max() <= 1)
 
     def probabilities(self, scores: Array) -> Floats:
         """Some of its scores as probabilities of the positive class."""
@@ -121,9 +129,12 @@ class Model:
     def of_cases(self, rows: Array | slice) -> Self:
         """For choosing the cases, which alone decide whether its scores are probabilities."""
         confidence = None if self.confidence is None else self.confidence[rows]
+        savings = None if self.savings is None else self.savings[rows]
         invalid = None if self.invalid is None else self.invalid[rows]
         overheads = {column: values[rows] for column, values in self.overheads.items()}
-        return replace(self, scores=self.scores[rows], confidence=confidence, invalid=invalid, overheads=overheads)
+        return replace(
+            self, scores=self.scores[rows], confidence=confidence, invalid=invalid, overheads=overheads, savings=savings
+        )
 
     def take(self, rows: Array) -> Self:
         part = self.of_cases(rows)
@@ -133,12 +144,31 @@ class Model:
 
 
 @dataclass(frozen=True, eq=False)
+class Prices:
+    """What each outcome costs: one number, or one for each row."""
+
+    fp: float | Floats
+    fn: float | Floats
+    tp: float | Floats
+    columns: Mapping[str, str] = field(default_factory=dict)  # by option
+
+    def spent(self, flagged: Flags | bool, truth: Flags) -> Floats:
+        """On each row."""
+        return np.where(flagged, np.where(truth, self.tp, self.fp), np.where(truth, self.fn, 0.0))
+
+    def take(self, rows: Array) -> "Prices":
+        fp, fn, tp = (one[rows] if isinstance(one, np.ndarray) else one for one in (self.fp, self.fn, self.tp))
+        return Prices(fp, fn, tp, self.columns)
+
+
+@dataclass(frozen=True, eq=False)
 class Design:
     """How rows stand for cases. With nothing set, each row is one independent case."""
 
     counts: Floats | None = None  # whole and above zero
     weights: Floats | None = None  # above zero
     clusters: Array | None = None  # codes from 0 up
+    prices: Prices | None = None  # where some cost is a column
 
     @cached_property
     def mass(self) -> Floats | None:
@@ -160,6 +190,7 @@ class Design:
             None if self.counts is None else self.counts[rows],
             None if self.weights is None else self.weights[rows],
             None if self.clusters is None else np.unique(self.clusters[rows], return_inverse=True)[1],
+            self.prices and self.prices.take(rows),
         )
 
 
@@ -237,6 +268,12 @@ class Predictions:
     def test_rows(self) -> Self:
         """The rows that a report is about: those of the test split, or all where there are no splits."""
         return self.take(self.split.codes == self.split.test) if self.split else self
+
+    def validation_rows(self) -> Self | None:
+        split = self.split
+        if split is None or split.validation is None or not (kept := split.codes == split.validation).any():
+            return None
+        return self.take(kept)
 
     def parts(self, factor: Factor) -> Iterator[tuple[str, Self]]:
         """Each level of one of its own factors that has rows, with those rows."""

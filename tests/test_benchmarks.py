@@ -26,6 +26,10 @@ def test_the_race_prints_a_row_for_each_program(tmp_path):
     assert [line.split("|")[3].strip() for line in table.strip().splitlines()[2:]] == programs
 
 
+def test_the_intervals_for_money_cover_with_fifty_positives(module):
+    assert min(module("policies").coverage(1.0, 150, population=300_000).values()) >= 0.9
+
+
 def test_the_manuals_sql_gives_the_figures_of_the_rounded_rows(module, tmp_path):
     spark, rows = module("spark"), module("make_data").part(0, 2000, models=2, groups=0)
     counted = spark.figures(spark.count_in_sqlite(rows, tmp_path), count="cases")

@@ -75,7 +75,7 @@ def evaluate(
         else:
             data, settings = _read([data], scores, X, options, DATA, EVALUATION)
         Translator(settings)
-        if not settings.has_costs and all(rule.model for rule in settings.at):
+        if not (settings.has_costs or settings.capacity or settings.refer) and all(rule.model for rule in settings.at):
             ruled = {rule.model for rule in settings.at}
             own = (Rule("number", at, name) for name, at in data.origin.thresholds.items() if name not in ruled)
             settings = replace(settings, at=(*settings.at, *own))
@@ -106,7 +106,7 @@ def _read(
     from evalreport.inputs.objects.roles import ROLES, given_arrays
     from evalreport.inputs.objects.spark import is_spark, read_spark
 
-    arrays = given_arrays(options)
+    arrays = given_arrays(options, with_costs=EVALUATION in groups)
     settings = _updated(Settings(), {name: value for name, value in options.items() if name not in arrays}, *groups)
     if any(map(is_spark, [*sources, scores, features, settings.labels])):
         if len(sources) > 1 or not is_spark(sources[0]) or scores is not None or arrays:
@@ -116,6 +116,8 @@ def _read(
         predictions = read_arrays(sources[0], scores, settings, arrays, features)
     else:
         predictions = read_with_arrays(sources, settings, arrays) if arrays else read(sources, settings)
+    if prices := predictions.design.prices:
+        settings = replace(settings, **prices.columns)  # type: ignore[arg-type]
     return predictions, settings.updated({role: predictions.origin.options.get(role) for role in ROLES})
 
 

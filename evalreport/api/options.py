@@ -62,7 +62,7 @@ class DataOptions(_Options, total=False):
     feature: Texts | Column | None
     """Columns to search for segments in which a model fails, or `"all"`."""
     period: Column | None
-    """The column of periods, or of dates to take by month."""
+    """The column of periods, or of dates to take by month; or `"date:day"`, `:week`, `:quarter`, `:year`."""
     fold: Column | None
     """The column of cross-validation folds."""
     grade: Column | None
@@ -113,10 +113,18 @@ class EvaluationOptions(DataOptions, total=False):
     """The β of Fβ. Default: 2."""
     level: Number | None
     """The confidence level. Default: 0.95."""
-    cost_fp: Number | None
-    """The cost of a false alarm."""
-    cost_fn: Number | None
-    """The cost of a missed positive."""
+    cost_fp: Number | Column | None
+    """The cost of a false alarm: one number, or each case's own."""
+    cost_fn: Number | Column | None
+    """The cost of a missed positive: one number, or each case's own."""
+    cost_tp: Number | Column | None
+    """The cost of acting on a true positive. Default: 0."""
+    capacity: int | None
+    """The most cases to flag, in each period if there are any. With `refer`, the most to refer."""
+    refer: str | None
+    """The cases that go to a person: a band such as `"0.2:0.7"`, `"cost"` or `"accuracy:0.95"`."""
+    cost_refer: Number | None
+    """The cost of referring a case."""
     prevalence: Number | None
     """The share of positives in production."""
     baseline: str | None

@@ -72,7 +72,7 @@ def steps(model: BinaryModel, values: Floats, inclusive: bool) -> tuple[Floats, 
 def operating_line(canvas: Canvas, axes: Axes, model: BinaryModel, wording: str, height: float) -> None:
     """A labelled vertical line at the model's operating threshold, if that is in view."""
     threshold, (low, high) = model.choice.threshold, axes.get_xlim()
-    if not low <= threshold <= high:
+    if model.choice.rule.name == "expected" or not low <= threshold <= high:
         return
     blended, colour = axes.get_xaxis_transform(), canvas.line_styles[model.name].colour
     canvas.line(axes, [threshold] * 2, [0, 1], LineStyle(colour, (), 0.9), transform=blended, zorder=4)

@@ -64,7 +64,8 @@ def _conclusions(page: FirstPage, results: Results, translator: Translator, term
     for correction in corrections(results):
         terminal.show(t(correction))
     for key in dict.fromkeys(found.fault.advice for found in results.findings if found.fault.advice):
-        terminal.show(t(key))
+        if not results.settings.refer:  # each is about --at, which a band does not take
+            terminal.show(t(key))
     for outcome in results.requirements if len(results.requirements) > 1 else ():
         terminal.show(said(outcome.words))
 

@@ -15,7 +15,9 @@ _LEFT_OUT = ("format", "version", "settings", "message", "reason", "files", "fin
 _LABELS = ("text", "name", "model", "a", "b", "column", "label", "threshold")  # the keys that tell list items apart
 _MEASURED = ("task", "data", "models", "comparisons")  # the rest of the results is concluded from these
 # Intervals and tests; what a test picks, as segments are; and what it corrects, as a tuned threshold's saving is.
-_INFERRED = re.compile(r"low|high|se|z|(\w+_)?p(_holm)?|search|segments|regressions|cost_difference")
+_INFERRED = re.compile(
+    r"low|high|se|z|(\w+_)?p(_holm)?|search|segments|regressions|cost_difference|saving|gain_over_threshold"
+)
 _IN_EVERY_RELEASE = (*_MEASURED, "auc", "value")  # without which emptied results would match any data
 _RELATIVE, _ABSOLUTE = 1e-6, 1e-9
 

@@ -20,6 +20,7 @@ from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.statistics.estimate import Estimate, undefined
 from evalreport.measures.task import Measured
 from evalreport.settings import Settings
+from evalreport.settings.policies import COSTS
 
 _ALARM = 0.05  # two-sided, and only a fall counts, so half as many healthy reports are warned
 _AT_THRESHOLD = 0.05  # a fall in recall or specificity that matters
@@ -143,7 +144,7 @@ class Previous:
                 yield "prevalence", statement("previous.prevalence", then=then, now=now)
         elif labels := sorted(set(earlier.classes) ^ set(data.classes)):
             yield "classes", statement("previous.classes", labels=labels)
-        if self._differ("cost_fp", "cost_fn") and "cost_fp" in earlier.settings and settings.has_costs:
+        if self._differ(*COSTS) and "cost_fp" in earlier.settings and settings.has_costs:
             yield "costs", statement("previous.costs")
         for name, match in self.matches.items():
             threshold = self.measured.model(name).threshold
@@ -167,7 +168,7 @@ class Previous:
 
     def _unlike(self) -> set[str]:
         """The figures that the two evaluations' settings define differently."""
-        unlike = {name for name, by in (("cost", ("cost_fp", "cost_fn")), ("fbeta", ("beta",))) if self._differ(*by)}
+        unlike = {name for name, by in (("cost", COSTS), ("fbeta", ("beta",))) if self._differ(*by)}
         if self._differ("prevalence"):
             unlike |= {"cost", *(name for name, metric in METRICS.items() if metric.depends_on_prevalence)}
         return unlike

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 
 from evalreport.settings import Settings
+from evalreport.settings.policies import period_terms
 
 
 def label_columns(settings: Settings) -> list[str]:
     """Those whose cells are names, even when they look like numbers."""
     single = (settings.model_column, settings.period, settings.fold, settings.split, settings.cluster, settings.grade)
+    dates = period_terms(settings.period)[:1] if settings.period else ()
     return [
         *filter(None, (*single, settings.sample, settings.text)),
+        *dates,
         *settings.id,
         *settings.group,
         *settings.predicted,
@@ -17,7 +20,7 @@ def label_columns(settings: Settings) -> list[str]:
 
 
 def named_columns(settings: Settings) -> list[str]:
-    single = (settings.truth, settings.count, settings.weight)
+    single = (settings.truth, settings.count, settings.weight, *settings.cost_columns.values())
     return [*filter(None, single), *label_columns(settings), *settings.score, *settings.confidence, *settings.overhead]
 
 

@@ -7,8 +7,9 @@ from typing import Any, Self
 
 from evalreport.measures.metrics import METRICS
 from evalreport.measures.statistics.estimate import Estimate
+from evalreport.settings.policies import COSTS
 
-_SETTINGS = ("level", "prevalence", "cost_fp", "cost_fn", "beta")
+_SETTINGS = ("level", "prevalence", "cost_fp", "cost_fn", "cost_tp", "beta")
 _FIRST_CHECKS = {  # the results of release 0.1.0 list no checks: it made these, given each option
     "level": "one_class few_cases worse_than_chance no_better_than_chance near_perfect accuracy_misleads",
     "group": "group_gap",
@@ -81,7 +82,7 @@ def _record(results: Mapping[str, Any], kinds: Collection[str]) -> dict[str, Any
     return {
         "version": str(results["version"]),
         "task": str(results["task"]),
-        "settings": {name: _number(settings[name]) for name in _SETTINGS if settings.get(name) is not None}
+        "settings": {name: _setting(name, settings[name]) for name in _SETTINGS if settings.get(name) is not None}
         | {"inclusive": float(bool(settings.get("inclusive")))},
         "data": {name: int(data[name]) for name in ("n", "positives") if name in data}
         | ({"classes": list(map(str, classes))} if classes else _texts(data, "positive_label"))
@@ -134,6 +135,10 @@ def _figures(holders: Sequence[Mapping[str, Any] | None]) -> dict[str, Any]:
 
 def _texts(holder: Mapping[str, Any], *names: str) -> dict[str, str]:
     return {name: str(holder[name]) for name in names if holder.get(name) is not None}
+
+
+def _setting(name: str, value: Any) -> object:
+    return value if name in COSTS and isinstance(value, str) else _number(value)
 
 
 def _number(value: Any) -> float | None:

@@ -100,7 +100,7 @@ def mcc(c: Cells, settings: Settings) -> Any:
 
 def cost(cells: Cells, settings: Settings) -> Any:
     c = in_use(cells, settings)
-    return (settings.cost_fp * c.fp + settings.cost_fn * c.fn) / sum(c)
+    return (settings.cost_fp * c.fp + settings.cost_fn * c.fn + (settings.cost_tp or 0) * c.tp) / sum(c)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """Predictions to every figure of an evaluation."""
 
+from dataclasses import replace
+
 from evalreport.errors import InputError
 from evalreport.measures.answers.figures import with_answers
 from evalreport.measures.binary.risk import RiskTask
@@ -7,6 +9,8 @@ from evalreport.measures.binary.task import BinaryTask
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.multiclass.task import MulticlassTask
 from evalreport.measures.multilabel.task import TagTask
+from evalreport.measures.policy_rules import check_policy
+from evalreport.measures.referral import referral
 from evalreport.measures.slices.slicing import with_slices
 from evalreport.measures.task import DefaultThresholds, Measurements, Task
 from evalreport.predictions import Predictions
@@ -18,9 +22,14 @@ def measure(
 ) -> Measurements[ModelEvaluation]:
     """`listed` chooses the thresholds to tabulate where the user gives none."""
     _check_names([model.name for model in everything.models], settings)
+    check_policy(everything, settings)
     task = _task(everything, settings)
     test = everything.test_rows()
     whole = with_answers(task.measure(test, everything, settings, listed), test, settings)
+    if settings.refer:
+        validation = everything.validation_rows()
+        models = (replace(m, referral=referral(at, test, validation, settings)) for at, m in enumerate(whole.models))
+        whole = replace(whole, models=tuple(models))
     return with_slices(whole, test, everything, settings)
 
 

@@ -87,6 +87,7 @@ class Metrics:
         Proportion(("tp", "fp"), Cells._fields), direction=0, depends_on_prevalence=True, is_share=True
     )
     cost = Metric(formulas.cost, "one_class", bounds=_POSITIVE, direction=-1, style="money")  # it restates itself
+    loss_avoided = Metric(is_share=True)
     net_benefit = Metric(bounds=(-math.inf, 1.0), depends_on_prevalence=True, style="fine")
 
     auc = Metric(style="fine")

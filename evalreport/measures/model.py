@@ -7,6 +7,7 @@ from evalreport.measures.answers.records import Example, Overhead
 from evalreport.measures.binary.calibration.summary import Calibration
 from evalreport.measures.binary.thresholds.costs import Costs
 from evalreport.measures.metrics import Metrics
+from evalreport.measures.referral import Referral
 from evalreport.measures.slices.disparities import Disparity
 from evalreport.measures.slices.segments.segment import Regression, Search, Segment
 from evalreport.measures.slices.slice import Slice
@@ -27,6 +28,7 @@ class ModelEvaluation(Metrics, ABC):
     splits: tuple[Slice, ...] = ()
     periods: tuple[Slice, ...] = ()
     disparities: tuple[Disparity, ...] = ()
+    referral: Referral | None = None
     search: Search | None = None  # None without feature columns
     segments: tuple[Segment, ...] = ()
     regressions: tuple[Regression, ...] | None = None  # None unless it was searched against a baseline

@@ -9,6 +9,7 @@ from evalreport.measures.binary.calibration.summary import Calibration
 from evalreport.measures.binary.model import BinaryModel, BinarySlice
 from evalreport.measures.binary.paired import BinaryComparison, ScoredComparison
 from evalreport.measures.binary.risk import RiskModel, RiskSlice
+from evalreport.measures.binary.thresholds.capacity import Queue
 from evalreport.measures.binary.thresholds.point import Point
 from evalreport.measures.changes import Change
 from evalreport.measures.comparison import Comparison
@@ -18,12 +19,13 @@ from evalreport.measures.multiclass.model import MulticlassModel
 from evalreport.measures.multiclass.ranking import TopK
 from evalreport.measures.multilabel.model import Swap, TagEvaluation, TagModel
 from evalreport.measures.multilabel.task import TagComparison, TagData, TagSlice
+from evalreport.measures.referral import Referral
 from evalreport.measures.slices.disparities import Disparity
 from evalreport.measures.slices.segments.segment import Condition, Regression, Search, Segment
 from evalreport.measures.slices.slice import Slice
 from evalreport.predictions import InputFile
 
-_FAILURES = "disparities search? segments regressions? overheads? examples?"
+_FAILURES = "referral? disparities search? segments regressions? overheads? examples?"
 
 # Attributes. `*` stands for each of the result's metrics, and one with `?` is left out where it is None.
 PUBLISHED: dict[type, str] = {
@@ -32,13 +34,15 @@ PUBLISHED: dict[type, str] = {
     TagData: "n tags dropped effective_size? clusters? files",
     InputFile: "name role sha256",
     BinaryModel: "name * thresholds operating_point calibration groups folds splits periods at_prevalence? "
-    "grades? grade_total? " + _FAILURES,
+    "grades? grade_total? queue? gain_over_threshold? " + _FAILURES,
     MulticlassModel: "name * ties top_k calibration confusion classes groups folds splits periods " + _FAILURES,
     TagModel: "name * tags swaps groups folds splits periods disparities",
     TagEvaluation: "label positives * thresholds operating_point",
     Swap: "missed given cases of_misses",
     TagComparison: "a b micro_f1_difference z p p_holm exact_match_difference",
     Point: "threshold tp fp fn tn * net_benefit",
+    Referral: "low high n share accuracy fp? fn? cost? saving? queue?",
+    Queue: "capacity labels loads",
     Calibration: "mean_probability *",
     ClassEvaluation: "label n precision recall f1 auc",
     TopK: "k accuracy",

@@ -12,6 +12,7 @@ from evalreport.findings.standings import Standings
 from evalreport.findings.verdict import judge
 from evalreport.language.translator import Translator
 from evalreport.measures.binary.curves import Curve
+from evalreport.measures.binary.thresholds.money import with_savings
 from evalreport.measures.changes import Change, split_changes
 from evalreport.measures.earlier import Earlier
 from evalreport.measures.measurements import measure
@@ -63,6 +64,7 @@ def run(
     earlier: Earlier | None = None,
 ) -> Results:
     """`earlier` is what `--previous` names, which the caller reads: this stage opens no file."""
+    predictions = with_savings(predictions, settings)
     measured = measure(predictions, settings, listed)
     previous = compare_with(earlier, measured, settings) if earlier else None
     checks, standings = run_checks(measured, previous, settings), Standings(measured, settings)

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from evalreport.errors import InputError, nearest
-from evalreport.settings.declaration import DATA, DOCUMENT, EVALUATION, Option, option
+from evalreport.settings.declaration import DATA, DOCUMENT, EVALUATION, Option, flag, option
 from evalreport.settings.exercises import ChosenExercise, exercise_list
 from evalreport.settings.look import colour
+from evalreport.settings.policies import COSTS, Refer, price, refer
 from evalreport.settings.requirements import Prohibition, Requirement, prohibition, requirement
 from evalreport.settings.tags import NO_SEPARATOR, tag_names, tag_separator
 from evalreport.settings.thresholds import Rule, rule, threshold_list
@@ -79,8 +80,12 @@ class Settings:
     inclusive: bool = option(EVALUATION, switch, default=False)
     beta: float = option(EVALUATION, between(0, 1000), "number", 2.0)
     level: float = option(EVALUATION, between(0.5, 0.9999, ends=True), "number", 0.95)
-    cost_fp: float | None = option(EVALUATION, amount, "number")
-    cost_fn: float | None = option(EVALUATION, amount, "number")
+    cost_fp: float | str | None = option(EVALUATION, price, "price")
+    cost_fn: float | str | None = option(EVALUATION, price, "price")
+    cost_tp: float | str | None = option(EVALUATION, price, "price")
+    capacity: int | None = option(EVALUATION, whole(1, 10**15), "number")
+    refer: Refer | None = option(EVALUATION, refer, "rule")
+    cost_refer: float | None = option(EVALUATION, amount, "number")
     prevalence: float | None = option(EVALUATION, between(0, 1), "number")
     baseline: str | None = option(EVALUATION, text, "model")
     focus: str | None = option(EVALUATION, text, "model")
@@ -119,6 +124,28 @@ class Settings:
     @property
     def has_joined_tags(self) -> bool:
         return self.tag_separator not in (None, NO_SEPARATOR)
+
+    @property
+    def cost_columns(self) -> dict[str, str]:
+        """By option, for the costs that differ from case to case."""
+        return {name: column for name in COSTS if isinstance(column := getattr(self, name), str)}
+
+    @property
+    def is_by_saving(self) -> bool:
+        return any(rule.name == "expected" for rule in self.at)
+
+    @property
+    def policy_flag(self) -> str | None:
+        """The first option, if any, that makes the operating point more than a threshold at fixed costs."""
+        if self.is_by_saving:
+            return "--at expected"
+        given = (*self.cost_columns, *(name for name in ("cost_tp", "capacity", "refer") if getattr(self, name)))
+        return flag(given[0]) if given else None
+
+    @property
+    def most_flagged(self) -> int | None:
+        """Where cases are referred, the capacity is for those instead."""
+        return None if self.refer else self.capacity
 
     @property
     def has_threshold(self) -> bool:

@@ -64,7 +64,18 @@ class Rows:
         name = self.name(model)
         if name not in rows:
             return rows.filter(like=f"{name}_").idxmax(axis=1).str[-1]
+        if self.options.get("at") == "expected":
+            return (rows[name] * self.misses(rows) > (1 - rows[name]) * self.options["cost_fp"]).astype(int)
         return rows[name] if self.thresholds[name] is None else (rows[name] > self.thresholds[name]).astype(int)
+
+    def misses(self, rows):
+        return rows["amount"] if self.options["cost_fn"] == "amount" else self.options["cost_fn"]
+
+    def over_one_threshold(self, model):
+        """For every 1,000 cases, before any allowance for tuning."""
+        rows = self.test.sort_values(self.name(model), ascending=False)
+        changes = np.where(rows["y"], -self.misses(rows), self.options["cost_fp"])
+        return 1000 * (min(0, changes.cumsum().min()) - changes @ self.said(model, rows)) / len(rows)
 
     def stated(self, model, rows):
         """Probabilities, and whether what they are of came true."""
@@ -102,7 +113,7 @@ class Rows:
             case "flagged":
                 return self.mean(self.said(model, rows), rows)
             case "cost per case":
-                prices = np.where(y, self.options["cost_fn"], self.options["cost_fp"])
+                prices = np.where(y, self.misses(rows), self.options["cost_fp"])
                 return self.mean(prices * (self.said(model, rows) != y), rows)
             case "Brier score":
                 return self.mean((rows[name] - y) ** 2, rows)
@@ -147,7 +158,7 @@ class Rows:
 
     def saving(self, model, course):
         y, prices = self.test["y"], self.options
-        without = prices["cost_fn"] * y if course == "none" else prices["cost_fp"] * (1 - y)
+        without = self.misses(self.test) * y if course == "none" else prices["cost_fp"] * (1 - y)
         return 1000 * (self.mean(without, self.test) - self.figure(model, "cost per case"))
 
     def caught_at(self, model, share):
@@ -189,6 +200,13 @@ def _worse(r, model, worse_in, better_in, metric, worse, better):
 def _trails(r, model, rival, label, metric, own, other, rows=None):
     are_shown = shows(own, r.figure(model, metric, label, rows)) and shows(other, r.figure(rival, metric, label, rows))
     return are_shown and r.merit(model, metric, label, rows) < r.merit(rival, metric, label, rows)
+
+
+def _automates(r, model, share, accuracy):
+    score = r.test[r.name(model)]
+    low, high = map(float, r.options["refer"].split(":"))
+    decided = ~score.between(low, high, "right")
+    return shows(share, decided.mean()) and shows(accuracy, ((score > high) == r.test["y"])[decided].mean())
 
 
 def _totals(r, model, stated, observed):
@@ -334,6 +352,13 @@ READINGS = {
     ),
     "These data do not show that M costs less than flagging (none|all cases).": lambda r, m, c: (
         abs(r.saving(m, c)) < 150
+    ),
+    "M decides N of cases automatically, N of them rightly, and sends the rest to a person.": _automates,
+    "Going by expected savings, M saves N more for every 1,000 cases than at its best single threshold.": (
+        lambda r, m, n: r.over_one_threshold(m) - 1 < number(n) < r.over_one_threshold(m) + 50
+    ),
+    "These data do not show that M costs less going by expected savings than at its best single threshold.": (
+        lambda r, m: r.over_one_threshold(m) < 30
     ),
     "M gives a probability of N on average, and the observed rate is N.": _totals,
     "The probabilities that M gives are too high: N on average, against an observed N.": lambda r, m, a, b: (

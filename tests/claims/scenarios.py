@@ -10,6 +10,7 @@ BOTH = {"score": ["old", "new"], "baseline": "old"}
 LABELS = {"predicted": ["old", "new"], "baseline": "old"}
 ONE = {"score": "new"}
 COSTS = {"cost_fp": 1, "cost_fn": 5}
+BY_SAVING = {"cost_fp": 3, "cost_fn": "amount", "at": "expected"}
 
 
 def scored(rng, old=1.0, new=1.6, n=2400, rate=0.3):
@@ -180,6 +181,9 @@ SCENARIOS = {
     "trade-off": lambda r: (labels(scored(r, 1.5, 1.5, rate=0.15), 0.5, 0.12), LABELS),
     "renumbered": lambda r: (labels(scored(r)).assign(new=lambda frame: 1 - frame["new"]), {"predicted": "new"}),
     "constant": lambda r: (labels(scored(r, rate=0.1), 1, 0.1), LABELS),
+    "referred": lambda r: (scored(r), ONE | {"refer": "0.3:0.6"}),
+    "own amounts": lambda r: (scored(r).assign(amount=r.lognormal(1, 1.2, 2400)), ONE | BY_SAVING),
+    "even amounts": lambda r: (scored(r).assign(amount=5.0), ONE | BY_SAVING),
     "rare": lambda r: (scored(r, 0.8, 1.0, 3000, 0.01), ONE),
     "reversed": lambda r: (bent(scored(r), lambda x, _: -x), ONE),
     "chance": lambda r: (scored(r).assign(new=0.5 + np.arange(2400) // 2 % 2 / 4, y=np.arange(2400) % 2), ONE),

@@ -41,7 +41,7 @@ def mark_thresholds(canvas: Canvas, axes: Axes, model: ScoredModel, x: str, y: s
         (point, across, up)
         for point in (
             model.operating_point,
-            *(p for p in listed if p.threshold != model.operating_point.threshold),
+            *(p for p in listed if p.threshold != model.threshold),
         )
         if (across := point.in_use[x].value) is not None and (up := point.in_use[y].value) is not None
     ]
@@ -53,7 +53,8 @@ def mark_thresholds(canvas: Canvas, axes: Axes, model: ScoredModel, x: str, y: s
     for point, across, up in reversed(points):
         canvas.dots(axes, [across], [up], colour, filled=point is model.operating_point)
     for (point, across, up), place in zip(points, places, strict=True):
-        text = canvas.write(point.threshold, "threshold")
+        is_by_saving = point is model.operating_point and model.choice.rule.name == "expected"
+        text = canvas.t("policy.topic") if is_by_saving else canvas.write(point.threshold, "threshold")
         if offset := _free_spot(canvas, place, text_width(text), side, taken, drawn):
             canvas.label(axes, text, across, up, dx=offset[0], dy=offset[1], color=colour, ha="center")
     return taken

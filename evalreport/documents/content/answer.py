@@ -36,7 +36,7 @@ def bears_on_the_answer(check: Check, results: Results) -> bool:
     if check.code == "rows_dropped" and results.data.dropped <= MANY_DROPPED * results.data.n:
         is_plain = {type(claim) for claim in check.claims} <= {Dropped, Unscored}
         return results.settings.missing == "drop" or not is_plain
-    if check.code == "no_positive_predictions" and results.is_top_tenth:
+    if check.code == "no_positive_predictions" and (results.is_top_tenth or results.settings.refer):
         return False
     return check.fault.is_misreading or check.model in (None, *in_question(results))
 

@@ -144,7 +144,7 @@ def _probabilities(results: Results) -> Iterator[Row]:
         status = known.get(type(claim), "found")
         if status == "clear" and is_off_within(results, name):
             continue
-        if status != "untested" or not results.settings.has_threshold:
+        if status != "untested" or not results.settings.has_threshold or results.settings.is_by_saving:
             yield Row(status, statement(check.topic), (claim,), check.section, (check,) if check.claims else ())
 
 

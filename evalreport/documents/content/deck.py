@@ -78,6 +78,8 @@ def deck_context(results: Results) -> dict[str, object]:
     if settings.notes:
         slides.append(Slide("notes", (statement("notes.heading"),)))
     sections = [slide for name in _ORDER for slide in _section(name, values, results)] if is_review else []
+    if settings.refer:  # these would show a model that decides every case
+        sections = [slide for slide in sections if slide.name not in ("thresholds", "confusion")]
     if not settings.sections:
         weighed = sorted(sections, key=lambda slide: (not slide.is_finding, _WEIGHTS.index(slide.name)))
         sections = [slide for slide in sections if slide in weighed[: _MOST_SLIDES - 1 - len(slides)]]
@@ -122,6 +124,8 @@ def _shown_by(exhibit: Exhibit, results: Results) -> Sequence[Words]:
     """What the first page's chart is evidence of."""
     kinds: dict[str, Any] = {chart.kind: chart.arguments for chart in exhibit.charts}
     decision = results.decision
+    if "automation" in kinds or "queue" in kinds:
+        return []
     if "arrows" in kinds and decision:
         return [reason.claim for reason in decision.reasons if isinstance(reason.claim, WorseIn)][:1]
     if "difference" in kinds:
@@ -198,7 +202,14 @@ def _own_claims(name: str, values: Mapping[str, Any], rows: Sequence[Row], resul
 
 def _costs(worth: Claim, model: Any, results: Results) -> tuple[Words, ...]:
     """A deck has one saving, and against a baseline that is the headline's."""
-    cheapest = statement("deck.cheapest", model=model.name, threshold=model.costs.cheapest_threshold)
+    key = (
+        "policy.cheapest_fitting"
+        if results.settings.most_flagged
+        else "policy.cheapest"
+        if results.settings.policy_flag
+        else "deck.cheapest"
+    )
+    cheapest = statement(key, model=model.name, threshold=model.costs.cheapest_threshold)
     return (cheapest,) if results.decision else (worth, cheapest)
 
 

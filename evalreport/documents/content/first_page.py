@@ -10,6 +10,7 @@ from itertools import accumulate
 from evalreport.documents.content.answer import answer
 from evalreport.documents.content.checklist import Row, checklist
 from evalreport.documents.content.overview import side_by_side
+from evalreport.documents.content.policy import referral_portrait
 from evalreport.documents.content.portrait import Chart, Exhibit, KeyFigure
 from evalreport.documents.content.tasks import presenter
 from evalreport.findings.claim import Figure, Words
@@ -48,7 +49,8 @@ class FirstPage:
 
 
 def first_page(results: Results) -> FirstPage:
-    portrait, rows = presenter(results).portrait(results), checklist(results)
+    portray = referral_portrait if results.settings.refer else presenter(results).portrait
+    portrait, rows = portray(results), checklist(results)
     headline, *lead = answer(results, portrait)
     exhibit = _by_slice(results) or _contrast(results) or portrait.exhibit
     terms = portrait.terms

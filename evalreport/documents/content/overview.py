@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from evalreport.documents.content.policy import referrals
 from evalreport.documents.tables import Column, Table, table
 from evalreport.findings.claim import Figure
 from evalreport.findings.standings import Place
@@ -18,10 +19,20 @@ _MOST_SIDE_BY_SIDE = 6  # models on the first page
 
 def overview(results: Results) -> Table:
     """The short table of the terminal, the Markdown and a notebook, at the thresholds that the first page holds."""
+    if results.settings.refer:
+        return table("models", referrals(results), referral_columns(results))
+    return _at_thresholds(results)
+
+
+def _at_thresholds(results: Results) -> Table:
     task, points, settings = results.measurements.task, results.points, results.settings
     rows = [
         {"model": model.name, **model.all_metrics}
-        | ({"threshold": point.threshold, **point.in_use} if (point := points.get(model.name)) else {})
+        | (
+            {"threshold": point.threshold if model.threshold is not None else None, **point.in_use}
+            if (point := points.get(model.name))
+            else {}
+        )
         | {f"overhead_{at}": one.rounded for at, one in enumerate(model.overheads or ())}
         for model in results.ranked
     ]
@@ -56,11 +67,23 @@ def _by_place(source: Table) -> list[Column]:
     return [replace(column, of=str(at)) for at, column in enumerate(source.columns)]
 
 
+def referral_columns(results: Results) -> list[Column]:
+    say = results.translator().translate
+    return [
+        Column("model", "model"),
+        Column("low", "threshold", label=say("policy.low")),
+        Column("high", "threshold", label=say("policy.high")),
+        Column("share", label=say("policy.referred")),
+        Column("accuracy", label=say("policy.right")),
+        *([Column("cost")] if results.settings.has_costs else []),
+    ]
+
+
 def main_figures(results: Results) -> tuple[Sequence[object], Sequence[Column]]:
     """The review's table: a row for each figure, or, with many models, for each of them."""
     models, measured = results.ranked, results.measurements
     if len(models) > _MOST_ACROSS:
-        short = overview(results)
+        short = _at_thresholds(results)
         return short.values, _by_place(short)
     asked = [one.figure for one in results.settings.require] + (["gini", "ks"] if results.settings.grade else [])
     rows: list[tuple[object, ...]] = []

@@ -2,7 +2,8 @@
 
 from evalreport.documents.content.examples import example_rows
 from evalreport.documents.content.first_page import first_page
-from evalreport.documents.content.overview import main_figures, ranks, side_by_side
+from evalreport.documents.content.overview import main_figures, ranks, referral_columns, side_by_side
+from evalreport.documents.content.policy import policy_section
 from evalreport.documents.content.segments import segment_section
 from evalreport.documents.content.since import change_row, since
 from evalreport.documents.content.slices import slice_tables
@@ -41,6 +42,8 @@ def section_context(results: Results) -> dict[str, object]:
             "side_by_side": side_by_side(results),
             "examples": example_rows(results),
             "requirements_heading": _requirements_heading(results),
+            "policy": policy_section(results),
+            "referral_columns": referral_columns(results),
             "since": since(results),
             "comparison_heading": Brief(claims[0]),
             "comparison_lines": [

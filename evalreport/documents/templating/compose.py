@@ -9,6 +9,7 @@ from typing import Any
 
 from markupsafe import escape
 
+from evalreport.documents.content.band_explorer import band_explorer
 from evalreport.documents.content.common import common_context
 from evalreport.documents.content.explorer import explorer
 from evalreport.documents.content.sections import section_context
@@ -58,6 +59,7 @@ class Composition:
 def compose(results: Results, *, for_screen: bool = False) -> Composition:
     # The explorer sorts every model's scores again, so it waits for a template to ask for it.
     own = {**section_context(results), "for_screen": for_screen, "explorer": partial(explorer, results)}
+    own["band_explorer"] = partial(band_explorer, results)
     return compose_template(f"{results.settings.kind}.html", own, results)
 
 

@@ -13,12 +13,14 @@ PHONE_WIDTH = 92.0  # millimetres
 _TOO_WIDE = 140  # to stay legible when shrunk to a phone's width
 # These can be drawn at any width.
 _FLEXIBLE = (
+    "automation",
     "class_bars",
     "cost",
     "difference",
     "distributions",
     "grades",
     "net_benefit",
+    "queue",
     "reliability",
     "score_axis",
     "segments",

@@ -16,8 +16,9 @@ from evalreport.inputs.dataset.gaps import ask_about_gaps, by_class, gaps, lacki
 from evalreport.inputs.dataset.groups import GroupReader
 from evalreport.inputs.dataset.matching import Part, match_by_id, match_by_order
 from evalreport.inputs.dataset.overheads import read_overheads
-from evalreport.inputs.dataset.periods import chronological, read_periods
+from evalreport.inputs.dataset.periods import period_factor
 from evalreport.inputs.dataset.places import places
+from evalreport.inputs.dataset.prices import read_prices
 from evalreport.inputs.dataset.samples import by_case, case_codes, refuse_unusable_samples
 from evalreport.inputs.dataset.splits import find_roles, split
 from evalreport.inputs.dataset.task import TaskData, build_task
@@ -49,6 +50,7 @@ def assemble(
     case = case_codes(cases, settings) if settings.sample else None
     lacking = [lacking_cases(entry, cases.parts[entry.part], settings) for entry in entries]
     is_kept, is_dropped = sorted_out(truth, lacking, design)
+    design = replace(design, prices=read_prices(cases, is_kept, settings))
     kept = slice(None) if is_kept.all() else is_kept  # a slice copies nothing
     splits, is_reported = None, is_kept
     if settings.split:
@@ -146,7 +148,7 @@ def _repeats(
 
 def _levels(cases: Cases, name: str, flag: str) -> tuple[str, Levels]:
     holders = cases.holders(name, flag)
-    return next(iter(holders.values())), cases.levels(holders, read_periods if flag == "--period" else read_levels)
+    return next(iter(holders.values())), cases.levels(holders, read_levels)
 
 
 def _slices(
@@ -155,7 +157,7 @@ def _slices(
     counts = None if design.counts is None else design.counts[rows]
     return {
         "groups": GroupReader(cases, rows, is_reported[rows], counts).read(s.group),
-        "periods": (factor(*_levels(cases, s.period, "--period"), rows, chronological),) if s.period else (),
+        "periods": (period_factor(cases, s.period, rows),) if s.period else (),
         "folds": (factor(*_levels(cases, s.fold, "--fold"), rows),) if s.fold else (),
         "grades": (factor(*_levels(cases, s.grade, "--grade"), rows),) if s.grade else (),
     }

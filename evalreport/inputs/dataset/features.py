@@ -15,6 +15,7 @@ from evalreport.inputs.levels import natural_order
 from evalreport.inputs.table import Table
 from evalreport.predictions import MAX_FEATURES, MAX_LEVELS, Array, Feature, Flags, Floats, Note
 from evalreport.settings import Settings
+from evalreport.settings.policies import period_terms
 
 ALL = "all"
 _MOST_CATEGORIES = 5000
@@ -81,7 +82,17 @@ class FeatureReader:
         s = self.settings
         design = {
             name.casefold()
-            for name in (s.count, s.weight, s.cluster, s.split, s.fold, s.period, s.model_column, s.sample, *s.overhead)
+            for name in (
+                s.count,
+                s.weight,
+                s.cluster,
+                s.split,
+                s.fold,
+                s.period and period_terms(s.period)[0],
+                s.model_column,
+                s.sample,
+                *s.overhead,
+            )
             if name
         }
         ids = {name.casefold() for name in s.id}

@@ -20,6 +20,7 @@ from evalreport.inputs.reading import read
 from evalreport.inputs.table import Table
 from evalreport.predictions import Predictions
 from evalreport.settings import DATA, OPTIONS, Settings
+from evalreport.settings.policies import COSTS
 
 Arrays = Mapping[str, Sequence[str | tuple[str, Any]]]  # as `given_arrays` finds them
 _MODEL_FLAGS = ("--truth", "--score", "--predicted", "--confidence")
@@ -37,7 +38,7 @@ def read_arrays(
     truth_column, *models = table.columns
     table = replace(table, positions=dict(zip(tidy([*positions]), positions.values(), strict=True)))
     table, settings = _with_arrays(table, arrays or {}, settings)
-    if features is not None and any(getattr(settings, role) for role in (*ROLES, "id", "feature")):
+    if features is not None and any(getattr(settings, role) for role in (*ROLES, "id", "feature", "cost_columns")):
         table = _with_features(table, features, models)
     is_chosen = settings.score or settings.predicted
     chosen = replace(settings, truth=truth_column, score=settings.score if is_chosen else tuple(models), labels=None)
@@ -148,7 +149,10 @@ def _with_arrays(table: Table, arrays: Arrays, settings: Settings) -> tuple[Tabl
             headers.append(item)
         if len(headers) > 1 and not OPTIONS[role].repeats:
             raise InputError("input.one_array", option=role)
-        settings = settings.updated({role: headers if OPTIONS[role].repeats else headers[0]})
+        if role in COSTS:  # a header such as `5` is not to be read as a number
+            settings = replace(settings, **{role: headers[0]})  # type: ignore[arg-type]
+        else:
+            settings = settings.updated({role: headers if OPTIONS[role].repeats else headers[0]})
     return table, settings
 
 

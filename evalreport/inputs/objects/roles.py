@@ -5,15 +5,17 @@ from itertools import islice
 from typing import Any
 
 from evalreport.settings import DATA, OPTIONS
+from evalreport.settings.policies import COSTS
 
 _OF_MODELS = ("truth", "score", "predicted", "confidence", "model_column", "id")
 ROLES = [name for name, o in OPTIONS.items() if o.group == DATA and o.metavar == "column" and name not in _OF_MODELS]
 _MOST_NAMES = 1000
 
 
-def given_arrays(options: Mapping[str, Any]) -> dict[str, list[str | tuple[str, Any]]]:
+def given_arrays(options: Mapping[str, Any], *, with_costs: bool) -> dict[str, list[str | tuple[str, Any]]]:
     """For each option that holds an array: its arrays under their names, and the names of columns beside them."""
-    found = {role: list(_items(role, options[role])) for role in ROLES if isinstance(options.get(role), Sized)}
+    roles = [*ROLES, *COSTS] if with_costs else ROLES
+    found = {role: list(_items(role, options[role])) for role in roles if isinstance(options.get(role), Sized)}
     return {role: items for role, items in found.items() if any(isinstance(item, tuple) for item in items)}
 
 

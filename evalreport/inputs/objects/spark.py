@@ -33,7 +33,7 @@ def is_spark(source: object) -> bool:
 def read_spark(frame: Any, settings: Settings) -> Predictions:
     """`Origin.options` name the column of counts, as they would for the same counts in a file."""
     given = {*settings.stored(DATA), *([] if settings.labels is None else ["labels"])}
-    if needing := [f"{name}=" for name in NEED_ROWS if name in given]:
+    if needing := [f"{name}=" for name in (*(one for one in NEED_ROWS if one in given), *settings.cost_columns)]:
         raise InputError("input.spark_needs_rows", options=needing, count=len(needing))
     kinds: dict[str, str] = dict(frame.dtypes)
     repeated = frozenset(name for name in kinds if frame.columns.count(name) > 1)

@@ -21,7 +21,7 @@ from evalreport.settings import Settings
 from evalreport.settings.declaration import flag
 
 _NEED_TWO_CLASSES = (
-    "thresholds at inclusive beta cost_fp cost_fn prevalence lower_is_positive lower_is_positive_for grade"
+    "thresholds at inclusive beta cost_fp cost_fn cost_tp prevalence lower_is_positive lower_is_positive_for grade"
 )
 
 

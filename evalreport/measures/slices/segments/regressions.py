@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from evalreport.measures.binary.thresholds.money import prices_of
 from evalreport.measures.slices.segments.forecast import Forecast
 from evalreport.measures.slices.segments.scan import Space
 from evalreport.measures.slices.segments.search import Hit, Trial
@@ -19,20 +20,20 @@ def regressions(
     design = rows.design
     counts = np.ones(len(is_wrong)) if design.counts is None else design.counts
     weights = _weights(rows, counts, settings)
-    prices = np.where(rows.truth, settings.cost_fn or 0, settings.cost_fp or 0) if settings.has_costs else 1.0
-    stakes = weights * prices * (is_wrong != baseline_is_wrong)
+    own, other = (_losses(rows, wrong, settings) for wrong in (is_wrong, baseline_is_wrong))
+    stakes = weights * np.abs(own - other)
+    is_worse = np.where(own == other, is_wrong, own > other)  # a miss may cost less than acting does
     if not stakes.any():
         return ()
     stakes /= stakes.max()
 
     def forecast(kept: Array | slice) -> Forecast:
         clusters = None if design.clusters is None else design.clusters[kept]
-        return Forecast(is_wrong[kept], np.zeros_like(counts[kept]), counts[kept], stakes[kept], clusters, False)
+        return Forecast(is_worse[kept], np.zeros_like(counts[kept]), counts[kept], stakes[kept], clusters, False)
 
     def described(hit: Hit) -> Regression:
         new, old = (
-            float(np.average((prices * wrong)[hit.rows], weights=(counts * weights)[hit.rows]))
-            for wrong in (is_wrong, baseline_is_wrong)
+            float(np.average(losses[hit.rows], weights=(counts * weights)[hit.rows])) for losses in (own, other)
         )
         conditions = sorted(space.conditions(hit.terms), key=lambda condition: condition.op in ("<=", ">"))
         cases = round(counts.sum(where=hit.rows))
@@ -43,6 +44,12 @@ def regressions(
         return 2 * (found.loss > _LEAST_RISE * found.baseline_loss)
 
     return tuple(map(described, Trial(space, ("more",), len(rows.models) - 1, counts, forecast, merit).hits()))
+
+
+def _losses(rows: Predictions, is_wrong: Flags, settings: Settings) -> Floats:
+    if not settings.has_costs:
+        return is_wrong.astype(float)
+    return prices_of(rows.design, settings).spent(is_wrong != rows.truth, rows.truth)
 
 
 def _weights(rows: Predictions, counts: Floats, settings: Settings) -> Floats:
