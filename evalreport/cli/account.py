@@ -39,6 +39,10 @@ def give_account(results: Results, terminal: Terminal) -> None:
     else:
         key = "terminal.tags" if results.predictions.is_multilabel else "terminal.classes"
         terminal.show(t(key, count=data.true_classes, labels=data.true_labels))
+        if results.predictions.is_multilabel and (
+            others := [one for one in data.classes if one not in data.true_labels]
+        ):
+            terminal.show(t("tags.only_given", count=len(others), labels=others))
     terminal.show()
     _table(results, translator, terminal)
     _conclusions(first_page(results), results, translator, terminal)

@@ -76,7 +76,7 @@ class _Case:
     def _holds_back(self, found: Check) -> bool:
         """A loss by the rival; or a sign that the two were not compared fairly."""
         match found.code:
-            case "worse_in_group" | "worse_at_threshold":
+            case "worse_in_group" | "worse_at_threshold" | "worse_on_tag":
                 return found.model == self.model
             case "near_perfect":
                 return (

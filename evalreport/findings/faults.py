@@ -52,6 +52,7 @@ _GRAVEST_FIRST = (
         undoes=True,
     ),
     Fault("worse_at_threshold", "comparison", "topic.workload", needs=("baseline",), at_threshold=True),
+    Fault("worse_on_tag", "classes", "topic.tags", needs=("baseline",)),
     Fault("few_cases", "data", "topic.enough", "remedy.label"),
     Fault("few_clusters", "data", "topic.enough", needs=("cluster",)),
     Fault("rows_dropped", "data", "topic.complete", is_fact=True, undoes=True, is_misreading=True),

@@ -16,13 +16,25 @@ TRUTH, _, SCORES = simulated(0, 400, (0.4, 0.3, 0.2, 0.03))
 SCORES[:, 3] = SCORES[::-1, 3]  # the worst tag by far, on too few cases to say so
 SCORES[:120, :2] = SCORES[:120, 1::-1].copy()  # two tags are often taken for each other
 GIVEN = SCORES > 0.5
+OLD = np.where([True, False, False, False], TRUTH, SCORES[::-1])  # perfect on one tag, and of no use on the rest
 
 
 @cache
 def review():
     """Its results, and the text of its pages."""
     results = evalreport.evaluate(TRUTH, SCORES, tags=NAMES)._results
-    return results, re.sub(r"\s+", " ", re.sub(r"<[^>]+>", "", compose(results).markup))
+    markup = compose(results).markup + compose(against_the_old()._results).markup
+    return results, re.sub(r"\s+", " ", re.sub(r"<[^>]+>", "", markup))
+
+
+@cache
+def against_the_old():
+    return evalreport.evaluate(TRUTH, {"new": SCORES, "old": OLD}, tags=NAMES, baseline="old")
+
+
+def _is_worse(tag, own, other):
+    new, old = (sk.f1_score(TRUTH, scores > 0.5, average=None)[NAMES.index(tag)] for scores in (SCORES, OLD))
+    return shows(own, new) and shows(other, old) and new < old
 
 
 def _is_weakest(limit, tag, printed):
@@ -53,5 +65,6 @@ READINGS = {
         lambda auc: shows(auc, sk.roc_auc_score(TRUTH, SCORES)),
     ),
     "claim.tags.weakest": (r"at least (\d+) cases here, the model is weakest on “(\w+)” \(F1: ([\d.]+)\)", _is_weakest),
+    "claim.tags.worse": (r"new does worse than old on the tag “(\w+)” \(F1: ([\d.]+) against ([\d.]+)\)", _is_worse),
     "claim.tags.swaps": (r"misses “(\w+)”, it gives “(\w+)” in error ([\d.]+%) of the time", _swaps),
 }

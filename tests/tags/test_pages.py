@@ -12,6 +12,7 @@ from evalreport.documents.content.multilabel import context, portrait
 from evalreport.findings.claim import Brief
 from evalreport.language.catalog import catalog
 from tests.tags import claims
+from tests.tags.claims import against_the_old
 from tests.tags.tagged import TAGS, as_frame, simulated
 
 TRUTH, OLD, NEW = simulated(0, 240)
@@ -72,3 +73,8 @@ def test_the_export_names_each_cases_wrong_tags(cli, tmp_path):
 def test_a_lesson_is_refused_with_the_advice_to_choose_one_tag(kind, cli):
     outcome = cli(*BUILD, "--kind", kind, "-o", "r.pdf", files=FILES)
     assert outcome.status == 2 and "Choose one tag" in outcome.err
+
+
+def test_a_rival_that_wins_overall_and_loses_a_tag_is_held_back():
+    decision = against_the_old().decision
+    assert (decision.code, [reason.code for reason in decision.reasons]) == ("not_yet", ["worse_on_tag"])

@@ -66,3 +66,17 @@ class SwapsTags(Claim):
     def holds(self, results: Conclusions) -> bool:
         swaps = cast(TagModel, results.model(self.model)).swaps
         return (self.missed, self.given, self.share) in ((one.missed, one.given, one.of_misses) for one in swaps)
+
+
+class WorseOnTag(Claim):
+    key, brief_key = "claim.tags.worse", "brief.tags.worse"
+    model: str
+    rival: str
+    label: str
+    own: Figure
+    other: Figure
+
+    def holds(self, results: Conclusions) -> bool:
+        at = results.data.classes.index(self.label)
+        own, other = (cast(TagModel, results.model(name)).tags[at].f1.value for name in (self.model, self.rival))
+        return (own, other) == (self.own.value, self.other.value) and self.own.value < self.other.value

@@ -15,7 +15,7 @@ from evalreport.settings import Settings
 from evalreport.settings.declaration import flag
 from evalreport.settings.requirements import Prohibition
 
-AGAINST_BASELINE = ("segment_regression", "worse_in_group", "worse_at_threshold")
+AGAINST_BASELINE = ("segment_regression", "worse_in_group", "worse_at_threshold", "worse_on_tag")
 _REASONS = {"found": "finding_found", "clear": "finding_clear", "untested": "finding_untested"}
 
 

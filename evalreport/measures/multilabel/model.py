@@ -119,7 +119,8 @@ def measure_model(
         points, point = [at[threshold] for threshold in listed], at[choice.threshold]
         roc = None if ranked.auc.value is None else thinned(tallied)
         tags.append(TagEvaluation(label, sample.positives, metrics, tuple(points), point, choice, roc))
-    tagging = Tagging(test.truth, given_tags(model, [tag.choice.threshold for tag in tags], settings), test.design)
+    given = given_tags(model, [tag.choice.threshold for tag in tags], settings)
+    tagging = Tagging(test.truth, given, test.design, sum(tag.positives > 0 for tag in tags))
     evaluation = TagModel(
         name=model.name,
         column=model.column,

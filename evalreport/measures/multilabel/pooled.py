@@ -21,6 +21,7 @@ class Tagging:
     truth: Flags
     given: Flags
     design: Design
+    width: int  # the tags that apply to some case of the test, so that giving others cannot dilute the errors
 
     @cached_property
     def mass(self) -> Floats:
@@ -56,7 +57,7 @@ class Tagging:
             "micro_precision": self._share(hits, self.given.sum(axis=1), level, "no_tags_given"),
             "micro_recall": self._share(hits, self.truth.sum(axis=1), level, "no_tags"),
             "exact_match": self._share(errors == 0, each, level, "no_tags"),
-            "hamming_loss": self._share(errors, each * self.truth.shape[1], level, "no_tags"),
+            "hamming_loss": self._share(errors, each * self.width, level, "no_tags"),
         }
 
     def kappa(self, level: float) -> Estimate:
@@ -92,9 +93,9 @@ class Tagging:
         return wilson(value, size / student_effect(level, freedom(self.design)), level)
 
     def _macro_f1(self, level: float) -> Estimate:
-        """Over the tags that apply or are given. The interval allows for the bias and the luck of rare ones."""
+        """Over the tags that apply, for every model. The interval allows for the bias and the luck of rare ones."""
         hits, errors = self.by_tag(self.right), self.by_tag(self.wrong)
-        is_seen = hits + errors > 0
+        is_seen = self.by_tag(self.truth) > 0
         if not (count := int(is_seen.sum())):
             return undefined("no_tags")
         value, squares = float(ratio(2 * hits, 2 * hits + errors).sum()) / count, count * (2 * hits + errors) ** 2

@@ -125,7 +125,8 @@ class TagTask(Task):
         return curve(tag_tally(rows, model, rows.classes.index(label)), settings)
 
     def _tagging(self, rows: Predictions, model: Model, whole: ModelEvaluation, settings: Settings) -> Tagging:
-        return Tagging(rows.truth, self.answers(model, whole, settings), rows.design)
+        width = sum(recall is not None for recall in whole.recalls)
+        return Tagging(rows.truth, self.answers(model, whole, settings), rows.design, width)
 
 
 def _size(rows: Predictions) -> int:
