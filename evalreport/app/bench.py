@@ -63,7 +63,8 @@ class Bench:
         options = {"kind": PURPOSES[draft.purpose].kind, "lang": draft.lang}
         given: dict[str, Any] = options | self.given(draft, [*OF_DATA, *fields, *OWN_WORDS])
         if "seed" not in given and (drawn := with_seed(Settings().updated(given)).seed) is not None:
-            given["seed"] = self._seeds.setdefault(draft.files, drawn)  # so that every download is the same exam
+            # Every download is the same exam, and a handout, which students get, is never that exam.
+            given["seed"] = self._seeds.setdefault((draft.purpose, *draft.files), drawn)
         return results_for(self.predictions(draft, fields), Settings().updated(given)), given
 
     def given(self, draft: Draft, names: Collection[str]) -> dict[str, Any]:

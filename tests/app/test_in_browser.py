@@ -39,6 +39,12 @@ def test_deciding_gives_the_commands_figures_and_a_pdf_that_verifies(visit, cli)
     assert_same_figures(pdf, cli("build", CHURN, *flags, "--json"))
     assert "Bayes" in tab.preview
 
+    tab.page.evaluate("location.hash = 'file'")
+    tab.page.wait_for_selector("#files", state="attached")
+    tab.choose(pdf, CHURN).page.wait_for_selector("#verification.sound")
+    tab.page.go_back()
+    assert tab.page.get_by_label("Cost of a miss").input_value() == "60"
+
     other = visit().choose(pdf).choose(CHURN)
     assert "decision.pdf" in other.page.inner_text("#verification.sound")
     other.choose(pdf, Path(written("churn.csv", CHURN.read_text().replace("\n1,", "\n0,", 1))))
@@ -92,6 +98,8 @@ def test_an_exams_archive_has_the_answers_of_the_seed_that_is_shown(visit, cli):
     cli("build", LECTURE, "--kind", "exam", "--roster", "class.txt", "--seed", seed, "--answers", "-o", "exam.html")
     assert archive.read("exam-answers.csv") == Path("exam-answers.csv").read_bytes()
     assert "Student One" in PdfReader(archive.extract("exam.pdf")).pages[0].extract_text()
+    handout = tab.click("Teach", "radio").settled().page.inner_text("#notes")
+    assert re.search(r"seed (\d+)", handout)[1] != seed
 
 
 def test_questions_are_asked_in_place_and_users_text_stays_text(visit):

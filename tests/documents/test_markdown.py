@@ -34,7 +34,7 @@ def test_a_models_name_stays_text(tmp_path, name):
     written = evalreport.report(evaluation).save(tmp_path / "r.md").read_text("utf-8")
     page = GITHUB.render(written)
     assert name in [row[0] for row in rows(page)] and name in [row[1] for row in rows(page)]
-    assert f"The others meet them. {name} does not meet" in unescape(page).replace("<!-- -->", "")
+    assert f"The other models meet the requirements. {name} does not meet" in unescape(page).replace("<!-- -->", "")
     assert not re.search(r"<(a|img|b|em|code|s|ol|h1)\b", page) and not re.search(r"@\w|(?<!\\)\$|(?<!\\):\w", written)
 
 

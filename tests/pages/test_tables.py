@@ -146,7 +146,7 @@ class Reader:
         assert marks == sorted(marks, key=list(MARKS).index)
         for mark, topic, line, *_ in rows:
             named = sorted((name for name in self.evaluation.models if name in line.lower()), key=line.lower().index)
-            if topic in ("Meets the requirements", "The others meet them"):
+            if topic in ("Meets the requirements", "The other models meet the requirements"):
                 for name in named:
                     failed = [one for one in self.evaluation.requirements if one.model == name and not one.passed]
                     assert mark == ("No" if failed else "Yes")

@@ -58,9 +58,10 @@ function showError({ error, field, message }) {
 }
 
 function draw() {
+  const wanted = location.hash.slice(1);
+  if (wanted !== "file" && draft.setAside) Object.assign(draft, draft.setAside, { setAside: null });
   save();
   const mine = ++turn;
-  const wanted = location.hash.slice(1);
   return busy(async () => {
     const answer = await ask(`/steps/${draft.files.length && STEPS.includes(wanted) ? wanted : "file"}`);
     if (mine !== turn) return;
@@ -125,7 +126,7 @@ async function upload(file, beside = "", field = null) {
 // New data start afresh, but for the author's own words.
 function startWith(keys) {
   const { title, author, logo, notes, lang, paper } = draft.options;
-  Object.assign(draft, { files: keys, options: { answers: true, title, author, logo, notes, lang, paper } });
+  Object.assign(draft, { files: keys, setAside: null, options: { answers: true, title, author, logo, notes, lang, paper } });
 }
 
 function take(files) {
@@ -133,9 +134,13 @@ function take(files) {
   return busy(async () => {
     const keys = adds ? [...draft.files] : [];
     for (const file of files) keys.push(await upload(file, keys[0]));
+    const verifies = (adds && shownStep === "file") || files.some((file) => /\.pdf$/i.test(file.name));
+    // Verifying a PDF is an errand: the report in hand waits, and comes back with the next step.
+    const inHand = !adds && draft.files.length ? { files: draft.files, options: draft.options } : null;
+    const setAside = verifies ? (draft.setAside ?? inHand) : null;
     if (adds) draft.files = keys;
     else startWith(keys);
-    const verifies = (adds && shownStep === "file") || files.some((file) => /\.pdf$/i.test(file.name));
+    draft.setAside = setAside;
     await go(verifies ? "file" : "columns");
   });
 }

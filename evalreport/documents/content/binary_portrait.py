@@ -63,6 +63,10 @@ def _caveats(decision: Decision, results: Results) -> Iterator[Words]:
     if decision.code != "move_threshold":
         used = new if decision.code == "replace" else old
         yield from (claim for claim in worth(used, results) if isinstance(claim, claims.Loses))
+        if used is new and new.choice.rule.name == "expected":
+            yield expected_rule(new)
+        if old.queue and old.queue.busiest > old.queue.capacity:
+            yield statement("policy.overruns", model=old.name, load=old.queue.busiest, capacity=old.queue.capacity)
         if used.costs:
             yield from few_make_it(used.costs.handful, used.costs.best_without_model)
 

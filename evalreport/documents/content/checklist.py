@@ -93,7 +93,7 @@ def _without_a_finding(checks: Sequence[Check], column: str | None, results: Res
         return doubts[0]
     if first.section in REASSURANCES:
         untested = tuple(dict.fromkeys(check.code for check in checks if check.status == "untested"))
-        doubt = (*_fall_from_training(first, results), slices.CannotRuleOut(untested[:2]))
+        doubt = (*_fall_from_training(first, results), slices.CannotRuleOut(untested[:2])) if untested else ()
         return holding(results, REASSURANCES[first.section](models, column)) or doubt
     if first.code == "worse_than_previous" and results.previous:
         metric = results.previous.main_change(models[0]).figure

@@ -73,7 +73,8 @@ def queue_lines(queue: Queue | None, results: Results) -> Iterator[Statement]:
         return
     unit = period_unit(results.settings)
     yield statement("policy.queue_by_period", share=queue.mean_use, capacity=queue.capacity, unit=unit)
-    yield statement("policy.busiest", load=queue.busiest, unit=unit)
+    if queue.busiest <= queue.capacity:
+        yield statement("policy.busiest", load=queue.busiest, unit=unit)
 
 
 def queue_exhibit(model: str, queue: Queue | None, results: Results) -> Exhibit | None:
@@ -106,7 +107,7 @@ def referral_portrait(results: Results) -> Portrait:
         terms.append(statement(_CHOSEN_ON[found.tuned_on]))
     if found.saving:
         figures = [saving_figure(found.saving, statement(COURSES[found.course]), results), *figures[:2]]
-        terms += prices(settings)
+        terms = [*_errors(found), *terms, *prices(settings)]
     caveats = (band_rule(model, found), *few_make_it(found.handful, found.course))
     headline = _automates(model, found, results) or statement("policy.refers_all", model=model.name)
     return Portrait((headline,), tuple(figures), _automation(results), (*terms, statement("policy.elsewhere")), caveats)

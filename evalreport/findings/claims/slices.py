@@ -173,6 +173,9 @@ class FoldsAlike(AllClear):
 class NoOverfit(AllClear):
     key, section = "claim.no_overfit", "splits"
 
+    def holds(self, results: Conclusions) -> bool:
+        return super().holds(results) and any(part.role == "train" for part in results.model(self.models[0]).splits)
+
 
 class NoWeakSegment(AllClear):
     key, section = "claim.no_weak_segment", "segments"

@@ -54,7 +54,8 @@ class Chooser:
             choice = choose(replace(other, limit=other.cut(fitting, inclusive)), settings, "validation")
             return replace(choice, threshold=fitting) if own.cut(choice.threshold, inclusive) > own.limit else choice
         choice = choose(own, settings)
-        if own.cut(choice.threshold, inclusive) > own.limit:
+        is_today = own.model.name == settings.baseline and choice.rule.name == "number"  # a fact, fit or not
+        if own.cut(choice.threshold, inclusive) > own.limit and not is_today:
             self._refuse("policy.over_capacity", choice.threshold, settings)
         return choice
 
