@@ -17,7 +17,7 @@ from evalreport.inputs.glimpse import Glimpse, glimpse
 from evalreport.outputs import results_for, write_outputs
 from evalreport.predictions import Predictions
 from evalreport.results.run import Results
-from evalreport.settings import EVALUATION, OPTIONS, Settings
+from evalreport.settings import OPTIONS, Settings
 from evalreport.teaching.seed import with_seed
 
 _FORMAT = ("encoding", "separator", "decimal", "sheet")
@@ -50,10 +50,7 @@ class Bench:
 
     def predictions(self, draft: Draft, others: Collection[str] = ()) -> Predictions:
         """They are read again only if an option about the data changes, or one of `others` that names a column."""
-        typed = [name for name in others if OPTIONS[name].group == EVALUATION and draft.options.get(name)]
-        if typed:
-            columns = {column.casefold() for key in draft.files for column in self.glimpse(draft, key).columns}
-            typed = [name for name in typed if str(draft.options[name]).strip().casefold() in columns]
+        typed = Settings().updated(self.given(draft, others)).cost_columns
         settings = Settings().updated(self.given(draft, [*OF_DATA, *typed]))
         return self._read(tuple(map(self._uploads.path, draft.data)), settings)
 

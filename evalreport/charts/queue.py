@@ -13,7 +13,7 @@ def draw(canvas: Canvas, model: str, queue: Queue) -> None:
     room = max(1, int((canvas.width - 22) // (max(map(text_width, queue.labels, [SMALL] * count)) + 6)))
     ticks = list(range(count))[:: -(-count // room)]
     canvas.scale(axes, "x", (-0.5, count - 0.5), ticks=ticks, labels=[queue.labels[at] for at in ticks], grid=False)
-    canvas.scale(axes, "y", (0, queue.capacity * 1.08), canvas.t("column.n"))
+    canvas.scale(axes, "y", (0, max(queue.capacity, queue.busiest) * 1.08), canvas.t("column.n"))
     bars(
         axes, np.linspace(-0.5, count - 0.5, count + 1), np.array(queue.loads, float), canvas.line_styles[model].colour
     )

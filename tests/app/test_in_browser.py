@@ -153,7 +153,7 @@ def test_a_fault_shows_its_line_and_a_huge_file_is_not_sent(visit):
 
 def test_an_error_stands_by_its_field_and_nothing_typed_is_lost_or_shared(visit):
     tab = visit().choose(LECTURE).onward().fill({"Cost of a miss": "much"})
-    assert tab.page.inner_text("#error-cost_fn") == "“Cost of a miss” needs a number, and got “much”."
+    assert "has no column “much”" in tab.page.inner_text("#error-cost_fn")
     assert visit().choose(LECTURE).onward().page.input_value("#field-cost_fn") == ""
     tab.page.go_back()
     tab.settled("columns").onward().page.reload()

@@ -308,7 +308,7 @@ def test_a_decision_by_cost_says_when_another_threshold_would_turn_it():
     options = {"baseline": "m0", "cost_fp": 1, "cost_fn": 8}
     data = simulated(3, 4000, (1, 2))
     spoilt = evalreport.evaluate(*data, at=["m0=0.1", "m1=0.9"], **options).decision
-    assert spoilt.code == "keep" and re.search(r"m1 at a threshold of 0\.08\d* costs less than m0", spoilt.message)
+    assert spoilt.code == "keep" and re.search(r"m1 at a threshold of 0\.08\d* would cost less than m0", spoilt.message)
     assert "at a threshold of" not in evalreport.evaluate(*data, **options).decision.message
 
 

@@ -24,7 +24,7 @@ def test_healthy_data_seldom_raise_a_warning():
     assert sum(map(bool, warned)) <= 3
 
 
-@pytest.mark.parametrize("power, words", [(3, "too high"), (0.4, "too low")])
+@pytest.mark.parametrize("power, words", [(3, "overconfident"), (0.4, "underconfident")])
 def test_a_miscalibrated_model_is_told_which_way(power, words):
     (found,) = evalreport.evaluate(sharpened(simulated(1, 2000), power)).findings
     assert found.code == "miscalibrated" and words in found.message

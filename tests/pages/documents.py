@@ -106,3 +106,12 @@ def results(name, lang="en", **options):
 
 def composed(name, lang="en"):
     return rendition(results(name, lang)).composition
+
+
+@cache
+def referring():
+    """The rows, and the policy's section of a review that sends a band to a person."""
+    truth, scores = simulated(5, 600, [1.6])
+    rows = _with_slices({"y": truth, "score": next(iter(scores.values()))})[["y", "score", "month"]]
+    evaluation = evalreport.evaluate(rows, refer="0.3:0.7", period="month", capacity=200)
+    return rows, rendition(evalreport.report(evaluation, sections="policy")._results).composition

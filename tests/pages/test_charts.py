@@ -15,7 +15,7 @@ from evalreport.charts.drawing import palette, svg
 from evalreport.charts.drawing.canvas import SEMIBOLD, Canvas
 from evalreport.charts.drawing.square import REFERENCE
 from evalreport.teaching import charts as lesson_charts
-from tests.pages.documents import DOCUMENTS, composed, evaluated, results
+from tests.pages.documents import DOCUMENTS, composed, evaluated, referring, results
 from tests.pages.facts import PER, curves, facts, keys_of, scores, segment
 
 QUANTITIES = {
@@ -290,6 +290,24 @@ def test_every_chart_plots_what_its_axes_and_labels_name(document, monkeypatch):
         getattr(chart, request.kind, chart.any_curves)()
 
 
+def test_a_policys_charts_plot_each_periods_load_and_the_accuracy_of_the_surest(monkeypatch):
+    monkeypatch.setattr(svg, "Canvas", RecordingCanvas)
+    rows, composition = referring()
+    drawn = {}
+    for request in composition.requests:
+        composition.plotter.draw(request, request.width, "")
+        drawn[request.kind] = next(iter(RecordingCanvas.last.titles))
+    is_referred, is_right = rows["score"].between(0.3, 0.7, "right"), (rows["score"] > 0.5) == rows["y"]
+    (bars,) = drawn["queue"].patches
+    assert bars.get_xy()[1::4, 1].tolist() == is_referred.groupby(rows["month"]).sum().tolist()
+    curve, dot = (
+        line.get_xydata() for line in drawn["automation"].lines if line.get_transform() == line.axes.transData
+    )
+    assert dot[0] == pytest.approx([1 - is_referred.mean(), is_right[~is_referred].mean()])
+    surest = is_right.iloc[np.argsort(-abs(rows["score"] - 0.5))].expanding().mean().to_numpy()
+    assert_on_curve(curve, np.arange(1, len(rows) + 1) / len(rows), surest)
+
+
 def test_every_kind_of_chart_is_in_some_document():
     kinds = {
         module.name
@@ -297,4 +315,5 @@ def test_every_kind_of_chart_is_in_some_document():
         for module in pkgutil.iter_modules(package.__path__)
         if not module.ispkg
     }
-    assert {request.kind for document in DOCUMENTS for request in composed(document).requests} == kinds
+    compositions = [*map(composed, DOCUMENTS), referring()[1]]
+    assert {request.kind for one in compositions for request in one.requests} == kinds
