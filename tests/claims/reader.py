@@ -337,7 +337,7 @@ READINGS = {
     "M picks the right class for N of cases.": lambda r, m, n: shows(n, r.figure(m, "share right")),
     "At its operating point, M flags nothing.": lambda r, m: r.figure(m, "flagged") == 0,
     "M never predicts QX": lambda r, m, k: k not in set(r.said(m, r.test)),
-    "M gives no valid answer for N casesX": lambda r, m, n: shows(n, (~r.test[m].isin(r.test["y"])).sum()),
+    "M gives N invalid answersX": lambda r, m, n: shows(n, (~r.test[m].isin(r.test["y"])).sum()),
     "M seems to number the classes in another way(?:: renumbered, it would be right N of the time)?.": lambda r, m, n: (
         not n or shows(n, 1 - r.figure(m, "share right"))
     ),

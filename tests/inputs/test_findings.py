@@ -23,7 +23,7 @@ def test_an_unknown_answer_is_an_error_and_a_missing_one_names_its_model(cli):
     assert [*map(cells, results["models"])] == [[1, 1, 1, 2], [2, 0, 0, 3]]
     assert found["rows_dropped"]["model"] == found["unknown_answers"]["model"] == "pred_a"
     assert "--missing wrong" in said and "“unsure”" in said and "unsure" not in str(results)
-    assert "no valid answer for 2 cases" in found["unknown_answers"]["message"]
+    assert "gives 2 invalid answers" in found["unknown_answers"]["message"]
 
 
 def test_a_missing_answer_may_count_as_wrong(cli):
