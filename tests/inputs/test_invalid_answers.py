@@ -45,7 +45,7 @@ def test_only_the_terminal_quotes_a_models_free_text(cli, tmp_path, classes, fla
     assert [path.name for path in written if "Ask ZX" in path.read_text("utf-8")] == ["p.csv"]
     assert "Ask ZX" in outcome.err and "Ask ZX" not in outcome.out
     (found,) = (found for found in outcome.json["findings"] if found["code"] == "unknown_answers")
-    assert f"{is_invalid.sum()} cases" in found["message"]
+    assert f"{is_invalid.sum()} invalid answers" in found["message"]
 
 
 def test_an_invalid_answer_is_no_right_no_when_one_class_stands_against_the_rest():
