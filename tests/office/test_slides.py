@@ -1,6 +1,7 @@
 import re
 from functools import cache
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from evalreport.charts.drawing.svg import register_fonts
 from evalreport.documents.content.deck import deck_context
 from evalreport.documents.content.first_page import first_page
 from evalreport.outputs import rendition
+from evalreport.resources import SAMPLES
 from tests.cases import CHURN, LECTURE, simulated
 from tests.office.reading import deck, deck_text, slide_tables, slide_text, titles
 from tests.pages.documents import results
@@ -200,3 +202,8 @@ def test_long_notes_and_wide_tables_go_on_to_more_slides(cli):
     assert {cell for part in slide_tables(slides) for row in part for cell in row} == {c for row in table for c in row}
     assert all(part[0][0] == "r0c0-wide" for part in slide_tables(slides))
     assert all(edges(shape)[3] <= slides.slide_height for slide in slides.slides for shape in slide.shapes)
+
+
+def test_a_slide_on_miscalibration_names_the_model_to_recalibrate(cli):
+    assert cli("build", SAMPLES / "digits.csv", "-o", "r.pptx").status == 0
+    assert any("Recalibrate Logistic" in slide_text(slide) for slide in deck(Path("r.pptx")).slides)

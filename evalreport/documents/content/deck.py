@@ -215,7 +215,7 @@ def _costs(worth: Claim, model: Any, results: Results) -> tuple[Words, ...]:
 
 def _of_row(row: Row, *, is_shown: bool) -> Slide:
     """The remark is what to do, after the claim's figures unless the exhibit has them."""
-    remedies = tuple(statement(check.fault.remedy) for check in row.checks[:1] if check.fault.remedy)
+    remedies = tuple(statement(check.remedy, model=check.model) for check in row.checks[:1] if check.remedy)
     remark = remedies if is_shown else (row.line[0], *remedies)
     return Slide(row.section, _headings(row.line[0]), remark, row.status == "found", spoken=row.line)
 
