@@ -88,7 +88,8 @@ class TagTask(Task):
         if data.true_classes < 2:
             raise InputError("tags.too_few")
         check_settings(test, settings)
-        measured = [measure_model(model, test, _validation_rows(everything), settings) for model in test.models]
+        validation = everything.validation_rows()
+        measured = [measure_model(model, test, validation, settings) for model in test.models]
         models, taggings = tuple(model for model, _ in measured), {model.name: one for model, one in measured}
         _refuse_flattered_conclusions(models, settings)
         pairs = compare([*taggings], lambda a, b: paired_tests(taggings[a], taggings[b], settings.level), TagComparison)
@@ -131,11 +132,6 @@ class TagTask(Task):
 
 def _size(rows: Predictions) -> int:
     return rows.design.count(np.ones(len(rows.truth), bool))
-
-
-def _validation_rows(everything: Predictions) -> Predictions | None:
-    split = everything.split
-    return everything.take(rows) if split and (rows := split.codes == split.validation).any() else None
 
 
 def _refuse_other_options(settings: Settings) -> None:
