@@ -38,14 +38,18 @@ class Bench:
     repeats: int
 
     def time(self, contender: str, data: Path, *flags: str) -> Timing:
-        """The quickest of some runs, which is the one that caches and other programs disturbed least."""
-        output = self.folder / "reports" / f"{contender}.{_SUFFIXES.get(contender, 'pdf')}"
-        output.parent.mkdir(exist_ok=True)
-        command = [*self._command(contender, data, output), *flags]
-        runs = [measure(command)]
-        while len(runs) < self.repeats and runs[0].wall < _LONG:
-            runs.append(measure(command))
-        return Timing(min(runs), output.stat().st_size)
+        return self.in_turns([contender], data, *flags)[contender]
+
+    def in_turns(self, contenders: Sequence[str], data: Path, *flags: str) -> dict[str, Timing]:
+        """Each one's quickest run, which other programs disturbed least. They take turns, to share a slow spell."""
+        (folder := self.folder / "reports").mkdir(exist_ok=True)
+        outputs = {name: folder / f"{name}.{_SUFFIXES.get(name, 'pdf')}" for name in contenders}
+        commands = {name: [*self._command(name, data, output), *flags] for name, output in outputs.items()}
+        runs = {name: [measure(command)] for name, command in commands.items()}
+        for _ in range(self.repeats - 1):
+            for name in (name for name in contenders if runs[name][0].wall < _LONG):
+                runs[name].append(measure(commands[name]))
+        return {name: Timing(min(runs[name]), outputs[name].stat().st_size) for name in contenders}
 
     def _command(self, contender: str, data: Path, output: Path) -> list[str | Path]:
         scripts = HERE / "contenders"
@@ -69,7 +73,7 @@ def race(bench: Bench, sizes: Sequence[int], forms: Sequence[str], contenders: S
     for rows in sizes:
         for form in forms:
             data = data_file(bench.folder, rows, form)
-            timings = {name: bench.time(name, data) for name in contenders if rows <= MOST_ROWS.get(name, rows)}
+            timings = bench.in_turns([name for name in contenders if rows <= MOST_ROWS.get(name, rows)], data)
             for name, timing in timings.items():
                 ratio = f"{timing.usage.wall / timings['review'].usage.wall:.2f}" if "review" in timings else "–"
                 yield [f"{rows:,}", form, name, *timing.cells, ratio]
