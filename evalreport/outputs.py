@@ -123,11 +123,12 @@ def _check_threshold(settings: Settings) -> None:
 
 def _compose(results: Results, for_screen: bool) -> "Composition":
     from evalreport.documents.templating.compose import compose
-    from evalreport.teaching.course import course
-    from evalreport.teaching.pages import students_copy
 
     _check_threshold(results.settings)
     if results.settings.kind in _FOR_A_CLASS:
+        from evalreport.teaching.course import course
+        from evalreport.teaching.pages import students_copy
+
         taught = course(results)
         return students_copy(taught, taught.variants[0] if taught.is_exam else None, for_screen)
     return compose(results, for_screen=for_screen)

@@ -42,7 +42,6 @@ class Gap:
 
     model: str
     cases: int
-    file: str | None  # where the model has a file of its own
     is_labels: bool
 
 

@@ -15,7 +15,9 @@ def draw(canvas: Canvas, names: Sequence[str], rows: Sequence[tuple[str | None, 
     rows = [row for row in rows if None not in (row[1].estimate.value, row[2].estimate.value)]
     named = [label for label, *_ in rows if label]
     labels = [
-        canvas.t("chart.all") if label is None else shorten(canvas.write(label, "label"), 42, TEXT, among=named)
+        canvas.t("chart.all")
+        if label is None
+        else shorten(canvas.write(label, "label"), 0.42 * canvas.width, TEXT, among=named)
         for label, *_ in rows
     ]
     left = max(text_width(label, TEXT) for label in labels) + 4

@@ -13,7 +13,7 @@ _TICKS = (0, 0.5, 1)
 
 def draw(canvas: Canvas, models: Sequence[MulticlassModel], classes: Sequence[int]) -> None:
     """`classes` are places in each model's own list."""
-    columns = 3 if len(classes) in (2, 3, 6) else 5 if len(classes) in (5, 9, 10) else 4
+    columns = max(3, len(classes)) if len(classes) <= 6 else 5  # low enough to share a page
     rows = -(-len(classes) // columns)
     side = (canvas.width - _LEFT - 2 - _GAP * (columns - 1)) / columns
     canvas.begin(rows * (side + _TITLE) + _BOTTOM + (_KEY if len(models) > 1 else 0))

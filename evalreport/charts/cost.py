@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.patches import Rectangle
 
-from evalreport.charts.drawing.canvas import Canvas
+from evalreport.charts.drawing.canvas import Canvas, round_ticks, text_width
 from evalreport.charts.drawing.palette import GRID
 from evalreport.charts.drawing.panel import EVERYBODY, NOBODY, panel
 from evalreport.charts.sweep import score_limits, steps
@@ -11,17 +11,27 @@ from evalreport.measures.binary.model import BinaryModel
 from evalreport.measures.binary.thresholds.costs import Costs
 
 
-def draw(canvas: Canvas, model: BinaryModel, costs: Costs, per: int, inclusive: bool) -> None:
+def draw(
+    canvas: Canvas, model: BinaryModel, costs: Costs, per: int, inclusive: bool, in_use: BinaryModel | None = None
+) -> None:
+    """The model `in_use` is a line at its present cost."""
     line_style, limits = canvas.line_styles[model.name], score_limits(model)
     top = min(costs.curve.max(), 2.5 * min(costs.without_model.values()) or np.inf) * per * 1.06
     references = {
-        canvas.t(f"chart.{name}"): (reference, costs.without_model[name] * per)
-        for name, reference in (("everybody", EVERYBODY), ("nobody", NOBODY))
+        canvas.t(key): (reference, costs.without_model[name] * per)
+        for name, key, reference in (("everybody", "chart.flag_all", EVERYBODY), ("nobody", "chart.flag_none", NOBODY))
         if costs.without_model[name] * per <= top
     }
-    axes = panel(canvas, {model.name: line_style} | {word: line[0] for word, line in references.items()}, left=20)
+    if in_use and in_use.name != model.name and (present := per * (in_use.cost.value or np.inf)) <= top:
+        name = canvas.model_label(in_use.name, 30)
+        word = name if in_use.threshold is None else canvas.t("contrast.moved", name=name, threshold=in_use.threshold)
+        references = {word: (canvas.line_styles[in_use.name], present), **references}
+    ticks = round_ticks(0, top)
+    amounts = [canvas.write(float(f"{tick:.10g}"), "money") for tick in ticks]
+    key = {model.name: line_style} | {word: line[0] for word, line in references.items()}
+    axes = panel(canvas, key, left=7 + max(map(text_width, amounts), default=0))
     canvas.scale(axes, "x", limits, canvas.t("column.threshold"), grid=False)
-    canvas.scale(axes, "y", (0, top), canvas.t("chart.cost", per=per))
+    canvas.scale(axes, "y", (0, top), canvas.t("chart.cost", per=per), ticks=ticks, labels=amounts)
     low, high = np.clip(costs.nearly_as_cheap, *limits)
     axes.add_artist(Rectangle((low, 0), high - low, top, facecolor=GRID, linewidth=0, zorder=0))
     for reference, cost in references.values():

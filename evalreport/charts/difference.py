@@ -9,8 +9,11 @@ from evalreport.findings.claim import Figure
 from evalreport.measures.statistics.estimate import Estimate
 
 
-def draw(canvas: Canvas, model: str, rivals: Sequence[str], gains: Sequence[Estimate], metric: str) -> None:
-    row = 17.0 if len(rivals) == 1 else 7.5 if len(rivals) <= 3 else 5.0
+def draw(
+    canvas: Canvas, model: str, rivals: Sequence[str], gains: Sequence[Estimate], metric: str, height: float = 26
+) -> None:
+    """The rows share the `height`."""
+    row = min(0.65 * height, height / len(rivals))
     names = [shorten(name, canvas.width * 0.3, TEXT, among=[model, *rivals]) for name in rivals]
     labels = [canvas.t("chart.against", name=name) for name in names]
     left = max(text_width(label, TEXT) for label in labels) + 4
@@ -37,7 +40,7 @@ def draw(canvas: Canvas, model: str, rivals: Sequence[str], gains: Sequence[Esti
             written = canvas.write(Figure(metric, gain, is_difference=True))
             # Over the dot where there is room, and else in a column of their own.
             across, spot = gain.value, {"dy": 2.8, "ha": "center"}
-            if len(rivals) > 3:
+            if row < 7.5:
                 across, spot = 1, {"on": axes.get_yaxis_transform(), "ha": "right"}
             elif abs(gain.value) < 0.06 * span:  # clear of the line at zero
                 across, spot = 0, {"dy": 2.8, **({"dx": -1, "ha": "right"} if gain.value < 0 else {"dx": 1})}

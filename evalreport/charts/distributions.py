@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 
-from evalreport.charts.drawing.canvas import SEMIBOLD, SMALL, TEXT, Canvas, round_ticks, shorten
+from evalreport.charts.drawing.canvas import SEMIBOLD, SMALL, Canvas, round_ticks, shorten
 from evalreport.charts.drawing.palette import FAINT, MUTED, POSITIVE
 from evalreport.charts.sweep import operating_line
 from evalreport.measures.binary.model import BinaryModel, ScoredModel
@@ -25,8 +25,7 @@ def draw(canvas: Canvas, models: Sequence[ScoredModel], height: float = 34.0) ->
         row, column = divmod(index, columns)
         axes = canvas.axes(column * step + 10, (rows - 1 - row) * (height + _AROUND) + 10, step - 14, height)
         _panel(canvas, axes, model, step - 14)
-        name, colour = canvas.model_label(model.name, step - 14, TEXT), canvas.line_styles[model.name].colour
-        canvas.label(axes, name, 0, 1, on=axes.transAxes, dy=3.6, color=colour, weight=SEMIBOLD, size=TEXT)
+        canvas.name_panel(axes, model.name, step - 14)
 
 
 def _panel(canvas: Canvas, axes: Axes, model: ScoredModel, width: float) -> None:

@@ -16,8 +16,8 @@ _LEFT = 19.0
 def draw(canvas: Canvas, model: str, back_test: BackTest) -> None:
     """Rates run over orders of magnitude, so the scale is logarithmic. A rate of zero lies on its floor."""
     grades, failed, colour = back_test.grades, failing(back_test), canvas.line_styles[model].colour
-    canvas.begin(66)
-    axes = canvas.axes(_LEFT, 10, canvas.width - _LEFT - 2, 49)
+    canvas.begin(60)
+    axes = canvas.axes(_LEFT, 10, canvas.width - _LEFT - 2, 43)
     rates = [rate for grade in grades for rate in (grade.expected, grade.observed.value, grade.observed.high) if rate]
     low = max(-7, math.floor(math.log10(min(rates)) - 0.15))
     high = max(low + 1, math.ceil(math.log10(max(rates))))

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
 from evalreport.charts.distributions import bars
-from evalreport.charts.drawing.canvas import SEMIBOLD, TEXT, Canvas, round_ticks
+from evalreport.charts.drawing.canvas import Canvas, round_ticks
 from evalreport.charts.drawing.palette import FAINT, LineStyle
 from evalreport.charts.drawing.square import REFERENCE
 from evalreport.measures.binary.calibration.reliability import Bin
@@ -31,7 +31,7 @@ def draw(
     """`spreads` have `edges` and `cases`, the share in each bin. `across` and `up` are the keys of the titles."""
     columns = min(3, len(names), max(1, int(canvas.width // 45)))
     rows = -(-len(names) // columns)
-    step = min(canvas.width / columns, 72)
+    step = min(canvas.width / columns, 58)
     side, canvas.width = step - 14, columns * step
     canvas.begin(rows * (side + _STRIP + _AROUND))
     ends = [end for curve in curves for part in curve for end in (part.predicted, part.observed.high or 0)]
@@ -49,8 +49,7 @@ def draw(
         if fitted:
             _smooth(canvas, axes, fitted, colour, top)
         _curve(canvas, axes, curve, colour, top, is_joined=not fitted)
-        title = canvas.model_label(name, side, TEXT)
-        canvas.label(axes, title, 0, 1, on=axes.transAxes, dy=3.6, color=colour, weight=SEMIBOLD, size=TEXT)
+        canvas.name_panel(axes, name, side)
 
 
 def _curve(canvas: Canvas, axes: Axes, curve: Sequence[Bin], colour: str, top: float, *, is_joined: bool) -> None:

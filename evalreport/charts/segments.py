@@ -62,16 +62,22 @@ def draw(canvas: Canvas, rows: Sequence[Row], figure: str) -> None:
         if row.expected is not None:
             reach = 2.16 / pitch
             canvas.line(axes, [row.expected] * 2, [place - reach, place + reach], LineStyle(INK, (), 1.8), zorder=6)
-    values, form = [rows[0].expected, rows[0].observed.value], "figure" if is_auc else "percent"
-    texts = [
-        canvas.t(f"segments.mark.{name}", value=canvas.write(value, form))
-        for name, value in zip(("predicted" if figure == "predicted" else "expected", "observed"), values, strict=True)
+    marks = [
+        ("segments.mark.predicted" if figure == "predicted" else "segments.mark.expected", rows[0].expected, INK),
+        ("segments.mark.observed", rows[0].observed.value, _FAULT),
     ]
+    keys, values, colours = zip(*(mark for mark in marks if mark[1] is not None), strict=True)
+    written = [canvas.write(rows[0].observed, "fine")] if is_auc else [canvas.write(one, "percent") for one in values]
+    texts = [canvas.t(key, value=value) for key, value in zip(keys, written, strict=True)]
     room, sheet = max(text_width(text, SMALL, SEMIBOLD) for text in texts), canvas.sheet()
     places = spread(
-        canvas.millimetres(axes, values, [0, 0])[:, 0], room + 2, max(left, room / 2), canvas.width - room / 2
+        canvas.millimetres(axes, values, [0] * len(values))[:, 0],
+        room + 2,
+        max(left, room / 2),
+        canvas.width - room / 2,
     )
-    for text, across, colour, weight in zip(texts, places, (INK, _FAULT), ("normal", SEMIBOLD), strict=True):
+    for text, across, colour in zip(texts, places, colours, strict=True):
+        weight = SEMIBOLD if colour == _FAULT else "normal"
         canvas.label(sheet, text, across, canvas.height - 2.8, ha="center", color=colour, weight=weight)
 
 

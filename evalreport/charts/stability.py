@@ -12,7 +12,7 @@ from evalreport.measures.statistics.estimate import Estimate
 
 def draw(canvas: Canvas, models: Sequence[BinaryModel], figure: str, guide: float | None = None) -> None:
     """`figure` names a field of a period. `guide` is a value to draw a line at."""
-    axes = panel(canvas, {model.name: canvas.line_styles[model.name] for model in models})
+    axes = panel(canvas, {model.name: canvas.line_styles[model.name] for model in models}, bottom=6)
     periods = [[part for part in model.periods if part.label] for model in models]
     readings = [[getattr(part, figure) for part in parts] for parts in periods]
     lines = np.array([[r.value if isinstance(r, Estimate) else r for r in row] for row in readings], dtype=float)

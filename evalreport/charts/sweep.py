@@ -17,8 +17,8 @@ _LABEL_SHARE = 0.25  # of the chart's width, taken by the operating point's labe
 
 
 def draw(canvas: Canvas, model: BinaryModel, inclusive: bool) -> None:
-    canvas.begin(60)
-    axes = canvas.axes(8, 10, canvas.width - 12, 43)
+    canvas.begin(54)
+    axes = canvas.axes(8, 10, canvas.width - 12, 37)
     curve, limits = model.plot_data.curve, score_limits(model)
     canvas.scale(axes, "x", limits, canvas.t("column.threshold"), grid=False)
     canvas.scale(axes, "y", (0, 1))
@@ -29,8 +29,8 @@ def draw(canvas: Canvas, model: BinaryModel, inclusive: bool) -> None:
             continue
         canvas.line(axes, *steps(model, values, inclusive), line_style)
         word = canvas.t(f"column.{name}")
-        canvas.line(sheet, [left, left + 6], [57.8, 57.8], line_style)
-        canvas.label(sheet, word, left + 7.3, 57.8, color=line_style.colour, weight=SEMIBOLD, size=TEXT)
+        canvas.line(sheet, [left, left + 6], [51.8, 51.8], line_style)
+        canvas.label(sheet, word, left + 7.3, 51.8, color=line_style.colour, weight=SEMIBOLD, size=TEXT)
         left += text_width(word, TEXT, SEMIBOLD) + 13
     operating_line(canvas, axes, model, "chart.operating_point", _clearest_height(axes, model.choice.threshold))
 

@@ -4,20 +4,21 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from evalreport.documents.column_widths import ems, percentages
 from evalreport.findings.claim import Figure
-from evalreport.language.numbers import DASH, supported_digits
+from evalreport.language.numbers import DASH
 from evalreport.language.translator import Translator
 from evalreport.measures.metrics import METRICS
 from evalreport.measures.statistics.estimate import Estimate
 
 _MARKS = "abcdefghijklmnop"
-_ALIGNMENTS = {"model": "model", "text": "text", "label": "text"}
+_ALIGNMENTS = {"model": "model", "text": "text", "label": "text", "aside": "text aside"}
 _WIDEST = 118  # characters that fit across the page
 
 
 @dataclass(frozen=True)
 class Column:
-    """`style` is `model`, `text`, `fine`, `rate`, `score`, or a format of `Translator.write`.
+    """`style` is `model`, `text`, `aside`, `fine`, `rate`, `score`, or a format of `Translator.write`.
 
     Left empty, the metric or the values decide.
     """
@@ -27,6 +28,9 @@ class Column:
     of: str = ""  # the dotted path to the value within a row, if that is not the name
     label: str | None = None
     times: int = 1  # to show money for so many cases
+    metric: str = ""  # whose digits it takes, if that is not the name
+    is_difference: bool = False
+    is_optional: bool = False  # it is left out where it would crowd the table
 
     def read(self, row: Any) -> Any:
         for step in (self.of or self.name).split("."):
@@ -39,7 +43,7 @@ class Cell:
     text: str
     interval: str = ""
     mark: str = ""  # of a footnote
-    room: float = 0  # in ems, for the interval, where those of a column differ in length
+    indent: float = 0  # in ems, which lines its decimals up with the column's
 
     @property
     def in_one_line(self) -> str:
@@ -58,10 +62,14 @@ class Table:
 @dataclass(frozen=True)
 class PrintedTable:
     headings: tuple[str, ...]
-    styles: tuple[str, ...]
+    styles: tuple[str, ...]  # `model`, `text`, `number`, or `estimate` for numbers with intervals
     rows: tuple[tuple[Cell, ...], ...]
     footnotes: Mapping[str, str]  # mark to sentence
     is_crowded: bool  # intervals must go under their values
+
+    @property
+    def widths(self) -> tuple[float, ...]:
+        return percentages(self)
 
 
 @dataclass(frozen=True)
@@ -74,7 +82,7 @@ class PrintedCells:
 
 def printed_cells(figures: Mapping[str, Any], translator: Translator) -> PrintedCells:
     marks: dict[str, str] = {}
-    cells = _cells([Figure(*named) for named in figures.items()], "", translator, marks)
+    cells = _cells([Figure(*named) for named in figures.items()], Column(""), translator, marks)
     return PrintedCells(dict(zip(figures, cells, strict=True)), _footnotes(marks, translator))
 
 
@@ -94,67 +102,78 @@ def _is_known(value: Any) -> bool:
 def printed(source: Table, translator: Translator) -> PrintedTable:
     marks: dict[str, str] = {}
     by_column = [
-        _cells([row[index] for row in source.values], column.style or _style(column.name), translator, marks)
+        _aligned(_cells([row[index] for row in source.values], column, translator, marks), translator)
         for index, column in enumerate(source.columns)
     ]
     width = sum(
         3 + min(24, max((len(cell.text) + 0.9 * len(cell.interval) for cell in cells), default=0))
         for cells in by_column
     )
+    kept = [at for at, column in enumerate(source.columns) if not column.is_optional]
+    if width > _WIDEST and len(kept) < len(source.columns):
+        values = tuple(tuple(row[at] for at in kept) for row in source.values)
+        return printed(Table(source.name, tuple(source.columns[at] for at in kept), values), translator)
     return PrintedTable(
         tuple(translator.translate(f"column.{c.name}") if c.label is None else c.label for c in source.columns),
-        tuple(_ALIGNMENTS.get(column.style, "number") for column in source.columns),
+        tuple(
+            _ALIGNMENTS.get(column.style, "estimate" if any(cell.interval for cell in cells) else "number")
+            for column, cells in zip(source.columns, by_column, strict=True)
+        ),
         tuple(zip(*by_column, strict=True)),
         _footnotes(marks, translator),
         width > _WIDEST,
     )
 
 
-def _style(name: str) -> str:
-    return METRICS[name].style if name in METRICS else ""
+def _aligned(cells: list[Cell], translator: Translator) -> list[Cell]:
+    """Estimates are set from the left, under their heading."""
+    if not any(cell.interval for cell in cells):
+        return cells
+    widths = [ems(cell.text.partition(translator.numbers.decimal_mark)[0]) for cell in cells]
+    return [replace(cell, indent=max(widths) - width) for cell, width in zip(cells, widths, strict=True)]
 
 
-def _rates(rates: Sequence[Estimate], translator: Translator) -> list[Cell]:
-    """As percentages, to the hundredth."""
-    texts = [(translator.numbers.percent(rate.value, 2), translator.interval(rate.times(100), 2)) for rate in rates]
-    room = round(0.47 * max((len(interval) for _, interval in texts), default=0), 1)
-    return [Cell(text, interval, room=room) for text, interval in texts]
+def _rate(rate: Estimate, translator: Translator) -> Cell:
+    """As a percentage, to the hundredth."""
+    return Cell(translator.numbers.percent(rate.value, 2), translator.interval(rate.times(100), 2))
 
 
 def _footnotes(marks: Mapping[str, str], translator: Translator) -> dict[str, str]:
     return {mark: translator.translate(f"reason.{reason}") for reason, mark in marks.items()}
 
 
-def _cells(values: Sequence[Any], style: str, translator: Translator, marks: dict[str, str]) -> list[Cell]:
-    """Each estimate has the digits that its own interval supports, and so reads the same wherever it recurs."""
-    numbers = translator.numbers
-    if style == "threshold":
-        return [Cell(translator.write(value, style)) for value in values]
+def _cells(values: Sequence[Any], column: Column, translator: Translator, marks: dict[str, str]) -> list[Cell]:
+    numbers, style = translator.numbers, column.style or _style(column.name)
     if style == "score":
         return [Cell(text) for text in numbers.scores(values)]
-
     if style == "rate":
-        return _rates([value if isinstance(value, Estimate) else Estimate(value) for value in values], translator)
+        return [_rate(value if isinstance(value, Estimate) else Estimate(value), translator) for value in values]
+    if style == "percent" and any(isinstance(value, float) and 0 < value < 0.095 for value in values):
+        style = "percent1"
 
-    def cell(value: Any, style: str) -> Cell:
+    def estimated(figure: Figure, style: str) -> Cell:
+        value = figure.estimate
+        mark = marks.setdefault(value.reason, _MARKS[len(marks)]) if value.reason else ""
+        if style in ("money", "percent"):
+            ends = {end: translator.write(getattr(value, end), style) for end in ("value", "low", "high")}
+            key = "format.signed_interval" if style == "money" else "format.interval"
+            return Cell(ends["value"], "" if value.low is None else translator.translate(key, **ends), mark)
+        digits = translator.digits(value, figure.metric, fine=style == "fine", is_difference=figure.is_difference)
+        return Cell(numbers.fixed(value.value, digits), translator.interval(value, digits), mark)
+
+    def cell(value: Any) -> Cell:
         if isinstance(value, Figure):
-            return cell(value.estimate, _style(value.metric))
+            return estimated(value, _style(value.metric))
         if isinstance(value, Estimate):
-            mark = marks.setdefault(value.reason, _MARKS[len(marks)]) if value.reason else ""
-            if style in ("money", "percent"):
-                ends = {end: translator.write(getattr(value, end), style) for end in ("value", "low", "high")}
-                key = "format.signed_interval" if style == "money" else "format.interval"
-                return Cell(ends["value"], "" if value.low is None else translator.translate(key, **ends), mark)
-            digits = supported_digits(value, fine=style == "fine")
-            return Cell(numbers.figure(value.value, digits), translator.interval(value, digits), mark)
+            return estimated(Figure(column.metric or column.name, value, None, column.is_difference), style)
         if value is None:
             return Cell(DASH)
         if isinstance(value, float) and style in ("", "fine"):
             return Cell(numbers.figure(value, 3 if style else 2))
-        return Cell(translator.write(value, "" if style in ("model", "text") else style))
+        return Cell(translator.write(value, "" if style in ("model", "text", "aside") else style))
 
-    cells = [cell(value, style) for value in values]
-    if len({len(cell.interval) for cell in cells}) == 1:
-        return cells
-    room = round(0.47 * max(len(cell.interval) for cell in cells), 1)
-    return [replace(cell, room=room) for cell in cells]
+    return list(map(cell, values))
+
+
+def _style(name: str) -> str:
+    return METRICS[name].style if name in METRICS else ""

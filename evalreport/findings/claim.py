@@ -1,7 +1,7 @@
 """A conclusion in one sentence."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from typing import TYPE_CHECKING, ClassVar, TypeVar, dataclass_transform
 
 from evalreport.findings.statement import Statement
@@ -33,7 +33,10 @@ class Claim:
     brief_key: ClassVar[str] = ""  # of the same assertion without its figures, for a heading
 
     def __init_subclass__(cls) -> None:
-        dataclass(frozen=True)(cls)
+        if cls.__annotations__ or not is_dataclass(
+            cls
+        ):  # the others inherit it all, and making one takes a millisecond
+            dataclass(frozen=True)(cls)
 
     def holds(self, results: "Conclusions") -> bool:
         raise NotImplementedError

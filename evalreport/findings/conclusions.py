@@ -101,13 +101,14 @@ class Conclusions:
         return is_free and self.model(self.focus).finds_too_little
 
     @cached_property
+    def shown(self) -> Mapping[str, ModelEvaluation]:
+        """Each model, the one in focus first, at the one threshold at which the pages show it."""
+        models = self.measurements.in_order(self.focus_first)
+        return {m.name: m.at_top_tenth if self.is_top_tenth and isinstance(m, BinaryModel) else m for m in models}
+
+    @property
     def points(self) -> Mapping[str, Point]:
-        """The one threshold at which the first page shows each model that has any."""
-        return {
-            m.name: m.plot_data.top_tenth if self.is_top_tenth and m.choice.is_default else m.operating_point
-            for m in self.measurements.models
-            if isinstance(m, BinaryModel)
-        }
+        return {name: model.operating_point for name, model in self.shown.items() if isinstance(model, BinaryModel)}
 
     def model(self, name: str) -> ModelEvaluation:
         return self.measurements.model(name)

@@ -126,7 +126,7 @@ class _Case:
         if self.code in ("keep", "undecided"):
             yield from late_lead(results.measurements, model, baseline, results.settings.level)
         if moved := results.measurements.retuned:
-            threshold, saved = moved.point.threshold or 0, PER * (moved.present.difference.value or 0)
+            threshold, saved = moved.point.threshold or 0, moved.present.difference.in_money(PER).value or 0
             if self.code == "move_threshold":
                 yield decision.NoLeadThere(model, baseline, threshold)
             if results.settings.has_costs:
@@ -149,13 +149,15 @@ class _Case:
         gain, criterion = results.standings.gain(*names), results.measurements.criterion
         if not gain.value or gain.low is None or not results.verdict.is_judged:
             return None
+        ahead, behind = names if gain.value > 0 else names[::-1]
+        lead = results.standings.gain(ahead, behind)
         if criterion != "cost":
-            lead = results.measurements.comparison(*names).lead(self.model, criterion)
-            return comparison.Differs(*names, Figure(criterion, lead, is_difference=True), results.settings.level)
-        cheaper, dearer = names if gain.value > 0 else names[::-1]
-        saved = results.standings.gain(cheaper, dearer).in_money(PER)
+            return comparison.Differs(
+                ahead, behind, Figure(criterion, lead, is_difference=True), results.settings.level
+            )
+        saved = lead.in_money(PER)
         return comparison.CostsLess(
-            cheaper, dearer, saved.value or 0, saved.low or 0, saved.high or 0, PER, results.settings.level
+            ahead, behind, saved.value or 0, saved.low or 0, saved.high or 0, PER, results.settings.level
         )
 
     def _closer(self, model: str, rival: str) -> tuple[Claim, ...]:

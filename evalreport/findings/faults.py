@@ -62,9 +62,9 @@ _GRAVEST_FIRST = (
     Fault("performance_drift", "stability", "topic.periods", "remedy.retrain", needs=("period",), undoes=True),
     Fault("drift", "stability", "topic.periods", "remedy.inputs", needs=("period|split",)),
     Fault("weak_segment", "segments", "topic.segments", "remedy.apart", needs=("feature",)),
-    Fault("segment_regression", "segments", "topic.segments", "remedy.apart"),
+    Fault("segment_regression", "segments", "topic.segments", "remedy.keep"),
     Fault("group_gap", "subgroups", "topic.groups", "remedy.apart", needs=("group",)),
-    Fault("worse_in_group", "subgroups", "topic.groups", "remedy.apart", needs=("baseline", "group|period|feature")),
+    Fault("worse_in_group", "subgroups", "topic.groups", "remedy.keep", needs=("baseline", "group|period|feature")),
     Fault("fold_gap", "folds", "topic.folds", "remedy.fold", needs=("fold",), undoes=True),
     Fault("miscalibrated", "calibration", "topic.probabilities", "remedy.recalibrate"),
     Fault("group_miscalibrated", "subgroups", "topic.groups", "remedy.recalibrate_groups", needs=("group",)),
@@ -109,7 +109,8 @@ class Check:
     @property
     def remedy(self) -> str:
         """A period cannot be treated apart."""
-        return "remedy.retrain" if (self.kind, self.fault.remedy) == ("periods", "remedy.apart") else self.fault.remedy
+        is_apart = self.fault.remedy in ("remedy.apart", "remedy.keep")
+        return "remedy.retrain" if is_apart and self.kind == "periods" else self.fault.remedy
 
     @property
     def topic(self) -> str:

@@ -28,9 +28,10 @@ def short_names(names: frozenset[str]) -> Mapping[str, str]:
 
 def telling_words(names: Iterable[str]) -> Mapping[str, str]:
     """Long names that share most of their words, each with the few that are its own."""
+    names = frozenset(names)
     long = frozenset(name for name in names if len(name) > _LONGEST)
-    parts = own_parts(long) if len(long) > 1 else {}
-    are_apart = len(set(parts.values())) == len(parts)
+    parts = {name: part.strip("…") for name, part in own_parts(long).items()} if len(long) > 1 else {}
+    are_apart = len({*parts.values(), *names}) == len(parts) + len(names)
     return {name: part for name, part in parts.items() if are_apart and len(part) <= _LONGEST}
 
 

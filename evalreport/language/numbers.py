@@ -11,11 +11,13 @@ from babel.dates import format_date
 from babel.numbers import format_decimal, get_currency_symbol, get_decimal_symbol
 
 DASH = "—"
-_MOST_DIGITS = 12
+_MOST_DIGITS, _MOST_FOR_WIDTH = 12, 6
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
 class Bounded(Protocol):
+    @property
+    def value(self) -> float | None: ...
     @property
     def low(self) -> float | None: ...
     @property
@@ -28,6 +30,19 @@ def supported_digits(estimate: Bounded, *, fine: bool = False) -> int:
         return 3 if fine else 2
     half = (estimate.high - estimate.low) / (10 if fine else 2)
     return 2 if half >= 0.01 else 3 if half >= 0.001 else 4
+
+
+def telling_digits(estimate: Bounded, digits: int, *, ends_at_one: bool) -> int:
+    """From `digits` up, the fewest at which no false 0 or 1 shows and the interval keeps its width.
+
+    A share's interval may be rounded out to 0 or 1, which claims less than is known.
+    """
+    value, low, high = estimate.value or 0, estimate.low or 0, estimate.high or 0
+    kept = (value,) if ends_at_one else (value, low, high)
+    digits = max(_honest_digits(number, digits, 1 if ends_at_one else None) for number in kept)
+    while 0 < high - low < 10**-digits and digits < _MOST_FOR_WIDTH:
+        digits += 1
+    return digits
 
 
 class Numbers:
@@ -63,7 +78,12 @@ class Numbers:
         value = float(Decimal(repr(float(share))).scaleb(2))
         if digits is None:
             digits = int(0 < abs(value) < 9.95 and _round(value, 1) != _round(value, 0))
-        written = self.fixed(value, _honest_digits(value, digits, 100))
+        return self.fixed_percent(share, _honest_digits(value, digits, 100))
+
+    def fixed_percent(self, share: float | None, digits: int) -> str:
+        if share is None:
+            return DASH
+        written = self.fixed(float(Decimal(repr(float(share))).scaleb(2)), digits)
         return f"{self._percent.prefix[0]}{written}{self._percent.suffix[0]}"
 
     def exact_percent(self, share: float) -> str:
@@ -126,8 +146,8 @@ def _round(value: float, digits: int) -> Decimal:
     return exact.quantize(Decimal(1).scaleb(-digits), context=_ROUNDING)
 
 
-def _honest_digits(value: float, digits: int, whole: int) -> int:
-    size = abs(value)
-    while 1e-13 < size < whole * (1 - 1e-13) and _round(size, digits) in (0, whole) and digits < _MOST_DIGITS:
+def _honest_digits(value: float, digits: int, whole: int | None) -> int:
+    size, most = abs(value), (whole or math.inf) * (1 - 1e-13)
+    while 1e-13 < size < most and _round(size, digits) in (0, whole) and digits < _MOST_DIGITS:
         digits += 1
     return digits

@@ -21,8 +21,9 @@ from evalreport.findings.claim import Figure, Words
 from evalreport.findings.names import telling_words
 from evalreport.language.catalog import catalog
 from evalreport.language.nouns import Noun, noun
-from evalreport.language.numbers import DASH, Numbers, supported_digits
+from evalreport.language.numbers import Numbers, supported_digits, telling_digits
 from evalreport.measures.metrics import METRICS
+from evalreport.measures.statistics.estimate import Estimate
 from evalreport.settings import Settings
 
 _LONGEST_LIST = {"list": 12, "quoted": 12, "or": 50, "some": 3}
@@ -32,9 +33,19 @@ class Translator:
     """One language, with the nouns of one report. It holds no state that threads could share."""
 
     def __init__(
-        self, settings: Settings, *, positive_label: str = "", sole_model: str | None = None, models: Iterable[str] = ()
+        self,
+        settings: Settings,
+        *,
+        positive_label: str = "",
+        sole_model: str | None = None,
+        models: Iterable[str] = (),
+        main_figures: Mapping[str, Estimate] | None = None,
     ) -> None:
-        """A sole model is "the model" in sentences, since its name is often just a column's: `score`."""
+        """A sole model is "the model" in sentences, since its name is often just a column's: `score`.
+
+        The `main_figures` set each metric's digits.
+        """
+        self._main_figures = {name: one for name, one in (main_figures or {}).items() if one.low != one.high}
         self.tag = tag = settings.lang
         self._patterns = catalog(tag, settings.templates)
         self._currency = settings.currency
@@ -75,11 +86,23 @@ class Translator:
     def has(self, key: str) -> bool:
         return key in self._patterns
 
-    def interval(self, estimate: Any, digits: int) -> str:
+    def digits(self, estimate: Estimate, metric: str = "", *, fine: bool = False, is_difference: bool = False) -> int:
+        """Those that the metric's main figure supports, so that columns align and a figure reads the same everywhere.
+
+        An estimate that is far less certain gets only one more than its own interval supports.
+        """
+        known = METRICS.get(metric)
+        fine = fine or (known is not None and known.style == "fine")
+        own, main = supported_digits(estimate, fine=fine), self._main_figures.get(metric)
+        usual = supported_digits(main, fine=fine) if main else min(own, 2 + fine)
+        ends_at_one = not is_difference and (known is None or known.bounds[1] == 1)
+        return telling_digits(estimate, min(usual, own + 1), ends_at_one=ends_at_one)
+
+    def interval(self, estimate: Estimate, digits: int) -> str:
         """`0.81–0.85`, or with a word between where a dash would meet a minus sign."""
         if estimate.low is None:
             return ""
-        low, high = (self.numbers.figure(end, digits) for end in (estimate.low, estimate.high))
+        low, high = (self.numbers.fixed(end, digits) for end in (estimate.low, estimate.high))
         return self.translate("format.signed_interval" if estimate.low < 0 else "format.interval", low=low, high=high)
 
     def write(self, value: Any, form: str = "") -> str:
@@ -108,10 +131,8 @@ class Translator:
                 return numbers.exact(value, 2 if value is not None and 0 < abs(value) < 1 else 0)
             case "p":
                 return numbers.p_value(value)
-            case "value" | "fine":
-                return numbers.figure(value.value, supported_digits(value, fine=form == "fine"))
-            case "interval" | "fine_interval":
-                return self.interval(value, supported_digits(value, fine=form != "interval")) or DASH
+            case "fine":
+                return self._figure(Figure("auc", value), "")
             case "money":
                 return numbers.money(value, self._currency)
             case "signed_count" | "signed_money":
@@ -131,6 +152,8 @@ class Translator:
                 return self.translate(f"check.{value}")
             case "heading":
                 return self.translate(f"column.{value}")
+            case "meaning":
+                return self.translate(f"meaning.{value}")
             case "metric":
                 return self.translate(f"metric.{value}")
             case "reason":
@@ -163,14 +186,16 @@ class Translator:
                 "format.signed_interval", low=self._figure(figure, "low"), high=self._figure(figure, "high")
             )
         metric, value = METRICS[figure.metric], getattr(figure.estimate, form or "value")
-        digits = supported_digits(figure.estimate, fine=metric.style == "fine")
+        digits = self.digits(figure.estimate, figure.metric, is_difference=figure.is_difference)
+        if not form and metric.is_share and value in (0, 1):
+            digits = 2
         if metric.style == "money":
             return self.write(value, "money")
         if metric.is_share and figure.is_difference:
-            return self.translate("format.points", points=self.numbers.figure(value and 100 * value, digits - 2))
+            return self.translate("format.points", points=self.numbers.fixed(value and 100 * value, digits - 2))
         if figure.metric == "share_flagged":  # it describes the rule, and is often a round number by choice
             return self.numbers.percent(value)
-        return self.numbers.percent(value, digits - 2) if metric.is_share else self.numbers.figure(value, digits)
+        return self.numbers.fixed_percent(value, digits - 2) if metric.is_share else self.numbers.fixed(value, digits)
 
     def _compose(
         self,

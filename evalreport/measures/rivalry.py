@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from evalreport.measures.binary.thresholds.point import Point
 from evalreport.measures.comparison import PairedTest
+from evalreport.measures.slices.segments.segment import Segment
 from evalreport.measures.statistics.estimate import Estimate
 
 
@@ -17,6 +18,17 @@ class SliceComparison:
     column: str
     label: str
     tests: Mapping[str, PairedTest]
+
+
+@dataclass(frozen=True)
+class SegmentComparison:
+    """A rival's AUC less the baseline's, in one of the rival's weak segments."""
+
+    model: str
+    segment: Segment
+    gain: Estimate
+    freedom: float | None
+    tests: int  # that the search made, any of which could have led here
 
 
 @dataclass(frozen=True)

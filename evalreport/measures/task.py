@@ -11,7 +11,7 @@ from evalreport.measures.binary.tally import Tally
 from evalreport.measures.comparison import Comparison, PairedTest
 from evalreport.measures.data import DataSummary
 from evalreport.measures.model import ModelEvaluation
-from evalreport.measures.rivalry import Matched, Retuned, SliceComparison
+from evalreport.measures.rivalry import Matched, Retuned, SegmentComparison, SliceComparison
 from evalreport.measures.slices.slice import Slice
 from evalreport.measures.slices.stability import Reference
 from evalreport.predictions import Array, Model, Predictions
@@ -32,6 +32,7 @@ class Measurements(Generic[M]):
     criterion: str  # the metric by which models are ranked
     _: KW_ONLY
     slice_comparisons: tuple[SliceComparison, ...] = ()
+    segment_comparisons: tuple[SegmentComparison, ...] = ()
     matched: Mapping[str, Matched] = field(default_factory=dict)  # by rival
     retuned: Retuned | None = None
 

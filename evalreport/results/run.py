@@ -44,6 +44,7 @@ class Results(Conclusions):
             positive_label=getattr(self.measurements.data, "positive_label", ""),
             sole_model=names[0] if len(names) == 1 and not self.settings.name else None,
             models=names,
+            main_figures=self.shown[self.focus].all_metrics,
         )
 
     def curve(self, name: str, label: str | None = None) -> Curve:

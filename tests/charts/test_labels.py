@@ -25,7 +25,7 @@ def test_long_names_stay_distinct_in_a_legend(cli, tmp_path, pattern):
         files={"p.csv": "y,prob_a,prob_b,prob_c\n" + "\n".join(rows)},
     )
     texts = [element.text for element in ElementTree.parse(tmp_path / "out/roc.svg").iter() if element.text]
-    assert len({text for text in texts if "…" in text}) == 3
+    assert len({text for text in texts if "…" in text or text.startswith("depth")}) == 3
 
 
 @pytest.mark.parametrize("seed, skill, prevalence", [(7, 0, 0.5), (11, 0, 0.5), (22, 0, 0.5), (3, 2, 0.3)])

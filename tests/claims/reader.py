@@ -233,6 +233,20 @@ def _trade(r, end, start, model, found, alarms):
     return all(abs(number(n or "1") - gap) <= 1 for n, gap in ((found, more - tp), (alarms, wider - fp)))
 
 
+def _less(whole, part):
+    """Weighted counts add up as they are printed."""
+    return f"{number(whole) - number(part):.{len(part.partition('.')[2])}f}"
+
+
+def _errors(r, model, caught, positives, alarms):
+    """At its threshold, or in its top tenth."""
+    tenth = [r.moved(model, str(np.quantile(r.test[r.name(model)], 0.9)))] if r.thresholds[r.name(model)] == 0.5 else []
+    return any(
+        shows(caught, tp) and shows(alarms, fp) and shows(_less(positives, caught), fn)
+        for tp, fp, fn in (one.counts(model) for one in (r, *tenth))
+    )
+
+
 def _cheapest(r, model):
     other = "old" if model == "new" else "new"
     return r.spent(model) < r.spent(other) and r.gain(other, model) < 2 * r.paired_error(model, other)
@@ -286,14 +300,14 @@ READINGS = {
     "M has no prediction for N of them.": lambda r, m, n: shows(n, r.dropped[m].isna().sum()),
     "Nothing could be measured in Q X": lambda r, label: r.at(label).empty,
     "No case belongs to Q, X": lambda r, k: k not in set(r.test["y"]),
-    "M is the cheapest of those not shown to trail.": _cheapest,
+    "Of the models that could be the best, M is the cheapest.": _cheapest,
     "For each answer, Q averages N with M and N with M.": lambda r, c, a, m, b, rival: (
         shows(a, r.spent(m, c)) and shows(b, r.spent(rival, c))
     ),
     r"M could be worse than M by up to N points \(share right, 95% interval\).": lambda r, m, rival, n: (
         abs(number(n) / 100 - r.gain(rival, m) - 1.96 * r.paired_error(m, rival)) < 0.006
     ),
-    "Settling M against M would take about N more labelled cases.": _labels_needed,
+    "To tell M from M would take about N more labelled cases.": _labels_needed,
     "M has an AUC of N.": lambda r, m, n: shows(n, r.figure(m, "AUC")),
     r"M does better than chance \(W: N\).": lambda r, m, w, n: (
         shows(n, r.figure(m, w)) and number(n) > 1 / r.test["y"].nunique()
@@ -315,7 +329,7 @@ READINGS = {
     "M is too good in Q to trust without checking for a leak.": lambda r, m, label: r.figure(m, "AUC", label) > 0.99,
     "No fold stands out.": lambda r: _range(r, "fold") < 0.1,
     "M is too good to trust without checking for a leak.": lambda r, m: r.figure(m, "AUC") > 0.99,
-    "Accuracy misleads here: M is right N of the time, and one answer X would be right N.": lambda r, m, a, b: (
+    "Accuracy is a poor guide here: M is right N of the time, but X would be right N of the time.": lambda r, m, a, b: (
         shows(a, r.figure(m, "share right"))
         and shows(b, max(r.mean(r.test["y"] == k, r.test) for k in set(r.test["y"])))
     ),
@@ -323,17 +337,14 @@ READINGS = {
         shows(a, one.figure(m, "flagged")) and shows(b, one.figure(m, "share caught"))
         for one in (r, r.moved(m, str(np.quantile(r.test[r.name(m)], 0.9))))
     ),
-    "At its operating point, M misses N positive cases? and raises N false alarms?.": lambda r, m, fn, fp: (
-        shows(fn, r.counts(m)[2]) and shows(fp, r.counts(m)[1])
-    ),
-    "With a threshold of N instead of N, M catches another (?:N )?positive X of N more false alarms?.": _trade,
-    r"On these cases M is weakest on Q \(F1: N\).": lambda r, m, k, n: (
+    "M catches N of the N positive cases? and raises N false alarms?.": _errors,
+    "At a threshold of N instead of N, M catches another (?:N )?positive X, with N more false alarms?.": _trade,
+    "M has its lowest F1 on the class Q: N.": lambda r, m, k, n: (
         shows(n, r.f1(m, k)) and r.f1(m, k) == min(r.f1(m, x) for x in set(r.test["y"]))
     ),
-    "M takes N of Q for Q, X": lambda r, m, n, a, b: shows(
+    "M mistakes N of the class Q for Q: X": lambda r, m, n, a, b: shows(
         n, r.mean(r.said(m, r.test[r.test["y"] == a]) == b, r.test[r.test["y"] == a])
     ),
-    "M confuses Q with Q.": lambda r, m, a, b: (r.said(m, r.test[r.test["y"] == a]) == b).any(),
     "M picks the right class for N of cases.": lambda r, m, n: shows(n, r.figure(m, "share right")),
     "At its operating point, M flags nothing.": lambda r, m: r.figure(m, "flagged") == 0,
     "M never predicts QX": lambda r, m, k: k not in set(r.said(m, r.test)),
@@ -344,28 +355,23 @@ READINGS = {
     "M gives labels, not a score for each classX": lambda r, m: "predicted" in r.options,
     "The scores that M gives are not probabilitiesX": lambda r, m: not r.test[r.name(m)].between(0, 1).all(),
     "The threshold for M was tuned on these casesX": lambda r, m: f"{m}=" not in str(r.options.get("at")),
-    "Compared with flagging (none|all cases), M saves N for every 1,000 cases.": lambda r, c, m, n: (
+    "M saves N per 1,000 cases, compared with flagging (none|all cases).": lambda r, m, n, c: (
         0.7 * r.saving(m, c) < number(n) < r.saving(m, c) + 1
     ),
-    "Compared with flagging (none|all cases), M loses N for every 1,000 cases.": lambda r, c, m, n: shows(
-        n, -r.saving(m, c)
-    ),
+    "M loses N per 1,000 cases, compared with flagging (none|all cases).": lambda r, m, n, c: shows(n, -r.saving(m, c)),
     "These data do not show that M costs less than flagging (none|all cases).": lambda r, m, c: (
         abs(r.saving(m, c)) < 150
     ),
     "M decides N of cases automatically, N of them rightly, and sends the rest to a person.": _automates,
-    "Going by expected savings, M saves N more for every 1,000 cases than at its best single threshold.": (
+    "Going by expected savings, M saves N more per 1,000 cases than at its best single threshold.": (
         lambda r, m, n: r.over_one_threshold(m) - 1 < number(n) < r.over_one_threshold(m) + 50
     ),
     "These data do not show that M costs less going by expected savings than at its best single threshold.": (
         lambda r, m: r.over_one_threshold(m) < 30
     ),
-    "M gives a probability of N on average, and the observed rate is N.": _totals,
-    "The probabilities that M gives are too high: N on average, against an observed N.": lambda r, m, a, b: (
-        _totals(r, m, a, b) and _ratio(r, m) < 1
-    ),
-    "The probabilities that M gives are too low: N on average, against an observed N.": lambda r, m, a, b: (
-        _totals(r, m, a, b) and _ratio(r, m) > 1
+    "M predicts a rate of N, and N was observed.": _totals,
+    "There were N (more|fewer) positive cases than M predicted: N, against N.": lambda r, gap, way, m, b, a: (
+        _totals(r, m, a, b) and shows(gap, (_ratio(r, m) - 1) * (1 if way == "more" else -1))
     ),
     "M is overconfident: it is N sure on average, and right N of the time.": lambda r, m, a, b: (
         _totals(r, m, a, b) and _ratio(r, m) < 1
@@ -373,33 +379,31 @@ READINGS = {
     "M is underconfident: it is N sure on average, and right N of the time.": lambda r, m, a, b: (
         _totals(r, m, a, b) and _ratio(r, m) > 1
     ),
-    "M is overconfident.": lambda r, m: _ratio(r, m) < 1,
-    "M is underconfident.": lambda r, m: _ratio(r, m) > 1,
-    "The probabilities that M gives are close to what happened: N on average, against an observed N.": _totals,
-    "The probabilities that M gives are too high(?: in Q)?.": lambda r, m, label: _ratio(r, m, label) < 1,
-    "The probabilities that M gives are too low(?: in Q)?.": lambda r, m, label: _ratio(r, m, label) > 1,
-    "The probabilities that M gives are close to what happened.": lambda r, m: abs(_ratio(r, m) - 1) < 0.15,
-    "The probabilities that M gives are too extreme.": lambda r, m: 0 < r.figure(m, "calibration slope") < 1,
-    "The probabilities that M gives are too moderate.": lambda r, m: r.figure(m, "calibration slope") > 1,
+    "M is well calibrated: it predicts a rate of N, and N was observed.": _totals,
+    "M (?:overestimates the risk|gives probabilities that are too high in Q).": lambda r, m, label: (
+        _ratio(r, m, label) < 1
+    ),
+    "M (?:underestimates the risk|gives probabilities that are too low in Q).": lambda r, m, label: (
+        _ratio(r, m, label) > 1
+    ),
+    "M is well calibrated.": lambda r, m: abs(_ratio(r, m) - 1) < 0.15,
+    "M gives probabilities that are too extreme.": lambda r, m: 0 < r.figure(m, "calibration slope") < 1,
+    "M gives probabilities that are too moderate.": lambda r, m: r.figure(m, "calibration slope") > 1,
     "The observed rate does not clearly rise with the probability that M gives.": lambda r, m: (
         r.figure(m, "calibration slope") < 0.2
     ),
     "Where M gives about N, the observed rate is N.": lambda r, m, a, b: (
         abs(r.test["y"][(r.test["new"] - number(a)).abs() < 0.03].mean() - number(b)) < abs(number(a) - number(b))
     ),
-    "The probabilities that M gives are off in places.": lambda r, m: (
+    "M gives probabilities that are off in places.": lambda r, m: (
         (r.test["y"] - r.test["new"]).groupby(r.test["new"].round(1)).mean().abs().max() > 0.08
     ),
-    r"The probabilities that M gives do not follow the outcomes in Q \(W: N, X": lambda r, m, label, w, n: shows(
-        n, r.figure(m, w, label)
-    ),
-    "The probabilities that M gives are off in Q.": lambda r, m, label: (
-        abs(r.figure(m, "calibration slope", label) - 1) > 0.2
-    ),
+    r"M is poorly calibrated in Q \(W: N, X": lambda r, m, label, w, n: shows(n, r.figure(m, w, label)),
+    "M is poorly calibrated in Q.": lambda r, m, label: abs(r.figure(m, "calibration slope", label) - 1) > 0.2,
     "M underestimates the risk in grades? (“.*”).": lambda r, m, listed: all(
         _ratio(r, m, x) > 1 for x in re.findall("“(.)”", listed)
     ),
-    "For M, grade Q fails its testX": lambda r, m, label: _ratio(r, m, label) > 1,
+    "In grade Q, M is borderline: X": lambda r, label, m: _ratio(r, m, label) > 1,
     r"M does worse in Q than in Q \(W: N against N\).": _worse,
     r"M does far worse in fold Q than in fold Q \(W: N against N\).": _worse,
     r"M did worse in Q than earlier, in Q \(W: N against N\).": lambda r, m, a, b, *rest: (
@@ -412,13 +416,13 @@ READINGS = {
     "M (?:does far worse in fold|did worse in) Q(?: than earlier)?.": lambda r, m, label: (
         r.merit(m, r.criterion, label) < r.merit(m, r.criterion)
     ),
-    "Against the probabilities that M gives, the observed rate fell from Q to Q.": lambda r, m, a, b: (
+    "From Q to Q, the observed rate fell relative to what M predicts.": lambda r, a, b, m: (
         a < b and _ratio(r, m, a) > _ratio(r, m, b)
     ),
-    "Against the probabilities that M gives, the observed rate rose from Q to Q.": lambda r, m, a, b: (
+    "From Q to Q, the observed rate rose relative to what M predicts.": lambda r, a, b, m: (
         a < b and _ratio(r, m, a) < _ratio(r, m, b)
     ),
-    "The probabilities that M gives have drifted from the outcomes.": lambda r, m: (
+    "Over time, the observed rate has moved relative to what M predicts.": lambda r, m: (
         abs(_ratio(r, m, "2024") - _ratio(r, m, "2025")) > 0.2
     ),
     r"Positive cases are commoner in Q \(N\) than in Q \(N\).": lambda r, a, x, b, y: (
@@ -478,18 +482,26 @@ READINGS = {
     "M beats M C.": lambda r, a, b, c: r.z(a, b, c) > 1.4,
     "M beats M C, but by little.": lambda r, a, b, c: 0 < r.gain(a, b, c) < r.options.get("margin", 0.01),
     "M is practically tied with M C.": lambda r, a, b, c: abs(r.gain(a, b, c)) < r.options.get("margin", 0.01),
-    "These data do not separate M from M C.": lambda r, a, b, c: abs(r.z(a, b, c)) < 3.2,
+    "On these data, M is not clearly better or worse than M C.": lambda r, a, b, c: abs(r.z(a, b, c)) < 3.2,
     "M and M give identical predictions.": lambda r, a, b: r.test[a].equals(r.test[b]),
     "The choice between M and M depends on what each kind of error costs.": lambda r, a, b: (
         len({r.recall(a, k, r.test) > r.recall(b, k, r.test) for k in set(r.test["y"])}) == 2
     ),
-    "Settling M against M would take about N cases in all.": lambda r, a, b, n: number(n) > len(r.test),
+    "To tell M from M would take about N cases in all.": lambda r, a, b, n: number(n) > len(r.test),
     "As it is used here, M gives every case the same answer, or X": lambda r, m: (
         r.figure(m, "share right, on average by class") < 0.56
     ),
-    r"M minus M, W: N points \(X": lambda r, a, b, w, n: shows(n, 100 * (r.figure(a, w) - r.figure(b, w))),
-    r"M minus M, W: N \(X": lambda r, a, b, w, n: shows(n, r.figure(a, w) - r.figure(b, w)),
-    r"M costs an estimated N less than M for every 1,000 cases \(X": lambda r, a, n, b: (
+    r"The observed lead of M over M is N points \(W; X": lambda r, a, b, n, w: shows(
+        n, 100 * (r.merit(a, w) - r.merit(b, w))
+    ),
+    r"The observed lead of M over M is N \(W; X": lambda r, a, b, n, w: shows(n, r.merit(a, w) - r.merit(b, w)),
+    "The lead of M over M is too large to be chance.": lambda r, a, b: (
+        r.z(a, b, next(words for words, metric in CRITERIA.items() if metric == r.criterion)) > 1.4
+    ),
+    "M has an AUC of N, against N for M.": lambda r, a, x, y, b: (
+        shows(x, r.figure(a, "AUC")) and shows(y, r.figure(b, "AUC"))
+    ),
+    r"M costs an estimated N less than M per 1,000 cases \(X": lambda r, a, n, b: (
         abs(number(n) - 1000 * r.gain(a, b)) < 40
     ),
     "In the class Q, M gets N right, against N for M.": lambda r, k, a, x, y, b: (
@@ -537,13 +549,13 @@ READINGS = {
     "M beats M as it is used now, but is not shown to beat it at N.": lambda r, a, b, t: (
         r.gain(a, b) > 0 and r.moved(b, t).z(a, b, "on cost") < 3.2
     ),
-    "Just moving the threshold of M to N would save N for every 1,000 cases.": lambda r, m, t, n: (
+    "Moving the threshold of M to N would by itself save N per 1,000 cases.": lambda r, m, t, n: (
         abs(number(n) - 1000 * (r.moved(m, t).merit(m, r.criterion) - r.merit(m, r.criterion))) < 40
     ),
     "On these cases, M at a threshold of N would cost less than M does.": lambda r, a, t, b: (
         r.moved(a, t).gain(a, b) > 0
     ),
-    "M meets (?:the requirement|each|what is required)X": lambda r, m: not r.fails(m),
+    "M meets (?:the requirement|what is required)X": lambda r, m: not r.fails(m),
     "M (?:fails the requirements? “X|fails a requirement.|does not meet every requirement.)": lambda r, m: r.fails(m),
     "M fails N requirements.": lambda r, m, n: shows(n, r.fails(m)),
     "M and M do not meet every requirement.": lambda r, a, b: r.fails(a) and r.fails(b),
@@ -560,7 +572,7 @@ READINGS = {
     "M is worse than in the previous report.": lambda r, m: r.figure(m, "AUC") < r.then("AUC"),
 }
 # These speak of the report's own checks, and not of the rows, so only `holds` can judge them.
-OF_THE_CHECKS = re.compile("These data cannot rule out |The report also finds |The same goes for ")
+OF_THE_CHECKS = re.compile("These data cannot rule out |(old|new) also shows |The same goes for ")
 _PATTERNS = {
     re.compile(re.sub(r"\b[MNQWC]\b|Q(?=X)|X", lambda slot: _SLOTS[slot[0]], text)): test
     for text, test in READINGS.items()

@@ -18,6 +18,7 @@ from tests.tags.claims import READINGS
 
 OPPOSITES = {  # in English, with the Spanish for each
     ("too high", "alt[ao]s"): ("too low", "baj[ao]s"),
+    ("percent} more {positive", " más de "): ("percent} fewer {positive", " menos de "),
     ("too extreme", "extremas"): ("too moderate", "moderadas"),
     ("underestimates", "subestima"): ("overestimates", "sobreestima"),
     ("rate rose", "subió"): ("rate fell", "bajó"),
@@ -85,7 +86,11 @@ def test_two_models_swapped_in_a_sentence_are_caught(name):
 @pytest.mark.parametrize("name", ["too high", "east too high", "relatively over"])
 def test_too_low_for_too_high_is_caught(name):
     def reversed_(sentence):
-        return sentence.replace("too high", "too low").replace("overestimates", "underestimates")
+        return (
+            sentence.replace("too high", "too low")
+            .replace("% fewer", "% more")
+            .replace("overestimates", "underestimates")
+        )
 
     assert false_sentences(name, lie=reversed_)
 

@@ -54,3 +54,10 @@ def test_a_wide_table_keeps_its_first_column_in_view(phone):
 def test_the_dots_are_large_enough_to_count(phone):
     sizes = phone(LECTURE, "--kind", "handout").locator("svg.on-phone").evaluate_all(DOT_SIZES)
     assert len(sizes) == 3 and min(sizes) > 7
+
+
+def test_the_chart_of_groups_is_in_view_and_legible(phone):
+    labels = phone(CHURN, "--group", "region", "--sections", "subgroups").locator("svg:visible text")
+    boxes = labels.evaluate_all("(all) => all.map((one) => one.getBoundingClientRect().toJSON())")
+    assert {"AUC", "Recall", "FPR"} <= set(labels.all_text_contents())
+    assert all(box["left"] >= 0 and box["right"] <= WIDTH and box["height"] > 10 for box in boxes)

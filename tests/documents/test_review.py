@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import evalreport
+from evalreport.resources import SAMPLES
 from tests.cases import CHURN, HOSTILE, LECTURE, html_text, pdf_pages, pdf_text, simulated
 
 
@@ -24,7 +25,7 @@ def test_the_pdf_prints_the_jsons_numbers(cli, lang, mark):
 
     assert result["verdict"]["message"].removesuffix(".") in text
     best_first = sorted(result["models"], key=lambda model: -model["auc"]["value"])
-    assert "AUC " + " ".join(printed(model["auc"], 3, "{} ({}–{})") for model in best_first) in text
+    assert " ".join(printed(model["auc"], 3, "{} ({}–{})") for model in best_first) in text
     for model in result["models"]:
         for point in model["thresholds"]:
             counts = " ".join(f"{point[cell]:{',' * (lang == 'en')}d}" for cell in ("tp", "fn", "fp", "tn"))
@@ -32,14 +33,14 @@ def test_the_pdf_prints_the_jsons_numbers(cli, lang, mark):
                 "|".join(re.escape(printed(point[name], digits)) for digits in (2, 3))
                 for name in ("recall", "specificity")
             )
-            assert re.search(rf"{model['name']} \S+ {counts} ({recall}) ({specificity}) ", text)
+            assert re.search(rf"\d {counts} ({recall}) ({specificity}) ", text)
 
 
 def test_a_hostile_name_prints_as_exactly_that(cli, tmp_path):
     outcome = cli("build", LECTURE, "--name", HOSTILE, "-o", "r.pdf", "-o", "r.html", "--export", "out")
     assert HOSTILE in outcome.err and HOSTILE in pdf_pages("r.pdf")[0] and HOSTILE in html_text(tmp_path / "r.html")
     assert HOSTILE not in (tmp_path / "r.html").read_text("utf-8")
-    assert HOSTILE in "".join(ElementTree.parse(tmp_path / "out/roc.svg").getroot().itertext())
+    assert HOSTILE in "".join(ElementTree.parse(tmp_path / "out/gains.svg").getroot().itertext())
 
 
 def test_the_html_needs_no_other_file(cli, tmp_path):
@@ -77,3 +78,32 @@ def test_awkward_data_leave_no_hole_in_the_page(tmp_path, name, lang):
     text = html_text(path)
     assert len(text) > 2000
     assert re.findall(r"\b(?:nan|None|inf)\b|[{}]", text) == []
+
+
+def test_with_rare_positives_the_review_keeps_to_the_first_pages_threshold(tmp_path):
+    truth, scores = simulated(1, 8000, (1.2,), 0.01)
+    (score,) = scores.values()
+    text = html_text(evalreport.report(evalreport.evaluate(truth, score)).save(tmp_path / "r.html"))
+    threshold = re.search(r"flags scores above (\S+) \(10% of cases\)", text)[1]
+    flagged = truth[score > float(threshold)]
+    assert (
+        f"catches {flagged.sum()} of the {truth.sum()} positive cases and raises {(flagged == 0).sum()} false" in text
+    )
+    assert f"what is flagged {threshold} " in text and "flags nothing" not in text
+
+
+def test_the_figures_of_a_column_have_the_same_digits(cli, tmp_path):
+    cli(
+        "build",
+        SAMPLES / "churn_workflow.csv",
+        "--split",
+        "split",
+        "--period",
+        "month",
+        "--sections",
+        "stability",
+        "-o",
+        "r.html",
+    )
+    areas = re.findall(r"2026-0\d \d+ \d+% (\S+) (\S+)–(\S+)", html_text(tmp_path / "r.html"))
+    assert len(areas) == 6 and {len(number) for row in areas for number in row} == {len("0.817")}

@@ -23,7 +23,7 @@ def page(tmp_path, evaluation, **options):
         ((TRUTH, SCORES), {}, ["m0 catches", "m0 beats m1 at ranking", "only the usual default"]),
         ((TRUTH, SCORES), {"margin": 0.2}, ["m0 is practically tied with m1"]),
         ((TRUTH, {"a": SCORES["m0"], "b": SCORES["m0"]}), {}, ["a and b give identical predictions"]),
-        (simulated(1, 300, (1.6, 1.5)), {}, ["do not separate m0 from m1", "would take about"]),
+        (simulated(1, 300, (1.6, 1.5)), {}, ["m0 is not clearly better or worse than m1", "would take about"]),
         (
             simulated(1, 20_000, [1.5], 0.01),
             {},
@@ -51,7 +51,9 @@ def test_spanish_agrees_with_the_users_nouns(tmp_path):
 def test_changes_from_the_baseline_are_the_real_counts(tmp_path, order):
     evaluation = evalreport.evaluate(TRUTH, {name: SCORES[name] for name in order}, baseline="m1")
     new, old = (LABELS[name] @ TRUTH for name in ("m0", "m1"))
-    assert f"+{new - old} positive cases caught {new} of {TRUTH.sum()}, against {old}." in page(tmp_path, evaluation)
+    assert f"+{new - old} caught {new} of the {TRUTH.sum()} positive cases, against {old}." in page(
+        tmp_path, evaluation
+    )
 
 
 def test_costs_are_printed_per_thousand_cases(tmp_path):
@@ -60,7 +62,9 @@ def test_costs_are_printed_per_thousand_cases(tmp_path):
     path = evalreport.report(evaluation, currency="USD", sections="summary,decisions").save(tmp_path / "r.pdf")
     saving = min(60 * TRUTH.mean(), 10 * (1 - TRUTH.mean())) * 1000 - cost
     assert f"m0 ${cost:,.0f} $" in pdf_text(path)
-    assert f"${saving:,.0f} saved per 1,000 cases Against flagging all" in page(tmp_path, evaluation, currency="USD")
+    assert f"${saving:,.0f} saved per 1,000 cases Compared with flagging all" in page(
+        tmp_path, evaluation, currency="USD"
+    )
 
 
 @pytest.mark.parametrize("lang", ["en", "es"])

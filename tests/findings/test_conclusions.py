@@ -117,7 +117,7 @@ def sliced(change, seed=1, n=4000, **options):
     "change, options, code, words",
     [
         (lambda x, at: x + 1.2 * np.sin(4 * x), {}, "miscalibrated", "probabilities"),
-        (lambda x, at: x - 0.8, {}, "miscalibrated", "too low"),
+        (lambda x, at: x - 0.8, {}, "miscalibrated", "more positive cases than"),
         (lambda x, at: x + np.where(at < 2, 0.9, -0.9), {"group": "part"}, "group_miscalibrated", "too low in “2”"),
         (lambda x, at: x + np.where(at < 2, 0.9, -0.9), {"group": "part"}, "group_miscalibrated", "too high in “1”"),
         (
@@ -180,7 +180,9 @@ def test_a_loss_is_called_a_loss(page):
 def test_weights_that_sum_to_one_are_shown_with_the_digits_that_they_need(page):
     frame = pd.DataFrame({"y": [1] * 30 + [0] * 70, "score": [0.9] * 20 + [0.1] * 75 + [0.8] * 5, "w": 0.01})
     text = page(evalreport.evaluate(frame, weight="w"), sections="confusion")
-    assert "0.20 TP 0.10 FN 0.30" in text and "0.05 FP 0.65 TN 0.70" in text
+    assert (
+        "0.20 caught (TP) 0.10 missed (FN) 0.30" in text and "0.05 false alarms (FP) 0.65 left alone (TN) 0.70" in text
+    )
 
 
 @pytest.mark.parametrize(
@@ -277,7 +279,7 @@ def test_keeping_the_more_accurate_model_says_where_the_other_is_better():
 
 def test_a_replacement_names_the_rival_that_may_do_as_well():
     decision = evalreport.evaluate(*simulated(2, 1000, (1, 2, 2)), baseline="m0").decision
-    assert decision.code == "replace" and "do not separate m2 from m1" in decision.message
+    assert decision.code == "replace" and "m2 is not clearly better or worse than m1" in decision.message
 
 
 def test_probabilities_that_say_nothing_are_not_called_extreme():
@@ -330,7 +332,7 @@ def test_the_first_page_counts_the_classes_that_occur(page):
 def test_the_comment_says_when_no_model_would_be_cheaper(baseline, tmp_path):
     evaluation = evalreport.evaluate(*simulated(3, 1000, (1, 1)), baseline=baseline, cost_fp=1, cost_fn=100, at=0.3)
     comment = evalreport.report(evaluation).save(tmp_path / "r.md").read_text()
-    assert f"flagging all cases, {baseline or evaluation.verdict.model} loses" in comment
+    assert re.search(rf"{baseline or evaluation.verdict.model} loses [^.]* flagging all cases", comment)
 
 
 def test_a_recalibrated_risk_model_is_not_called_no_better():
@@ -422,4 +424,4 @@ def test_a_group_with_reversed_probabilities_is_not_called_extreme():
     scores["m0"][:1000] = 1 - scores["m0"][:1000]
     findings = evalreport.evaluate(y, scores, group=["a"] * 1000 + ["b"] * 3000).findings
     (message,) = (found.message for found in findings if found.code == "group_miscalibrated")
-    assert "do not follow the outcomes in “a”" in message and "extreme" not in message
+    assert "poorly calibrated in “a”" in message and "extreme" not in message

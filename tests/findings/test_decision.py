@@ -143,12 +143,12 @@ def test_today_is_said_only_of_a_threshold_that_was_given(first_page):
     tuned, given = (first_page(evalreport.evaluate(CHURN, **options, at=at)) for at in ((), "Bayes=0.5"))
     assert "Today" not in tuned and "Each model is taken at its cheapest threshold" in tuned
     assert "Today Bayes flags scores above 0.50" in given and "2,804 saved" in given
-    assert "Just moving the threshold of Bayes to 0.2797 would save 1,8" in given
+    assert "Moving the threshold of Bayes to 0.2797 would by itself save 1,8" in given
 
 
 def test_the_first_page_gives_the_good_news_that_was_asked_for(first_page):
     text = first_page(scenario("better"))
-    assert "Yes Meets the requirements" in text and "Yes Holds by “area” No group stands out" in text
+    assert "Yes Meets the requirements" in text and "Yes Holds in every “area” group No group stands out" in text
 
 
 def test_a_tie_that_empties_the_top_share_is_refused_with_shares_that_work():
@@ -163,7 +163,7 @@ def test_timid_probabilities_near_separation_are_not_called_too_high():
     truth = rng.random(2000) < 0.2
     evaluation = evalreport.evaluate(truth, 0.35 + 0.3 * truth + rng.normal(0, 0.05, 2000))
     assert [found.message for found in evaluation.findings if found.code == "miscalibrated"] == [
-        "The probabilities that the model gives are too moderate."
+        "The model gives probabilities that are too moderate."
     ]
 
 

@@ -62,7 +62,9 @@ def test_when_the_best_rival_fails_a_requirement_one_that_passes_is_chosen():
     assert (decision.code, decision.model) == ("not_yet", "m2")
 
 
-@pytest.mark.parametrize("focus, row", [("new", "1,356 of 4,000, against 1,448"), ("old", "1,448 of 4,000")])
+@pytest.mark.parametrize(
+    "focus, row", [("new", "1,356 of the 4,000 positive cases, against 1,448"), ("old", "1,448 of 4,000")]
+)
 def test_page_one_gives_the_real_counts_of_the_model_in_focus(tmp_path, focus, row):
     rows = [(1, 1, 1, 1356), (1, 1, 0, 92), (1, 0, 0, 2552), (0, 1, 1, 4960), (0, 1, 0, 6800), (0, 0, 0, 84240)]
     frame = pd.DataFrame(rows, columns=["y", "old", "new", "n"])

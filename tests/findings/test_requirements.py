@@ -152,15 +152,14 @@ def test_multiclass_models_have_their_own_figures(cli):
 
 def test_every_figure_that_can_be_required_has_a_name():
     assert len(METRICS) > 20 and [name for name in METRICS if f"column.{name}" not in catalog("en")] == []
+    assert [name for name in METRICS if f"meaning.{name}" not in catalog("en")] == []
 
 
-@pytest.mark.parametrize(
-    "lang, row", [("en", "AUC ≥ 0.68751 {} 0.6875 Fail"), ("es", "AUC ≥ 0,68751 {} 0,6875 No cumple")]
-)
+@pytest.mark.parametrize("lang, row", [("en", "AUC ≥ 0.68751 0.6875 Fail"), ("es", "AUC ≥ 0,68751 0,6875 No cumple")])
 def test_a_failure_exits_with_1_and_the_documents_show_it_unrounded(cli, lang, row):
     data = {"p.csv": EIGHT}
     outcome = cli(
         "build", "p.csv", "--name", HOSTILE, "--require", f"{HOSTILE}:auc>=0.68751", "--lang", lang, files=data
     )
-    assert outcome.status == 1 and row.format(HOSTILE) in pdf_text("report.pdf")
+    assert outcome.status == 1 and row in pdf_text("report.pdf") and HOSTILE in pdf_text("report.pdf")
     assert cli("build", "p.csv", "--require", "auc>=0.6875", "--json").status == 0

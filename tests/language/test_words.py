@@ -44,7 +44,7 @@ def test_a_review_speaks_in_the_readers_nouns(cli, tmp_path, lang, source):
 
 
 def test_a_spanish_review_gives_each_english_term_once(cli, tmp_path):
-    cli("build", CHURN, "--lang", "es", "-o", "r.html")
+    cli("build", CHURN, "--group", "region", "--lang", "es", "-o", "r.html")
     said = html_text(tmp_path / "r.html")
     terms = ("recall", "precision", "specificity", "accuracy", "threshold", "NPV", "FPR", "calibration plot")
     assert {term: len(re.findall(rf"\b{term}\)", said)) for term in terms} == dict.fromkeys(terms, 1)

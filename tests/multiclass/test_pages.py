@@ -62,7 +62,7 @@ def test_the_pdf_prints_the_jsons_matrix_and_its_commonest_error(cli):
     errors = matrix - np.diag(matrix.diagonal())
     actual, predicted = np.unravel_index(errors.argmax(), errors.shape)
     of_class, of_errors = errors.max() / matrix[actual].sum(), errors.max() / errors.sum()
-    assert f"{of_class:.1%} of “{actual}” for “{predicted}”, which is {of_errors:.0%} of its errors" in text
+    assert f"{of_class:.1%} of the class “{actual}” for “{predicted}”: {of_errors:.0%} of all its errors" in text
     assert all(f" {count} " in text for count in matrix.diagonal())
     assert result["verdict"]["message"].removesuffix(".") in text
 

@@ -93,4 +93,4 @@ def test_export_writes_each_chart_at_300_dpi(cli, tmp_path):
     cli("build", LECTURE, "--sections", "ranking", "--export", "out", "--json")
     assert {path.stem for path in tmp_path.glob("out/*.png")} == {"roc", "precision_recall"}
     picture = Image.open("out/roc.png")
-    assert round(picture.info["dpi"][0]) == 300 and picture.width == pytest.approx(84 / 25.4 * 300, abs=1)
+    assert round(picture.info["dpi"][0]) == 300 and picture.width == pytest.approx(70 / 25.4 * 300, abs=1)

@@ -107,8 +107,35 @@ def test_against_a_baseline_a_deck_states_one_saving(cli):
     options = ("--baseline", "Bayes", "--cost-fp", "20", "--cost-fn", "60", "--currency", "EUR")
     assert cli("build", CHURN, *options, "-o", "r.pptx").status == 0
     slides = deck("r.pptx")
-    amounts = {amount for title in titles(slides) for amount in re.findall(r"€[\d,]+", title)[:1]}
-    assert len(amounts) == 1 and amounts.pop() in slide_text(slides.slides[1]) and "Decisions" in topics(slides)
+    said = [slide_text(slide) for slide in slides.slides]
+    assert "€921" in said[1] and "Decisions" in topics(slides)
+    assert [text for text in (*said[2:], *titles(slides)) if re.search(r"saves? €|€[\d,]+ less", text)] == []
+
+
+def test_one_or_two_checks_get_no_slide_of_their_own_and_a_failure_is_still_told(cli):
+    assert (
+        cli(
+            "build",
+            CHURN,
+            "--kind",
+            "summary",
+            "--baseline",
+            "Bayes",
+            "--cost-fp",
+            "1",
+            "--cost-fn",
+            "3",
+            "--group",
+            "region",
+            "-o",
+            "a.pptx",
+        ).status
+        == 0
+    )
+    assert topics(deck("a.pptx"))[1:] == ["The evidence", "Subgroups · region"]
+    assert cli("build", LECTURE, "--kind", "summary", "-o", "b.pptx").status == 0
+    slides = deck("b.pptx")
+    assert "What was checked" not in topics(slides) and "only 11 positive cases" in slide_text(slides.slides[1])
 
 
 def test_sections_choose_the_slides_and_an_unknown_one_is_refused(cli):
@@ -120,7 +147,7 @@ def test_sections_choose_the_slides_and_an_unknown_one_is_refused(cli):
 
 def test_the_authors_notes_follow_what_was_checked_and_count_among_the_ten(cli):
     notes = {"n.md": "# Opinion\n\nFit for use.\n\n## Conditions\n\n- Review in June"}
-    options = ("--group", "region", "--cost-fp", "1", "--cost-fn", "3", "--notes", "n.md")
+    options = ("--group", "region", "--require", "auc>=0.7", "--cost-fp", "1", "--cost-fn", "3", "--notes", "n.md")
     assert cli("build", CHURN, *options, "-o", "r.pptx", files=notes).status == 0
     slides = deck("r.pptx")
     assert len(slides.slides) == 10 and topics(slides)[2:4] == ["What was checked", "Notes"]

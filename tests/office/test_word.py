@@ -1,6 +1,7 @@
 import io
 import re
 from functools import cache
+from itertools import pairwise
 
 import pytest
 from PIL import Image
@@ -109,11 +110,11 @@ def test_language_paper_logo_and_accent(cli):
     assert picture.getpixel((9, 9)) == (255, 0, 0, 255) and (round(shape.width.mm), round(shape.height.mm)) == (44, 11)
 
 
-def test_a_heading_stays_with_its_chart_across_the_paragraph_between_them():
+def test_a_heading_stays_with_its_chart():
     paragraphs = written("review", "en")[1].paragraphs
-    leads = [
-        lead
-        for heading, lead, chart in zip(paragraphs, paragraphs[1:], paragraphs[2:], strict=False)
-        if (heading.style.name, lead.style.name, chart.style.name) == ("Heading 1", "Body Text", "Figure")
+    headings = [
+        heading
+        for heading, chart in pairwise(paragraphs)
+        if (heading.style.name, chart.style.name) == ("Heading 1", "Figure")
     ]
-    assert leads and all(lead.paragraph_format.keep_with_next for lead in leads)
+    assert headings and all(heading.paragraph_format.keep_with_next for heading in headings)

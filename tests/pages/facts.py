@@ -69,6 +69,10 @@ def facts(document):
 
 def paired_test(document, a, b, metric):
     """As the JSON has it; and where that has no such key, as it was measured."""
+    if frozenset([(a, b)]) not in facts(document):
+        turned = paired_test(document, b, a, metric)
+        value, low, high = (turned["difference"][end] for end in ("value", "low", "high"))
+        return turned | {"difference": {"value": -value, "low": -high, "high": -low}}
     pair, test = facts(document)[frozenset([(a, b)])], evaluated(document)[1]._results.measurements.comparison(a, b)
     test, prefix = test.tests[metric], "" if metric == "auc" else f"{metric}_"
     measured = {"difference": vars(test.difference), "p": test.p, "p_holm": test.p_holm}

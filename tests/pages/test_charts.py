@@ -77,6 +77,11 @@ class Chart:
         level = [text for text in self.canvas.figure.texts if abs(text.get_position()[1] - up) < 1e-6]
         return min(level, key=lambda text: text.get_position()[0]).get_text()
 
+    @property
+    def sole_model(self):
+        (name,) = self.evaluation.models
+        return name
+
     def title_above(self, axes):
         box = axes.get_position()
         above = [
@@ -84,7 +89,7 @@ class Chart:
             for t in self.canvas.figure.texts
             if box.x0 - 1e-6 <= t.get_position()[0] < box.x1 and t.get_position()[1] > box.y1
         ]
-        return min(above, key=lambda text: text.get_position()[1]).get_text()
+        return min(above, key=lambda text: text.get_position()[1]).get_text() if above else self.sole_model
 
     def assert_titles(self, across, up):
         texts = {text.get_text(): text.get_rotation() for text in self.canvas.figure.texts}
@@ -172,8 +177,8 @@ class Chart:
 
     def arrows(self):
         (axes,), decision = self.panels, self.evaluation.to_dict()["decision"]
-        assert self.request.alt.startswith(f"From {decision['baseline']} to {decision['model']}")
-        (key,) = keys_of(self.request.alt.rpartition(": ")[2])
+        assert self.request.alt.endswith(f"from {decision['baseline']} to {decision['model']}")
+        (key,) = keys_of(self.request.alt.partition(" by ")[0])
         marks = [line for line in axes.lines if line.get_transform() == axes.transData]
         labels = []
         for shaft, tail, head in zip(*[iter(marks)] * 3, strict=True):

@@ -1,6 +1,7 @@
 """Each cell of each table, read as a reader would: by its row and its heading. A new table needs no code here."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ WORDS = {"Place", "Not distinct from", "Score", "It flags", "Requirement", "Resu
 OTHER_HEADINGS = {
     "Macro AUC": "auc",
     "Mean probability": "mean_probability",
+    "Cost per 1,000 cases": "total_cost",
     "Recall (sensitivity)": "recall",
     "Negative predictive value": "npv",
 }
@@ -28,13 +30,14 @@ TOPICS = {  # the checks behind each row of the first page
     "Enough cases": {"few_cases"},
     "Holds in every fold": {"fold_gap"},
     "One model is best throughout": {"curves_cross"},
-    "Probabilities are right": {"miscalibrated"},
-    "Holds by “region”": {"group_gap", "group_miscalibrated", "worse_in_group"},
+    "Reliable probabilities": {"miscalibrated"},
+    "Holds in every “region” group": {"group_gap", "group_miscalibrated", "worse_in_group"},
     "Holds over time": {"drift", "performance_drift", "worse_in_group"},
     "Holds on new cases": {"overfit", "drift"},
     "Holds in every grade": {"grade_underestimated"},
 }
-COLUMNS = {"Holds by “region”": "region", "Holds over time": "month", "Holds on new cases": "part"}
+QUOTING = ("Better than chance", "Reliable probabilities", "As good as last time, overall")  # always
+COLUMNS = {"Holds in every “region” group": "region", "Holds over time": "month", "Holds on new cases": "part"}
 
 
 def text(element):
@@ -69,6 +72,8 @@ class Reader:
                 self.model = text(element).split()[0] if element.tag == "h4" else self.leader
             elif element.tag == "table":
                 rows = [[text(cell) for cell in row] for row in element.iter("tr")]
+                for above, row in pairwise(rows if "grouped" in element.get("class") else ()):
+                    row[0] = row[0] or above[0]
                 getattr(self, element.get("class").split()[0].replace("-", "_"))(rows)
                 count += 1
         return count
@@ -86,7 +91,7 @@ class Reader:
 
     def figures(self, rows):
         headings = rows[0]
-        for heading, read in (("Change", self.changes), ("Figure", self.main_figures), ("Model A", self.pairs)):
+        for heading, read in (("Change", self.changes), ("Figure", self.main_figures), ("Against", self.pairs)):
             if heading in headings:
                 read(rows)
                 return
@@ -112,18 +117,25 @@ class Reader:
                     assert_shows(printed, *self.figure(heading, subject))
 
     def main_figures(self, rows):
-        assert sorted(rows[0][1:]) == sorted(self.evaluation.models)
-        for heading, *cells in rows[1:]:
-            for model, printed in zip(rows[0][1:], cells, strict=True):
+        assert rows[0][1] == "What it measures"
+        models = list(self.evaluation.models) if rows[0][2:] == ["Estimate"] else rows[0][2:]
+        assert sorted(models) == sorted(self.evaluation.models)
+        for heading, _, *cells in rows[1:]:
+            for model, printed in zip(models, cells, strict=True):
                 figure, times = self.figure(heading, {model})
                 assert_shows(printed, figure, times)
                 assert ("(" in printed) == (isinstance(figure, dict) and figure["low"] is not None)
 
     def pairs(self, rows):
-        metric = keys_of(rows[0][2].removesuffix(", A − B"))[0].removeprefix("total_")
+        is_saving = rows[0][2] == "Saving per 1,000 cases"
+        metric = "cost" if is_saving else keys_of(rows[0][2].removesuffix(": difference"))[0]
         for a, b, *cells in rows[1:]:
-            known = paired_test(self.document, a, b, metric)
+            known = paired_test(self.document, *((b, a) if is_saving else (a, b)), metric)
             for heading, printed in zip(rows[0][2:], cells, strict=True):
+                if heading == "Result":
+                    is_ahead = known["difference"]["value"] > 0 and known["p_holm"] < 0.05
+                    assert (printed == "Better") == is_ahead
+                    continue
                 key = {rows[0][2]: "difference", "p": "p", "Adjusted p": "p_holm"}[heading]
                 assert_shows(printed, known[key], PER if (metric, key) == ("cost", "difference") else 1)
 
@@ -178,7 +190,7 @@ class Reader:
                 and check.column == COLUMNS.get(topic, check.column)
             }
             assert statuses == {"clear"} if status == "clear" else "found" not in statuses
-            figures = self.quoted(topic, known, models)
+            figures = self.quoted(topic, known, models) if printed or topic in QUOTING else []
         assert len(printed) == len(figures), line
         for number, figure in zip(printed, figures, strict=True):
             assert_shows(number, figure)
@@ -186,17 +198,24 @@ class Reader:
     def quoted(self, topic, known, models):
         if topic == "Better than chance":
             return [known["balanced_accuracy" if "macro_f1" in known else "auc"]]
-        if topic == "Probabilities are right":
+        if topic == "Reliable probabilities":
             observed = known["accuracy"] if "macro_f1" in known else scores(self.document, models[0])[0].mean()
             return [known["mean_probability"], observed]
         if topic == "As good as last time, overall":
             change = next(one for one in self.evaluation.to_dict()["previous"]["changes"] if one["model"] == models[0])
             return [change["then"], change["now"]]
+        if column := COLUMNS.get(topic, "fold" if "fold" in topic else None):
+            return self.spread(column, models[0], "accuracy" if "macro_f1" in known else "auc")
         if topic == "Better for the same alerts":
             old, cuts = self.facts[frozenset(models[1:])], by_cut(*scores(self.document, models[0]))
             caught = cuts["recall"][cuts["share_flagged"] <= old["share_flagged"]["value"] + 1e-9][-1]
             return [old["share_flagged"], caught, old["recall"]]
         return []
+
+    def spread(self, column, model, metric):
+        labels = set(evaluated(self.document)[0][column]) | ({"train"} if column == "part" else set())
+        figures = sorted(self.facts[frozenset([model, label])][metric]["value"] for label in labels)
+        return [figures[-1], figures[0]] if column == "part" else [figures[0], figures[-1]]
 
     def subject(self, cells):
         labels = [cell for heading, cell in cells.items() if heading in SUBJECTS - {"Model"}]
@@ -212,8 +231,11 @@ class Reader:
             assert_shows(printed, *self.figure(name, {self.model}))
 
     def matrix(self, rows):
-        assert rows[0][1:3] == ["Predicted positive", "Predicted negative"]
-        assert [row[0] for row in rows[1:3]] == ["Actual positive", "Actual negative"]
+        sides = rows[0][1:3], [row[0] for row in rows[1:3]]
+        if self.document == "handout":
+            assert sides == (["Predicted positive", "Predicted negative"], ["Actual positive", "Actual negative"])
+        else:
+            assert sides == (["Flagged", "Not flagged"], ["Positive cases", "The rest"])
         if not NUMBER.match(rows[1][1]):  # for the student to fill in
             return
         counts = np.array([[int(NUMBER.match(cell)[0].replace(",", "")) for cell in row[1:4]] for row in rows[1:4]])
@@ -241,7 +263,8 @@ class Reader:
             for predicted, printed in zip(shown, row[1:], strict=False):
                 count, _, share = printed.partition(" ")
                 assert_shows(count, matrix[actual, predicted])
-                assert_shows(share or "0", matrix[actual, predicted] / matrix[actual].sum())
+                if share:
+                    assert_shows(share, matrix[actual, predicted] / matrix[actual].sum())
 
     def sums(self, rows):
         """The student's copy leaves these to be worked out; tests/handout solves them against the key."""

@@ -187,3 +187,31 @@ def test_a_new_model_is_held_against_the_baseline_in_each_segment(options):
 def test_the_samples_blind_spot_is_found():
     (segment,) = searched(SAMPLES / "subscribers.csv")["segments"]
     assert [tuple(c.values()) for c in segment["conditions"]] == [("plan", "=", "prepaid"), ("age", "<=", 30)]
+
+
+def rare_claims():
+    """With 5% flagged, the two make nearly the same errors in any segment."""
+    rng = np.random.default_rng(1)
+    y, line = rng.random(12_000) < 0.055, rng.choice(["car", "home", "travel"], 12_000, p=[0.5, 0.38, 0.12])
+    old, new = (rng.normal(skill * y) for skill in (0.9, np.where(line == "travel", 0, 1.5)))
+    return pd.DataFrame({"y": y, "old": expit(old - 3), "new": expit(new - 3), "line": line})
+
+
+def test_a_rival_whose_ranking_collapses_in_a_segment_is_held_back_although_few_are_flagged(tmp_path):
+    frame = rare_claims()
+    evaluation = evalreport.evaluate(frame, score=["old", "new"], baseline="old", at="top:5%", feature="line")
+    rows = frame[frame["line"] == "travel"]
+    new, old = (roc_auc_score(rows["y"], rows[name]) for name in ("new", "old"))
+    (reason,) = evaluation.to_dict()["decision"]["reasons"]
+    assert (evaluation.decision.code, reason["code"]) == ("not_yet", "worse_in_group")
+    assert f"line “travel” (AUC: {new:.3f} against {old:.3f})" in reason["message"]
+    assert not evaluation.models["new"].regressions
+    page = evalreport.report(evaluation, kind="summary").save(tmp_path / "s.html").read_text("utf-8")
+    assert all(f">{label}</text>" in page for label in ("Cases with line “travel”", f"{new:.3f}", f"{old:.3f}"))
+
+
+def test_a_segment_that_neither_model_can_rank_holds_no_rival_back():
+    frame = rare_claims()
+    frame["old"] = frame["old"].where(frame["line"] != "travel", np.random.default_rng(2).permutation(frame["old"]))
+    evaluation = evalreport.evaluate(frame, score=["old", "new"], baseline="old", at="top:5%", feature="line")
+    assert evaluation.models["new"].segments and evaluation.decision.code == "replace"

@@ -107,7 +107,8 @@ def test_a_report_verifies_without_the_earlier_file_and_holds_no_path(cli, tmp_p
     outcome = cli("build", "b.csv", *options, "--kind", "summary", "-o", "r.pdf", "-o", "r.md", "--json")
     assert outcome.status == 1 and "secret" not in outcome.out and len(outcome.json["requirements"][0]["failed"]) == 2
     opening = (tmp_path / "r.md").read_text().split("\n\n")[1]
-    assert opening.startswith("**The model fails a requirement.** The model is worse than in the previous report")
+    assert opening.startswith("**The model fails the requirement “AUC, change from the previous report")
+    assert "** The model is worse than in the previous report" in opening
     cli("build", "b.csv", *options, "-o", "review.pdf")
     shutil.rmtree(tmp_path / "secret")
     assert cli("verify", "review.pdf", "b.csv", files={"old.json": "not to be read"}).status == 0

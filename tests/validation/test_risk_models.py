@@ -113,7 +113,7 @@ def test_a_failing_grade_keeps_every_heading_from_reassuring():
     ("events", "status", "heading"),
     [
         (40, "clear", "No grade underestimates"),
-        (52, "clear", "perhaps by chance"),
+        (52, "clear", "is borderline"),
         (70, "found", "in grade “B”"),
     ],
 )
@@ -125,7 +125,7 @@ def test_a_grade_that_barely_fails_is_shown_without_a_warning(events, status, he
 
 def test_the_finding_names_only_the_grades_that_fail_beyond_chance():
     text = words(graded((0.01, 1000, 10), (0.04, 1000, 52), (0.2, 1000, 300)), "grades")
-    assert "underestimates the risk in grade “C”" in text and "“B” and “C”" not in text and "perhaps by chance" in text
+    assert "underestimates the risk in grade “C”" in text and "“B” and “C”" not in text and "is borderline" in text
 
 
 def test_a_safe_grade_passes_with_no_event_and_raises_no_warning_with_one():
@@ -224,4 +224,4 @@ def test_the_decision_curve_acts_on_a_risk_equal_to_the_threshold(is_reversed):
 def test_a_fall_from_training_of_doubtful_size_is_given_in_figures(cli, tmp_path):
     flags = ("--truth", "default", "--score", "pd", "--split", "sample", "--at", "none")
     cli("build", SAMPLES / "credit.csv", *flags, "-o", "r.md")
-    assert "The AUC is 0.802 in training, and 0.755 in the test." in (tmp_path / "r.md").read_text()
+    assert "The model falls from 0.802 in training to 0.755 in the test (AUC)." in (tmp_path / "r.md").read_text()

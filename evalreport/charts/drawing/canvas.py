@@ -29,7 +29,7 @@ STEPS_SEEN = 200  # with more, a plain line looks the same as a staircase and is
 class Canvas:
     def __init__(self, translator: Translator, line_styles: Mapping[str, LineStyle], width: float) -> None:
         self.t, self.write, self.numbers = translator.translate, translator.write, translator.numbers
-        self.line_styles = line_styles
+        self.line_styles, self.short_names = line_styles, translator.short_names
         self.figure = Figure()
         self.width, self.height = width, 0.0
 
@@ -39,7 +39,14 @@ class Canvas:
 
     def model_label(self, name: str, room: float, size: float = SMALL) -> str:
         """A model's name, shortened to fit in semibold and still tell it from the other models."""
-        return shorten(name, room, size, SEMIBOLD, among=self.line_styles)
+        among = [self.short_names.get(one, one) for one in self.line_styles]
+        return shorten(self.short_names.get(name, name), room, size, SEMIBOLD, among=among)
+
+    def name_panel(self, axes: Axes, model: str, room: float) -> None:
+        """A sole model needs no name."""
+        if len(self.line_styles) > 1:
+            title, colour = self.model_label(model, room, TEXT), self.line_styles[model].colour
+            self.label(axes, title, 0, 1, on=axes.transAxes, dy=3.6, color=colour, weight=SEMIBOLD, size=TEXT)
 
     def axes(self, left: float, bottom: float, width: float, height: float) -> Axes:
         """Bare axes; `scale` gives them ticks. matplotlib's own tick objects would take most of a chart's time."""

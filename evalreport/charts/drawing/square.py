@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from evalreport.charts.drawing.canvas import SEMIBOLD, SMALL, Canvas, text_width
-from evalreport.charts.drawing.palette import AXIS, INK, LEADERS, LineStyle
+from evalreport.charts.drawing.palette import AXIS, FAINT, INK, LEADERS, LineStyle
 from evalreport.measures.binary.model import BinaryModel, ScoredModel
 
 Box = tuple[float, float, float, float]  # left, bottom, right and top
@@ -27,15 +27,17 @@ def unit_square(canvas: Canvas, across: str, up: str) -> Axes:
     return axes
 
 
-def mark_thresholds(canvas: Canvas, axes: Axes, model: ScoredModel, x: str, y: str, side: int) -> list[Box]:
-    """Rings at the listed thresholds and a dot at the operating point, labelled where a label fits.
+def mark_thresholds(
+    canvas: Canvas, axes: Axes, model: ScoredModel, x: str, y: str, side: int, *, with_list: bool = False
+) -> list[Box]:
+    """A dot at the operating point, and perhaps rings at the listed thresholds, labelled where a label fits.
 
     `x` and `y` name metrics. Labels go above the curve, to the left (`side` −1) or to the right (1).
     Returns the room that the marks and labels take.
     """
     if not isinstance(model, BinaryModel):
         return []
-    listed = model.thresholds[:: -(-len(model.thresholds) // _MOST_MARKS) or 1]
+    listed = model.thresholds[:: -(-len(model.thresholds) // _MOST_MARKS) or 1] if with_list else ()
     colour = canvas.line_styles[model.name].colour
     points = [
         (point, across, up)
@@ -49,7 +51,7 @@ def mark_thresholds(canvas: Canvas, axes: Axes, model: ScoredModel, x: str, y: s
         return []
     places = canvas.millimetres(axes, [across for _, across, _ in points], [up for *_, up in points])
     taken = [(across - 1, up - 1, across + 1, up + 1) for across, up in places]
-    drawn = _drawn_points(canvas, axes)
+    drawn = _drawn_points(canvas, axes, REFERENCE.width)
     for point, across, up in reversed(points):
         canvas.dots(axes, [across], [up], colour, filled=point is model.operating_point)
     for (point, across, up), place in zip(points, places, strict=True):
@@ -67,7 +69,7 @@ def name_chance(
 
     A spot is a point of the line, and the side of it: 1 above, −1 below.
     """
-    text, drawn = canvas.t("chart.chance"), _drawn_points(canvas, axes)
+    text, drawn = canvas.t("chart.chance"), _drawn_points(canvas, axes, 1)
     cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
     turn, half = np.array([[cos, -sin], [sin, cos]]), np.array([text_width(text) / 2 + 0.3, 1.4])
     reach = np.abs(turn) @ half + (0, 0.8)  # a line of text is taller than its letters
@@ -85,13 +87,13 @@ def _touches(box: Box, others: Sequence[Box]) -> bool:
     return any(left < b[2] + 0.6 and b[0] - 0.6 < right and bottom < b[3] and b[1] < top for b in others)
 
 
-def _drawn_points(canvas: Canvas, axes: Axes) -> Any:
-    """Places all along the bold lines, which a label must not cover."""
+def _drawn_points(canvas: Canvas, axes: Axes, thinnest: float) -> Any:
+    """Places all along the lines that a label must not cover."""
     places = []
     for line in axes.lines:
-        if line.get_linewidth() > 1:
+        if line.get_linewidth() >= thinnest and line.get_color() != FAINT:
             corners = np.asarray(line.get_path().vertices)
-            along = np.linspace(0, len(corners) - 1, 8 * len(corners))
+            along = np.linspace(0, len(corners) - 1, max(200, 8 * len(corners)))
             places.append(canvas.millimetres(axes, *(np.interp(along, range(len(corners)), c) for c in corners.T)))
     return np.concatenate(places)
 
@@ -118,7 +120,7 @@ def _free_spot(
 
 
 def key(canvas: Canvas, axes: Axes, title: str, entries: Sequence[tuple[str, str]], corner: tuple[str, str]) -> None:
-    """A small table of the models that stand out, each with its line and a figure."""
+    """A small table of the models that stand out, each with its line and, under a `title`, a figure."""
     shown = [(name, value) for name, value in entries if canvas.line_styles[name].stands_out]
     if len(shown) < len(entries):
         shown = [*shown[:LEADERS], ("", "")]
@@ -126,7 +128,7 @@ def key(canvas: Canvas, axes: Axes, title: str, entries: Sequence[tuple[str, str
     others = canvas.t("chart.other_models", count=len(entries) - len(shown) + 1)
     room = max(side * 0.34, side - 23 - _ROW * len(shown))  # as far as the diagonal
     names = [canvas.model_label(name, room) if name else others for name, _ in shown]
-    width = 18 + max(text_width(name, SMALL, SEMIBOLD) for name in names)
+    width = (18 if title else 8) + max(text_width(name, SMALL, SEMIBOLD) for name in names)
     left = side - width - 1.5 if corner[1] == "right" else 2.5
     top = 2.8 + _ROW * len(shown) if corner[0] == "bottom" else side - 3.5
     canvas.label(axes, title, (left + width) / side, top / side, ha="right")

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from evalreport.documents.content.portrait import Portrait
 from evalreport.findings.checks.data import MANY_DROPPED
 from evalreport.findings.claim import Brief, Words
-from evalreport.findings.claims.comparison import CasesNeeded
+from evalreport.findings.claims.comparison import Beats, CasesNeeded, WorseIn, WorseOnSegment
 from evalreport.findings.claims.data import Dropped, Unscored
 from evalreport.findings.claims.decision import NotYet
+from evalreport.findings.conclusions import Decision
 from evalreport.findings.faults import Check
+from evalreport.findings.statement import statement
 from evalreport.results.run import Results
 
 
@@ -44,11 +46,11 @@ def bears_on_the_answer(check: Check, results: Results) -> bool:
 def _answers(results: Results, how_good: Sequence[Words]) -> Iterator[Words]:
     decision, verdict, (model, *_) = results.decision, results.verdict, in_question(results)
     if (failure := results.failure(model)) and not (decision and decision.code == "not_yet"):
-        yield Brief(failure)
+        yield failure if failure.count == 1 else Brief(failure)
     falls = [one for one in results.findings if one.code == "worse_than_previous"]
     yield from (Brief(one.claims[0]) for one in falls if one.model == model)
     if decision:
-        yield from (decision.course, *decision.grounds)
+        yield from (decision.course, *_grounds(decision))
         yield from (claim for claim in verdict.thrift if not isinstance(claim, CasesNeeded))
     elif verdict.thrift:
         yield from verdict.thrift[:2]
@@ -62,6 +64,16 @@ def _answers(results: Results, how_good: Sequence[Words]) -> Iterator[Words]:
     yield from (Brief(one.claims[0]) for one in falls if one.model in results.subjects)
     if failure and not decision:
         yield from [Brief(success) for name in verdict.ranking if (success := results.success(name))][:1]
+
+
+def _grounds(decision: Decision) -> Iterator[Words]:
+    """A rival that is held back gets its due, and the reader is told what to do meanwhile."""
+    if decision.code != "not_yet":
+        yield from decision.grounds
+        return
+    yield from (statement("summary.overall", claim=one) if isinstance(one, Beats) else one for one in decision.grounds)
+    if len(decision.reasons) == 1 and type(decision.reasons[0].claim) in (WorseIn, WorseOnSegment):
+        yield statement("summary.meanwhile", baseline=decision.baseline)
 
 
 def _doubts(results: Results) -> Iterator[Words]:

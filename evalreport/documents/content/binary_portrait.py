@@ -5,7 +5,7 @@ from typing import cast
 
 from evalreport.documents.content.counts import Counts, counted
 from evalreport.documents.content.money import COURSES, few_make_it, prices, saving_figure
-from evalreport.documents.content.policy import expected_rule, over_one_threshold, queue_exhibit, queue_lines
+from evalreport.documents.content.policy import over_one_threshold, queue_exhibit, queue_lines
 from evalreport.documents.content.portrait import Chart, Exhibit, KeyFigure, Portrait, likely
 from evalreport.findings.claim import Claim, Figure, Words, holding
 from evalreport.findings.claims import model as claims
@@ -35,21 +35,21 @@ def portrait(results: Results) -> Portrait:
     if not (decision and verdict.is_judged):
         exhibit = queue_exhibit(model.name, model.queue, results) or _crowd(point, results)
         return Portrait(how_good, _own_figures(model, point, results), exhibit, terms, tuple(_policy(model, results)))
-    figures = _changes(decision, results) if decision.model == model.name else _own_figures(model, point, results)
-    if decision.model == model.name:
-        key = "summary.changes" if decision.threshold is None else "summary.changes_moved"
-        terms = (statement(key, model=model.name, baseline=decision.baseline, threshold=decision.threshold), *terms)
-    return Portrait(how_good, figures, None, terms, tuple(_caveats(decision, results)), decision.model == model.name)
+    caveats = tuple(_caveats(decision, results))
+    if decision.model != model.name:
+        return Portrait(how_good, _own_figures(model, point, results), None, terms, caveats)
+    key = "summary.changes" if decision.threshold is None else "summary.changes_moved"
+    values = {"threshold": decision.threshold, "present": results.points[decision.baseline].threshold}
+    scope = statement(key, model=model.name, baseline=decision.baseline, **values)
+    return Portrait(how_good, _changes(decision, results), None, terms, caveats, scope)
 
 
 def _policy(model: BinaryModel, results: Results) -> Iterator[Words]:
     """The rule to put into production, and what qualifies its saving."""
     if not (results.settings.policy_flag and results.verdict.is_judged):
         return
-    if model.choice.rule.name == "expected":
-        yield from (expected_rule(model), *over_one_threshold(model, results))
-    else:
-        yield statement("policy.rule", rule=flagged_when(model, model.threshold, results))
+    yield statement("policy.rule", rule=flagged_when(model, model.threshold, results))
+    yield from over_one_threshold(model, results) if model.choice.rule.name == "expected" else ()
     if model.costs:
         yield from few_make_it(model.costs.handful, model.costs.best_without_model)
 
@@ -63,8 +63,6 @@ def _caveats(decision: Decision, results: Results) -> Iterator[Words]:
     if decision.code != "move_threshold":
         used = new if decision.code == "replace" else old
         yield from (claim for claim in worth(used, results) if isinstance(claim, claims.Loses))
-        if used is new and new.choice.rule.name == "expected":
-            yield expected_rule(new)
         if old.queue and old.queue.busiest > old.queue.capacity:
             yield statement("policy.overruns", model=old.name, load=old.queue.busiest, capacity=old.queue.capacity)
         if used.costs:
@@ -75,7 +73,7 @@ def worth(model: BinaryModel, results: Results) -> tuple[Claim, ...]:
     if model.costs is None:
         return ()
     course = model.costs.best_without_model
-    values = model.name, statement(COURSES[course]), abs(PER * (model.costs.savings[course].value or 0)), PER
+    values = model.name, statement(COURSES[course]), abs(model.costs.savings[course].in_money(PER).value or 0), PER
     return holding(results, claims.Saves(*values), claims.Loses(*values), claims.MayNotPay(*values))
 
 
@@ -111,7 +109,7 @@ def _own_figures(model: BinaryModel, point: Point, results: Results) -> tuple[Ke
     if model.costs is None or not results.verdict.is_judged:
         return figures
     course = model.costs.best_without_model
-    saved = saving_figure(model.costs.savings[course], statement(COURSES[course]), results)
+    saved = saving_figure(model.costs.savings[course], results, course)
     if "cost_fn" not in results.settings.cost_columns:
         return saved, *figures[:2]
     avoided = Figure("loss_avoided", point.loss_avoided)
@@ -127,11 +125,10 @@ def _changes(decision: Decision, results: Results) -> tuple[KeyFigure, ...]:
     before, after = counted([in_use(point.cells, settings) for point in (old, new)], 100 if settings.prevalence else 0)
     unit = (statement("summary.unit", count=after.total),) if settings.prevalence else ()
     caught, alarms = _caught(before, after, statement("summary.figure.caught"), *unit), after.fp - before.fp
-    note = statement("summary.against_count", new=after.fp, old=before.fp)
+    note = statement("summary.against_count", new=after.fp, whole=after.negatives, old=before.fp)
     figures = [caught, KeyFigure(alarms, statement("summary.figure.alarms"), (note, *unit), "signed_count", alarms > 0)]
     if settings.has_costs:
-        against = statement("summary.its_threshold") if decision.threshold is not None else decision.baseline
-        return saving_figure(saving, against, results), *figures
+        return saving_figure(saving, results), *figures
     for claim in (one.claim for one in decision.reasons if isinstance(one.claim, WorseIn) and not settings.prevalence):
         parts = [
             cast(BinarySlice, results.parts(name, claim.column)[claim.label]) for name in (claim.rival, claim.model)
@@ -140,9 +137,9 @@ def _changes(decision: Decision, results: Results) -> tuple[KeyFigure, ...]:
         first, second = counted([part.operating_point.cells for part in parts])
         return caught, _caught(first, second, label), figures[1]
     flagged, was = (Figure("share_flagged", point.in_use["share_flagged"]) for point in (new, old))
-    return *figures, KeyFigure(
-        flagged, statement("summary.figure.share_flagged"), (statement("summary.against_share", figure=was),)
-    )
+    write = results.translator().write
+    note = statement("summary.same_share" if write(was) == write(flagged) else "summary.against_share", figure=was)
+    return *figures, KeyFigure(flagged, statement("summary.figure.share_flagged"), (note,))
 
 
 def _caught(before: Counts, after: Counts, label: Statement, *notes: Statement) -> KeyFigure:
@@ -169,6 +166,8 @@ def _terms(results: Results) -> Iterator[Words]:
             "share": Figure("share_flagged", point.in_use["share_flagged"]),
         }
         yield statement("summary.flags_today" if is_today else "summary.flags", model=model.name, **values)
+    if any(model.choice.rule.name == "expected" for model in models):
+        yield statement("policy.expected_saving")
     if results.is_top_tenth:
         yield statement(
             "summary.too_little", threshold=models[0].threshold, recall=results.figure(results.focus, "recall")
@@ -177,8 +176,10 @@ def _terms(results: Results) -> Iterator[Words]:
         yield statement("summary.default", threshold=defaults[0].threshold)
     if not settings.baseline and models[0].choice.rule.name == "cost":
         yield statement("policy.at_cheapest" if settings.most_flagged else "summary.at_cheapest")
-    if any(results.has("threshold_tuned_on_test", model.name) for model in models):
-        yield statement("summary.tuned_costs" if settings.has_costs else "summary.tuned")
     if settings.has_costs:
         yield from prices(settings)
+    if any(results.has("threshold_tuned_on_test", model.name) for model in models):
+        yield statement("summary.tuned_costs" if settings.has_costs else "summary.tuned")
+    elif models[0].choice.tuned_on == "validation":
+        yield statement("summary.on_validation")
     yield from queue_lines(models[0].queue, results)

@@ -93,8 +93,8 @@ def _without_a_finding(checks: Sequence[Check], column: str | None, results: Res
         return doubts[0]
     if first.section in REASSURANCES:
         untested = tuple(dict.fromkeys(check.code for check in checks if check.status == "untested"))
-        doubt = (*_fall_from_training(first, results), slices.CannotRuleOut(untested[:2])) if untested else ()
-        return holding(results, REASSURANCES[first.section](models, column)) or doubt
+        clear = holding(results, REASSURANCES[first.section](models, column))
+        return (*clear, *_spread(first, models, results)) if clear else doubts_left(untested[:2], models, results)
     if first.code == "worse_than_previous" and results.previous:
         metric = results.previous.main_change(models[0]).figure
         return (decision.WasAndIs(models[0], *results.previous.figures(models[0], metric)),)
@@ -106,17 +106,28 @@ def _without_a_finding(checks: Sequence[Check], column: str | None, results: Res
     return ()
 
 
-def _fall_from_training(check: Check, results: Results) -> Iterator[Words]:
-    """A fall may be plain, although its size is in doubt."""
-    if check.section == "splits" and check.model:
-        model = results.model(check.model)
-        for part in (part for part in model.splits if part.role == "train"):
-            then, now = (
-                Figure(model.main_metric, part.all_metrics[model.main_metric]),
-                results.figure(model.name, model.main_metric),
-            )
-            yield statement("checklist.from_training", then=then, now=now)
-            return
+def _spread(check: Check, models: Sequence[str], results: Results) -> Iterator[Words]:
+    """How alike the groups, periods or folds are."""
+    for model in map(results.model, models[:1] if check.kind in ("groups", "periods", "folds") else ()):
+        parts = [part.in_use for part in getattr(model, check.kind) if check.column in (None, part.column)]
+        figures = [Figure(model.main_metric, part.all_metrics[model.main_metric]) for part in parts]
+        if (
+            len(known := sorted((one for one in figures if one.estimate.value is not None), key=lambda one: one.value))
+            > 1
+        ):
+            yield statement("checklist.spread", model=model.name, low=known[0], high=known[-1])
+
+
+def doubts_left(codes: Sequence[str], models: Sequence[str], results: Results) -> tuple[Words, ...]:
+    """A fall from training may be plain, although its size is in doubt."""
+    fall: list[Words] = []
+    for model in map(results.model, models[:1] if "overfit" in codes else ()):
+        for part in [part for part in model.splits if part.role == "train"][:1]:
+            then, now = (Figure(model.main_metric, one.all_metrics[model.main_metric]) for one in (part, model))
+            if now.estimate.value is not None and now.value < then.value:
+                fall = [statement("checklist.fall", model=model.name, then=then, now=now), statement("checklist.size")]
+    others = tuple(code for code in codes if not (fall and code == "overfit"))
+    return (*fall, slices.CannotRuleOut(others)) if others else tuple(fall)
 
 
 def _is_fair(results: Results) -> bool:
@@ -149,6 +160,6 @@ def _probabilities(results: Results) -> Iterator[Row]:
 
 
 def is_off_within(results: Results, model: str | None) -> bool:
-    """Probabilities that are off in a grade or a group get no reassurance overall."""
-    within = ("grade_underestimated", "group_miscalibrated")
+    """Probabilities that are off in a grade, a group or a segment get no reassurance overall."""
+    within = ("grade_underestimated", "group_miscalibrated", "weak_segment")
     return any(check.claims for check in results.checks if check.model == model and check.code in within)

@@ -6,7 +6,7 @@ from typing import Any
 
 from evalreport.documents.content.answer import in_question
 from evalreport.documents.content.checklist import Row
-from evalreport.documents.content.overview import overview
+from evalreport.documents.content.overview import for_a_page, overview
 from evalreport.documents.content.portrait import Exhibit
 from evalreport.documents.content.sections import section_context
 from evalreport.documents.content.tasks import presenter
@@ -14,14 +14,15 @@ from evalreport.documents.content.told import Told
 from evalreport.documents.tables import Column
 from evalreport.findings.checks.calibration import overall_claim
 from evalreport.findings.claim import Brief, Claim, Figure, Words
-from evalreport.findings.claims.comparison import Beats, CasesNeeded, CostsLess, WorseIn
+from evalreport.findings.claims.calibration import Expects
+from evalreport.findings.claims.comparison import Beats, CasesNeeded, WorseIn, WorseOnSegment
 from evalreport.findings.faults import OF_KIND
-from evalreport.findings.standings import Place
 from evalreport.findings.statement import statement
 from evalreport.measures.slices.slice import KINDS, Slice
 from evalreport.results.run import Results
 
-_MOST_SLIDES = 10  # with the cover
+_MOST_SLIDES = {"review": 10, "summary": 4}  # with the cover
+_FEWEST_CHECKS = 3  # for a slide of their own
 _MOST_ROWS = 6
 _ORDER = (
     *("figures", "requirements", "previous", "classes", "ranking", "thresholds", "confusion", "calibration"),
@@ -40,7 +41,7 @@ _OWN_CLAIMS = {
     "confusion": ("errors", "commonest"),
 }
 _TALLIES = {"found": "deck.failed", "untested": "deck.untested", "clear": "deck.passed"}
-_IN_A_SECTION = ("roc", "class_bars")  # charts of the first page that a review shows further on
+_IN_A_SECTION = ("roc", "class_bars", "grades")  # charts of the first page that a review shows further on
 
 
 @dataclass(frozen=True)
@@ -70,25 +71,35 @@ class Slide:
 def deck_context(results: Results) -> dict[str, object]:
     values: dict[str, Any] = section_context(results)
     first, settings = values["summary"], results.settings
-    is_review, slides = settings.kind == "review", [Slide("answer", (first.headline,))]
+    is_review, is_listed = settings.kind == "review", len(first.checklist) >= _FEWEST_CHECKS
+    doubts = () if is_listed else [row.line[0] for row in first.checklist if row.status != "clear"]
+    lead = (*first.lead, *(words for words in doubts if not _is_said(words, (first.headline, *first.lead))))
+    slides = [Slide("answer", (first.headline,), lead)]
     if first.exhibit and not (is_review and any(chart.kind in _IN_A_SECTION for chart in first.exhibit.charts)):
         slides.append(Slide("exhibit", (*_shown_by(first.exhibit, results), first.exhibit.heading)))
-    if first.checklist:
+    if is_listed:
         slides.append(Slide("checklist", (_tally(first.checklist),)))
     if settings.notes:
         slides.append(Slide("notes", (statement("notes.heading"),)))
-    sections = [slide for name in _ORDER for slide in _section(name, values, results)] if is_review else []
+    checked = {row.section for row in first.checklist if not is_listed} - {"figures", "grades"}
+    sections = [slide for name in _ORDER if is_review or name in checked for slide in _section(name, values, results)]
     if settings.refer:  # these would show a model that decides every case
         sections = [slide for slide in sections if slide.name not in ("thresholds", "confusion")]
-    if not settings.sections:
+    if not (settings.sections and is_review):
         weighed = sorted(sections, key=lambda slide: (not slide.is_finding, _WEIGHTS.index(slide.name)))
-        sections = [slide for slide in sections if slide in weighed[: _MOST_SLIDES - 1 - len(slides)]]
+        sections = [
+            slide for slide in sections if slide in weighed[: max(0, _MOST_SLIDES[settings.kind] - 1 - len(slides))]
+        ]
     kept = [slide for slide in (*slides, *sections) if _is_wanted(slide, settings.sections)]
     return values | {
         "slides": list(_titled(kept, values["told"], results)),
         "most_rows": _MOST_ROWS,
         "overview": _overview(results),
     }
+
+
+def _is_said(claim: Words, said: Sequence[Words]) -> bool:
+    return any(claim == (words.claim if isinstance(words, Brief) else words) for words in said)
 
 
 def _is_wanted(slide: Slide, sections: Sequence[str]) -> bool:
@@ -109,7 +120,7 @@ def _titled(slides: Sequence[Slide], told: Mapping[str, Told], results: Results)
         if title := next((title for title in titles if title not in used), None):
             used.add(title)
             remark = tuple(words for words in slide.remark if translator.heading(words) != title)
-            lines = told[slide.name].lines if slide.name in told else ()
+            lines = told[slide.name].whole if slide.name in told else ()
             spoken = (*(words for words in slide.spoken if words not in lines), *lines)
             model = str(slide.titles[0].values.get("model", results.focus))
             yield replace(slide, title=title, remark=remark, model=model, spoken=spoken)
@@ -127,16 +138,15 @@ def _shown_by(exhibit: Exhibit, results: Results) -> Sequence[Words]:
     if "automation" in kinds or "queue" in kinds:
         return []
     if "arrows" in kinds and decision:
-        return [reason.claim for reason in decision.reasons if isinstance(reason.claim, WorseIn)][:1]
+        return [reason.claim for reason in decision.reasons if isinstance(reason.claim, WorseIn | WorseOnSegment)][:1]
+    if "grades" in kinds:
+        return [one.claims[0] for one in results.findings if (one.section, one.model) == ("grades", results.focus)]
+    if isinstance(exhibit.heading, Claim):
+        return []
     if "difference" in kinds:
         if decision:
-            is_ahead = results.standings.of(decision.model, decision.baseline).place is Place.AHEAD
-            if is_ahead and not isinstance(decision.difference, CostsLess):
-                return [statement("deck.ahead", model=decision.model, rivals=(decision.baseline,))]
             return [decision.difference] if decision.difference else []
         first, *others = results.verdict.claims
-        if isinstance(first, Beats):
-            return [first, statement("deck.ahead", model=first.model, rivals=first.rivals)]
         return [first, *(claim for claim in others if isinstance(claim, Beats | CasesNeeded))]
     if "class_bars" in kinds:
         hardest = kinds["class_bars"]["classes"][0]
@@ -177,9 +187,8 @@ def _section(name: str, values: Mapping[str, Any], results: Results) -> Iterator
         if rows and rows[0].status == "found" and name != "requirements":
             yield _of_row(rows[0], is_shown=name in ("previous", "grades"))
         else:
-            titles = tuple(title for claim in claims for title in _headings(claim))
-            remark = claims if name == "calibration" else ()
-            yield Slide(name, titles, remark, any(row.status == "found" for row in rows), spoken=claims[:1])
+            remark = values["cheapest"][1:] if name == "decisions" else ()
+            yield Slide(name, claims, remark, any(row.status == "found" for row in rows), spoken=claims[:1])
 
 
 def _own_claims(name: str, values: Mapping[str, Any], rows: Sequence[Row], results: Results) -> tuple[Words, ...]:
@@ -192,32 +201,24 @@ def _own_claims(name: str, values: Mapping[str, Any], rows: Sequence[Row], resul
         model = results.model(in_question(results)[0])
         checks = [one for one in results.checks if (one.code, one.model) == ("miscalibrated", model.name)]
         is_drawn = any(other.name == model.name for other in values.get("calibrated", ()))
-        return (overall_claim(model, checks[0]),) if checks and is_drawn else ()
+        claims = (overall_claim(model, checks[0]),) if checks and is_drawn else ()
+        is_asked = results.settings.sections or not results.settings.has_threshold
+        return tuple(claim for claim in claims if is_asked or type(claim) is not Expects)
     if name == "decisions":
-        return _costs(values["worth"], values["thresholded"][0], results) if values.get("worth") else ()
+        return tuple(values.get("cheapest", ())[:1])
+    if name == "thresholds" and not results.settings.sections:  # a threshold that a rule chose is not up for debate
+        is_free = values.get("trade") and values["thresholded"][0].choice.rule.name == "number"
+        return (values["trade"],) if is_free and not values["cheapest"] else ()
     if name == "grades":
         return rows[0].line[:1] if rows and values.get("graded") else ()
     return tuple(values[key] for key in _OWN_CLAIMS[name] if values.get(key))
 
 
-def _costs(worth: Claim, model: Any, results: Results) -> tuple[Words, ...]:
-    """A deck has one saving, and against a baseline that is the headline's."""
-    key = (
-        "policy.cheapest_fitting"
-        if results.settings.most_flagged
-        else "policy.cheapest"
-        if results.settings.policy_flag
-        else "deck.cheapest"
-    )
-    cheapest = statement(key, model=model.name, threshold=model.costs.cheapest_threshold)
-    return (cheapest,) if results.decision else (worth, cheapest)
-
-
 def _of_row(row: Row, *, is_shown: bool) -> Slide:
-    """The remark is what to do, after the claim's figures unless the exhibit has them."""
+    """The title has the claim's figures, unless the exhibit does. The remark is what to do."""
     remedies = tuple(statement(check.remedy, model=check.model) for check in row.checks[:1] if check.remedy)
-    remark = remedies if is_shown else (row.line[0], *remedies)
-    return Slide(row.section, _headings(row.line[0]), remark, row.status == "found", spoken=row.line)
+    titles = _headings(row.line[0]) if is_shown else row.line[:1]
+    return Slide(row.section, titles, remedies, row.status == "found", spoken=row.line)
 
 
 def _headings(words: Words) -> tuple[Words, ...]:
@@ -248,5 +249,4 @@ def _slices(claim: Words, column: str, results: Results) -> Slices:
 def _overview(results: Results) -> tuple[Sequence[object], Sequence[Column]]:
     """The best models, with the subjects wherever they rank."""
     table, shown = overview(results), results.focus_first[:_MOST_ROWS]
-    columns = [replace(column, of=str(at)) for at, column in enumerate(table.columns)]
-    return [row for row in table.values if row[0] in shown], columns
+    return [row for row in table.values if row[0] in shown], for_a_page(table, results)

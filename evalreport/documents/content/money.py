@@ -26,15 +26,17 @@ def period_unit(settings: Settings) -> Statement:
     return statement(_UNITS[period_terms(settings.period or "")[1]])
 
 
-def saving_figure(saving: Estimate, against: object, results: Results) -> KeyFigure:
+def saving_figure(saving: Estimate, results: Results, course: str | None = None) -> KeyFigure:
+    """Against a `course` that needs no model, or else against the model in use."""
     is_loss = (saving.value or 0) < 0
     size, exact = saving.times(-1 if is_loss else 1), saving.in_money(PER)
     shown = size.in_money(PER)
-    note = statement("summary.money_range", against=against, low=shown.low, high=shown.high)
+    note = statement("summary.money_range", low=shown.low, high=shown.high)
     if (saving.low or 0) < 0 < (saving.high or 0):
-        note = statement("summary.money_either", against=against, loss=-(exact.low or 0), saving=exact.high)
+        note = statement("summary.money_either", loss=-(exact.low or 0), saving=exact.high)
     label = statement("summary.figure.lost" if is_loss else "summary.figure.saved", per=PER)
-    return KeyFigure(shown.value, label, (note, *_per_period(size, results)), "money", is_loss)
+    against = (statement("summary.against_course", course=statement(COURSES[course])),) if course else ()
+    return KeyFigure(shown.value, label, (*against, note, *_per_period(size, results)), "money", is_loss)
 
 
 def _per_period(size: Estimate, results: Results) -> Iterator[Statement]:

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from typing import cast
 
 from evalreport.documents.content.class_grid import MOST_CLASSES, grid
-from evalreport.documents.content.portrait import Chart, Exhibit, KeyFigure, Portrait, key_figure
-from evalreport.findings.claim import Brief, Figure
-from evalreport.findings.claims.model import Confuses, Has, PicksRight, Weakest
+from evalreport.documents.content.portrait import Chart, Exhibit, KeyFigure, Portrait, key_figure, likely
+from evalreport.documents.content.scored import auc_claim
+from evalreport.findings.claim import Figure
+from evalreport.findings.claims.model import Confuses, PicksRight, Weakest
 from evalreport.findings.statement import Statement, statement
 from evalreport.measures.multiclass.model import MulticlassModel
 from evalreport.results.run import Results
 
 _FEATURED = 3  # models with a curve of their own
 _CLASS_ROWS = 20
+_EVEN = 0.01
 _PANELS = _CLASSES_DRAWN = 10
 
 
@@ -27,18 +29,10 @@ def portrait(results: Results) -> Portrait:
     hardest = KeyFigure(
         Figure("recall", classes[0].recall),
         statement("multiclass.summary.figure.hardest", label=classes[0].label),
-        (statement("multiclass.summary.note.hardest", count=classes[0].n),),
+        (statement("multiclass.summary.note.hardest", count=classes[0].n), likely(Figure("recall", classes[0].recall))),
     )
-    figures = (
-        key_figure(results, "accuracy", "multiclass.summary.figure.accuracy"),
-        key_figure(
-            results,
-            "balanced_accuracy",
-            "multiclass.summary.figure.balanced",
-            statement("multiclass.summary.note.balanced"),
-        ),
-        hardest,
-    )
+    overall = key_figure(results, "accuracy", "multiclass.summary.figure.accuracy")
+    figures = overall, _by_class(model, results), hardest
     drawn = classes[:_CLASSES_DRAWN]
     bars = Chart("class_bars", statement("multiclass.summary.classes_alt"), {"name": "classes", "classes": drawn})
     heading = "multiclass.summary.classes" if drawn == classes else "multiclass.summary.hardest"
@@ -54,6 +48,17 @@ def portrait(results: Results) -> Portrait:
     )
 
 
+def _by_class(model: MulticlassModel, results: Results) -> KeyFigure:
+    """Where the classes are even, their average would only repeat the accuracy."""
+    is_even = abs((model.accuracy.value or 0) - (model.balanced_accuracy.value or 0)) < _EVEN
+    if is_even and not results.data.effective_size:
+        errors = round(results.data.n * (1 - (model.accuracy.value or 0)))
+        note = statement("multiclass.summary.note.errors", count=results.data.n)
+        return KeyFigure(errors, statement("multiclass.summary.figure.errors", count=errors), (note,))
+    note = statement("multiclass.summary.note.balanced")
+    return key_figure(results, "balanced_accuracy", "multiclass.summary.figure.balanced", note)
+
+
 def context(results: Results) -> dict[str, object]:
     ranked = cast(tuple[MulticlassModel, ...], results.measurements.in_order(results.focus_first))
     leader, featured = ranked[0], ranked[:_FEATURED]
@@ -67,12 +72,11 @@ def context(results: Results) -> dict[str, object]:
     return {
         "featured": featured,
         "scored": scored,
-        "ranking_heading": Has(scored[0].name, results.figure(scored[0].name, "auc")) if scored else None,
+        "ranking_heading": auc_claim([model.name for model in scored], results),
         "with_probabilities": [model for model in ranked if not model.is_labels],
         "calibrated": [model for model in ranked if model.calibration],
         "weakest": Weakest(leader.name, weakest.label, Figure("f1", weakest.f1)) if leader.mistakes else None,
-        "mistakes": mistakes[:3],
-        "commonest": Brief(mistakes[0]) if mistakes else None,
+        "commonest": mistakes[0] if mistakes else None,
         "grids": {model.name: grid(model) for model in subjects},
         "rival": rival,
         "class_rows": _class_rows(leader, rival),

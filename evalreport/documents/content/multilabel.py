@@ -67,7 +67,6 @@ def context(results: Results) -> dict[str, object]:
             for tag in shown
         ],
         "tag_order": _how_chosen(leader, shown),
-        "tag_rules": [_given_when(model, results) for model in featured if not model.is_labels],
         "only_given": results.data.never_true,
     }
 

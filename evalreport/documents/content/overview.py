@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import Any
 
 from evalreport.documents.content.policy import referrals
 from evalreport.documents.tables import Column, Table, table
 from evalreport.findings.claim import Figure
+from evalreport.findings.conclusions import PER
 from evalreport.findings.standings import Place
 from evalreport.findings.statement import statement
 from evalreport.measures.metrics import METRICS
@@ -53,7 +55,7 @@ def side_by_side(results: Results) -> tuple[Sequence[object], Sequence[Column]] 
     if not (results.settings.sample or results.settings.overhead):
         return None
     short, shown = overview(results), results.focus_first[:_MOST_SIDE_BY_SIDE]
-    return [row for row in short.values if row[0] in shown], _by_place(short)
+    return [row for row in short.values if row[0] in shown], for_a_page(short, results)
 
 
 def _of_answers(results: Results) -> list[str]:
@@ -63,8 +65,11 @@ def _of_answers(results: Results) -> list[str]:
     return [name for name in names if is_asked or any(model.metrics[name].value for model in results.ranked)]
 
 
-def _by_place(source: Table) -> list[Column]:
-    return [replace(column, of=str(at)) for at, column in enumerate(source.columns)]
+def for_a_page(source: Table, results: Results) -> list[Column]:
+    """The columns that read its rows again, with costs in the unit of the first page's saving."""
+    label = results.translator().translate("chart.cost", per=PER)
+    columns = [replace(column, of=str(at)) for at, column in enumerate(source.columns)]
+    return [replace(column, times=PER, label=label) if column.name == "cost" else column for column in columns]
 
 
 def referral_columns(results: Results) -> list[Column]:
@@ -79,29 +84,49 @@ def referral_columns(results: Results) -> list[Column]:
     ]
 
 
-def main_figures(results: Results) -> tuple[Sequence[object], Sequence[Column]]:
+def unexplained(results: Results) -> list[str]:
+    """The figures of a main table that has no room to say what each measures."""
+    if len(results.ranked) < _MOST_ACROSS:
+        return []
+    rows, columns = main_figures(results)
+    names = (
+        [column.name for column in columns]
+        if len(results.ranked) > _MOST_ACROSS
+        else [row[1].values["name"] for row in rows]
+    )
+    return [name for name in names if name in METRICS and name != "cost"]
+
+
+def main_figures(results: Results) -> tuple[Sequence[Any], Sequence[Column]]:
     """The review's table: a row for each figure, or, with many models, for each of them."""
-    models, measured = results.ranked, results.measurements
+    models, measured = [results.shown[name] for name in results.verdict.ranking], results.measurements
     if len(models) > _MOST_ACROSS:
         short = _at_thresholds(results)
-        return short.values, _by_place(short)
-    asked = [one.figure for one in results.settings.require] + (["gini", "ks"] if results.settings.grade else [])
+        return short.values, for_a_page(short, results)
+    settings, write = results.settings, results.translator().write
+    asked = [one.figure for one in settings.require] + (["gini", "ks"] if settings.grade else [])
     rows: list[tuple[object, ...]] = []
     for name in dict.fromkeys((*measured.task.table_metrics, measured.criterion, *_of_answers(results), *asked)):
+        heading, known = statement("requirements.figure", name=name), [m.all_metrics.get(name) for m in models]
         if name == "threshold" and any(model.threshold is not None for model in models):
-            cells: list[object] = [statement("figures.threshold", threshold=model.threshold) for model in models]
-        elif name in METRICS and any(
-            model.all_metrics[name].value is not None for model in models if name in model.all_metrics
-        ):
-            cells = [results.figure(model.name, name) for model in models]
-        else:
+            cells: list[object] = [write(model.threshold, "threshold") for model in models]
+        elif not any(one and one.value is not None for one in known):
             continue
-        rows.append((statement("requirements.figure", name=name), *cells))
+        elif name == "cost":
+            heading = statement("chart.cost", per=PER)
+            cells = [Figure(name, model.cost.in_money(PER)) for model in models]
+        else:
+            cells = [Figure(name, model.all_metrics[name]) for model in models]
+        rows.append((heading, statement("figures.meaning", name=name), *cells))
     names = results.translator().short_names
-    columns = [
-        Column(model.name, of=str(at), label=names.get(model.name, model.name)) for at, model in enumerate(models, 1)
-    ]
-    return rows, [Column("figure", "text", "0"), *columns]
+    labels = (
+        [names.get(model.name, model.name) for model in models]
+        if models[1:]
+        else [write(statement("figures.estimate"))]
+    )
+    columns = [Column(model.name, of=str(at + 2), label=labels[at]) for at, model in enumerate(models)]
+    meaning = [Column("meaning", "aside", "1")] if len(models) < _MOST_ACROSS else []
+    return rows, [Column("figure", "text", "0"), *meaning, *columns]
 
 
 @dataclass(frozen=True)

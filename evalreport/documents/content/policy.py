@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from evalreport.documents.content.money import COURSES, few_make_it, period_unit, prices, saving_figure
+from evalreport.documents.content.money import few_make_it, period_unit, prices, saving_figure
 from evalreport.documents.content.portrait import Chart, Exhibit, KeyFigure, Portrait, likely
 from evalreport.findings.claim import Figure, Words, holding
 from evalreport.findings.claims.policy import Automates, BeatsOneThreshold, MayNotBeatOneThreshold
@@ -43,9 +43,10 @@ def policy_section(results: Results) -> PolicySection | None:
     said = [*over_one_threshold(model, results), *queue_lines(model.queue, results)]
     if gain := model.gain_over_threshold:
         ends = gain.in_money(PER)
-        said[1:1] = [expected_rule(model)]
+        said[1:1] = [statement("policy.rule", rule=statement("rule.by_saving", least=model.choice.threshold))]
+        said.insert(2, statement("policy.expected_saving"))
         if ends.low is not None:
-            said.insert(2, statement("policy.gain_range", low=ends.low, high=ends.high, per=PER))
+            said.insert(1, statement("policy.gain_range", low=ends.low, high=ends.high, per=PER))
     rooms = (Room(model.queue.capacity, model.operating_point), *model.more_room) if model.queue else ()
     rows = tuple({"capacity": one.capacity, **vars(one.point), **one.point.metrics} for one in rooms)
     chart = queue_exhibit(model.name, model.queue, results)
@@ -59,10 +60,6 @@ def referrals(results: Results) -> tuple[dict[str, object], ...]:
 def over_one_threshold(model: BinaryModel, results: Results) -> tuple[Words, ...]:
     amount = model.gain_over_threshold.in_money(PER).value if model.gain_over_threshold else 0
     return holding(results, BeatsOneThreshold(model.name, amount or 0, PER), MayNotBeatOneThreshold(model.name))
-
-
-def expected_rule(model: BinaryModel) -> Statement:
-    return statement("policy.expected_rule", least=model.choice.threshold)
 
 
 def queue_lines(queue: Queue | None, results: Results) -> Iterator[Statement]:
@@ -106,7 +103,7 @@ def referral_portrait(results: Results) -> Portrait:
     if found.tuned_on:
         terms.append(statement(_CHOSEN_ON[found.tuned_on]))
     if found.saving:
-        figures = [saving_figure(found.saving, statement(COURSES[found.course]), results), *figures[:2]]
+        figures = [saving_figure(found.saving, results, found.course), *figures[:2]]
         terms = [*_errors(found), *terms, *prices(settings)]
     caveats = (band_rule(model, found), *few_make_it(found.handful, found.course))
     headline = _automates(model, found, results) or statement("policy.refers_all", model=model.name)

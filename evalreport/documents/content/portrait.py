@@ -41,7 +41,7 @@ class Portrait:
     exhibit: Exhibit | None  # where no comparison takes its place
     terms: tuple[Words, ...] = ()  # on which the figures were taken: thresholds and costs
     caveats: tuple[Words, ...] = ()  # for the lead, whatever the headline
-    shows_changes: bool = False  # its key figures are differences between two courses
+    scope: Words | None = None  # above the key figures, where they are differences between two courses
 
 
 def key_figure(results: Results, metric: str, label: str, *notes: Words) -> KeyFigure:

@@ -7,7 +7,7 @@ from evalreport.documents.content.portrait import Chart, Exhibit, Portrait, key_
 from evalreport.documents.content.scored import probabilities, scored_context
 from evalreport.findings.checks.calibration import overall_claim
 from evalreport.findings.claim import Brief, Words
-from evalreport.findings.claims.calibration import Expects
+from evalreport.findings.claims.calibration import Expects, TooHigh, TooLow
 from evalreport.findings.claims.model import Has, NotProbabilities
 from evalreport.findings.statement import statement
 from evalreport.measures.binary.risk import RiskModel
@@ -27,9 +27,8 @@ def portrait(results: Results) -> Portrait:
     model = cast(RiskModel, results.model(results.focus))
     names = ("auc", "observed_expected", "slope") if model.is_probability else ("auc", "gini", "average_precision")
     figures = tuple(key_figure(results, name, _FIGURES[name][0], statement(_FIGURES[name][1])) for name in names)
-    return Portrait(
-        _how_good(model, results), figures, _curves(model, results) if model.auc.value is not None else None
-    )
+    exhibit = _curves(model, results) if model.auc.value is not None else None
+    return Portrait(_how_good(model, results), figures, _grades(model, results) or exhibit)
 
 
 def _how_good(model: RiskModel, results: Results) -> tuple[Words, ...]:
@@ -39,8 +38,18 @@ def _how_good(model: RiskModel, results: Results) -> tuple[Words, ...]:
     if check is None:
         return (ranks,) if model.is_probability else (ranks, NotProbabilities(model.name))
     within = [one for one in results.findings if one.model == model.name and one.code in _CALIBRATION_WITHIN]
-    claim = within[0].claims[0] if within and not check.claims else overall_claim(model, check)
-    return (ranks,) if type(claim) is Expects else (Brief(claim), ranks)
+    overall = overall_claim(model, check)
+    if within and not check.claims:
+        return Brief(within[0].claims[0]), overall if isinstance(overall, TooHigh | TooLow) else ranks
+    return (ranks,) if type(overall) is Expects else (Brief(overall), ranks)
+
+
+def _grades(model: RiskModel, results: Results) -> Exhibit | None:
+    if model.back_test is None:
+        return None
+    arguments = {"name": "summary-grades", "model": model.name, "back_test": model.back_test}
+    chart = Chart("grades", statement("grades.alt", model=model.name), arguments)
+    return Exhibit(statement("risk.grades"), (chart,), 84, (statement("grades.caption", level=results.settings.level),))
 
 
 def _curves(model: RiskModel, results: Results) -> Exhibit:

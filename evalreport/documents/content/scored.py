@@ -1,10 +1,11 @@
 """What the sections on two classes see, as far as it needs no threshold."""
 
+from collections.abc import Sequence
 from typing import cast
 
 from evalreport.documents.content.common import model_line_styles
 from evalreport.findings.checks.grades import SIGNIFICANCE, fails
-from evalreport.findings.claims.model import Has
+from evalreport.findings.claims.model import Has, HasBeside
 from evalreport.findings.statement import Statement, statement
 from evalreport.measures.binary.calibration.grades import BackTest
 from evalreport.measures.binary.calibration.summary import FEW_EVENTS
@@ -23,7 +24,7 @@ def cases(results: Results) -> Statement:
 
 
 def scored_context(results: Results) -> dict[str, object]:
-    models = cast(tuple[ScoredModel, ...], results.measurements.in_order(results.focus_first))
+    models = cast(tuple[ScoredModel, ...], tuple(results.shown.values()))
     styles = model_line_styles(results)
     featured = [model for model in models if styles[model.name].stands_out]
     calibrated = [model for model in featured if model.calibration]
@@ -33,13 +34,23 @@ def scored_context(results: Results) -> dict[str, object]:
     return {
         "featured": featured,
         "scored": scored,
-        "ranking_heading": next((Has(m.name, results.figure(m.name, "auc")) for m in models if m in scored), None),
+        "ranking_heading": auc_claim([model.name for model in models if model in scored], results),
         "calibrated": calibrated,
-        "probabilities": list(map(probabilities, calibrated)),
+        "probabilities": {
+            m.name: probabilities(m) for m in sorted(calibrated, key=lambda m: results.verdict.ranking.index(m.name))
+        },
         "few_events": statement("calibration.few", limit=FEW_EVENTS) if min(results.data.cases) < FEW_EVENTS else None,
         "graded": [_graded(m, m.back_test) for m in models[: len(results.subjects)] if m.back_test],
         "jeffreys": SIGNIFICANCE,
     }
+
+
+def auc_claim(names: Sequence[str], results: Results) -> Has | None:
+    """Of the first model, beside the second."""
+    if not names:
+        return None
+    own = names[0], results.figure(names[0], "auc")
+    return HasBeside(*own, names[1], results.figure(names[1], "auc")) if names[1:] else Has(*own)
 
 
 def probabilities(model: ScoredModel) -> Histogram:

@@ -1,8 +1,9 @@
 """The values that a review or a summary sees: those of any task, and those of its own."""
 
+from evalreport.documents.content.comparison import comparison
 from evalreport.documents.content.examples import example_rows
 from evalreport.documents.content.first_page import first_page
-from evalreport.documents.content.overview import main_figures, ranks, referral_columns, side_by_side
+from evalreport.documents.content.overview import main_figures, ranks, referral_columns, side_by_side, unexplained
 from evalreport.documents.content.policy import policy_section
 from evalreport.documents.content.segments import segment_section
 from evalreport.documents.content.since import change_row, since
@@ -10,75 +11,49 @@ from evalreport.documents.content.slices import slice_tables
 from evalreport.documents.content.tasks import presenter
 from evalreport.documents.content.told import told
 from evalreport.findings.checks.slices import DRIFT
-from evalreport.findings.claim import Brief, Figure, Words, holding
+from evalreport.findings.claim import Figure, Words, holding
 from evalreport.findings.claims.decision import AllMet, OthersFail
 from evalreport.findings.conclusions import PER
-from evalreport.measures.metrics import METRICS
 from evalreport.measures.slices.slice import KINDS, spread
 from evalreport.results.run import Results
-
-_ALL_PAIRS = 3  # with more models, only the pairs that include the one in focus
 
 
 def section_context(results: Results) -> dict[str, object]:
     measured, leader = results.measurements, results.model(results.focus)
-    pairs = [p for p in measured.comparisons if len(measured.models) <= _ALL_PAIRS or leader.name in (p.a, p.b)]
-    main, lines, claims = leader.main_metric, told(results), results.verdict.claims
-    first = results.verdict.ranking[0]
-    doubts = [Brief(one.claims[0]) for one in results.findings if one.model == first and one.fault.undoes]
-    return (
-        {
-            "models": results.ranked,
-            "leader": leader,  # it leads the pages
-            "subjects": measured.in_order(results.subjects),
-            "task": measured.task,
-            "criterion": measured.criterion,
-            "full": bool(results.settings.sections),  # sections that are asked for by name hold all that they have
-            "per": PER,
-            "summary": first_page(results),
-            "cases": presenter(results).cases(results),
-            "told": lines,
-            "main_figures": main_figures(results),
-            "side_by_side": side_by_side(results),
-            "examples": example_rows(results),
-            "requirements_heading": _requirements_heading(results),
-            "policy": policy_section(results),
-            "referral_columns": referral_columns(results),
-            "since": since(results),
-            "comparison_heading": Brief(claims[0]),
-            "comparison_lines": [
-                *lines["comparison"].lines,
-                *claims[0 if lines["comparison"].heading else 1 :],
-                *doubts,
-            ],
-            "compared": _compared(results),
-            "pairs": [{"a": p.a, "b": p.b, **p.tests} for p in pairs],
-            "all_pairs": len(measured.comparisons),
-            "ranks": ranks(results),
-            "is_tuned": any(one.code == "threshold_tuned_on_test" for one in results.findings),
-            "segments": segment_section(measured.in_order(results.focus_first), results.settings),
-            "slices": {kind: slice_tables(results, kind) for kind in KINDS},
-            "fold_spreads": [
-                (m.name, found) for m in results.ranked if (found := spread(p.all_metrics[main] for p in m.folds))
-            ],
-            "split_changes": _split_changes(results),
-            "trained": any(part.role == "train" for part in leader.splits),
-            "dated_periods": sum(bool(part.label) for part in leader.periods),
-            "drift": DRIFT,
-        }
-        | presenter(results).context(results)
-    )
-
-
-def _compared(results: Results) -> list[str]:
-    """The metrics whose paired differences are tabulated."""
-    measured, settings = results.measurements, results.settings
-    if not settings.sections:
-        return [] if ranks(results) else [measured.criterion]
-    known = [
-        name for pair in measured.comparisons for name in pair.tests if pair.tests[name].difference.value is not None
-    ]
-    return list(dict.fromkeys([measured.criterion, *(name for name in known if name in METRICS)]))
+    main, lines = leader.main_metric, told(results)
+    return {
+        "models": results.ranked,
+        "leader": leader,  # it leads the pages
+        "shown_models": results.shown,
+        "subjects": measured.in_order(results.subjects),
+        "task": measured.task,
+        "criterion": measured.criterion,
+        "full": bool(results.settings.sections),  # sections that are asked for by name hold all that they have
+        "per": PER,
+        "summary": first_page(results),
+        "cases": presenter(results).cases(results),
+        "told": lines,
+        "main_figures": main_figures(results),
+        "unexplained": unexplained(results),
+        "side_by_side": side_by_side(results),
+        "examples": example_rows(results),
+        "requirements_heading": _requirements_heading(results),
+        "policy": policy_section(results),
+        "referral_columns": referral_columns(results),
+        "since": since(results),
+        "comparison": comparison(results, lines["comparison"]),
+        "ranks": ranks(results),
+        "is_tuned": any(one.code == "threshold_tuned_on_test" for one in results.findings),
+        "segments": segment_section(measured.in_order(results.focus_first), results.settings),
+        "slices": {kind: slice_tables(results, kind) for kind in KINDS},
+        "fold_spreads": [
+            (m.name, found) for m in results.ranked if (found := spread(p.all_metrics[main] for p in m.folds))
+        ],
+        "split_changes": _split_changes(results),
+        "trained": any(part.role == "train" for part in leader.splits),
+        "dated_periods": sum(bool(part.label) for part in leader.periods),
+        "drift": DRIFT,
+    } | presenter(results).context(results)
 
 
 def _requirements_heading(results: Results) -> Words:

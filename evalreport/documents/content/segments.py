@@ -75,7 +75,7 @@ def _exhibit(model: ModelEvaluation, settings: Settings) -> Exhibit:
 
 def _row(part: Part, figure: str, *, is_stated: bool) -> Row:
     rate = (part.predicted or 0) if is_stated else part.expected
-    expected, observed = (part.expected_auc, part.auc) if figure == "auc" else (rate, part.observed)
+    expected, observed = (None, part.auc) if figure == "auc" else (rate, part.observed)
     label = in_words(part.conditions, _LISTED) if part.conditions else statement("segments.rest")
     lines = tuple(in_words([condition]) for condition in part.conditions) or (label,)
     return Row(label, lines, part.n, expected, observed, part.n * ((part.observed.value or 0) - rate))

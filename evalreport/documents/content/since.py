@@ -50,5 +50,5 @@ def since(results: Results) -> Since | None:
 
 
 def change_row(change: Change, then: Figure, now: Figure) -> Mapping[str, object]:
-    figures = {"then": then, "now": now, "change": Figure(change.figure, change.change)}
+    figures = {"then": then, "now": now, "change": Figure(change.figure, change.change, is_difference=True)}
     return vars(change) | figures | {"figure": statement("requirements.figure", name=change.figure)}

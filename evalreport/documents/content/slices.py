@@ -7,12 +7,14 @@ from itertools import groupby
 from evalreport.documents.tables import Column
 from evalreport.findings.checks.gaps import TINY_GROUP
 from evalreport.findings.statement import Statement, statement
+from evalreport.measures.metrics import METRICS
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.slices.disparities import Disparity
 from evalreport.measures.slices.slice import Slice
 from evalreport.results.run import Results
 
-_MOST_DRAWN = 16
+_MOST_DRAWN, _MOST_ESTIMATES = 16, 4
+_SECONDARY = ("share_flagged", "precision", "brier")  # they largely follow from the others
 
 
 @dataclass(frozen=True)
@@ -28,10 +30,17 @@ class SliceTable:
     is_restated: bool
 
     @property
+    def main_columns(self) -> list[Column]:
+        """Those that fit across a page."""
+        has_psi = self.rows[0]["psi"] is not None
+        is_wide = sum(column.name in METRICS for column in self.columns) + has_psi > _MOST_ESTIMATES
+        return [column for column in self.columns if not (is_wide and column.name in _SECONDARY)]
+
+    @property
     def gap_columns(self) -> list[Column]:
         """Gaps are the sample's, so those that `--prevalence` would change are left to the JSON."""
         names = [name for name in self.gaps[0].metrics if not self.is_restated or name in ("recall_gap", "fpr_gap")]
-        return [Column("group", "label", "label", self.column), *map(Column, names)]
+        return [Column("group", "label", "label", self.column), *(Column(name, is_difference=True) for name in names)]
 
 
 def slice_tables(results: Results, kind: str) -> list[SliceTable]:
@@ -59,7 +68,7 @@ def _table(
         Column("prevalence", "percent"),
     ]
     columns = [column for column in columns if column.name != "model" or len(models) > 1]
-    columns += [Column(metric) for metric in (*metrics, "psi") if metric in rows[0]]
+    columns += [*(Column(metric) for metric in metrics if metric in rows[0]), Column("psi", "fine")]
     tiny = [
         parts[0].label or statement("slices.missing") for parts in each if parts[0].cases_behind("auc") < TINY_GROUP
     ]

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from evalreport.documents.content.checklist import REASSURANCES, is_off_within
+from evalreport.documents.content.checklist import REASSURANCES, doubts_left, is_off_within
 from evalreport.findings.checks.calibration import overall_claim
-from evalreport.findings.claim import Brief, Words, holding
+from evalreport.findings.claim import Words, holding
 from evalreport.findings.claims.calibration import Calibrated, Expects
-from evalreport.findings.claims.slices import AlsoFound, CannotRuleOut, SameFor
+from evalreport.findings.claims.slices import AlsoFound, SameFor
 from evalreport.findings.faults import FAULTS, Check
 from evalreport.findings.statement import statement
 from evalreport.results.run import Results
@@ -18,7 +18,12 @@ _OF_EVERY_MODEL = ("data", "ranking", "comparison", "calibration")  # the others
 @dataclass(frozen=True)
 class Told:
     heading: Words | None  # with nothing to claim, the section has another or its topic
-    lines: tuple[Words, ...]
+    lines: tuple[Words, ...]  # what else was found
+    remedies: tuple[Words, ...]
+
+    @property
+    def whole(self) -> tuple[Words, ...]:
+        return *filter(None, [self.heading]), *self.lines, *self.remedies
 
 
 def told(results: Results) -> dict[str, Told]:
@@ -28,25 +33,30 @@ def told(results: Results) -> dict[str, Told]:
 def _section(name: str, results: Results) -> Told:
     order = [None, *results.focus_first]
     checks = sorted((one for one in results.checks if one.section == name), key=lambda one: order.index(one.model))
+    if name == "confusion":  # only of the matrices that it shows, and the top tenth's is not the one checked
+        checks = [one for one in checks if (one.topic or one.model in results.subjects) and not results.is_top_tenth]
     found = [check for check in checks if check.status == "found"]
     shown = order if name in _OF_EVERY_MODEL else [None, *results.subjects]
     faults = [check for check in checks if check.claims and check.topic and check.model in shown]
     faults.sort(key=lambda one: (one.status != "found", one.code != "worse_in_group", list(FAULTS).index(one.code)))
-    heading: Words | None = Brief(faults[0].claims[0]) if faults else None
+    heading: Words | None = faults[0].claims[0] if faults else None
     lines = _lines(found, results)
-    if name == "calibration" and (own := next(iter(checks), None)) and not found:
+    if name == "calibration" and (own := next(iter(checks), None)) and own.status != "found":
         claim = overall_claim(results.model(own.model or ""), own)
         if isinstance(claim, Calibrated) and is_off_within(results, own.model):
             claim = Expects(claim.model, claim.stated, claim.observed)
-        heading, lines = (Brief(claim) if claim.brief_key else None), [claim]
+        heading, lines = heading or claim, [*lines, claim]
+    retired = results.decision.baseline if results.decision and results.decision.code == "replace" else ""
+    mendable = {one.remedy: one.model for one in reversed(found) if one.remedy and one.model != retired}
+    if "remedy.keep" in mendable:  # the model in use is a model of their own
+        mendable.pop("remedy.apart", None)
+    remedies = [statement(key, model=model) for key, model in reversed(mendable.items())]
     if name in REASSURANCES and not faults:
         heading = next(iter(holding(results, REASSURANCES[name](results.verdict.ranking, None))), None)
-        if untested := tuple(
-            dict.fromkeys(one.code for one in checks if one.status == "untested" and one.model in shown)
-        ):
-            lines.append(CannotRuleOut(untested))
-    said = heading.claim if isinstance(heading, Brief) and not heading.claim.brief_key else None
-    return Told(heading, tuple(line for line in lines if line != said))
+        if untested := [one for one in checks if one.status == "untested" and one.model in shown]:
+            doubts = doubts_left(tuple(dict.fromkeys(one.code for one in untested)), results.subjects, results)
+            heading, lines = heading or doubts[0], [*doubts, *lines]
+    return Told(heading, tuple(line for line in lines if line != heading), tuple(remedies))
 
 
 def _lines(found: Sequence[Check], results: Results) -> list[Words]:
@@ -58,6 +68,4 @@ def _lines(found: Sequence[Check], results: Results) -> list[Words]:
         lines += [claim for check in own for claim in check.claims if claim not in lines]
         if rest := tuple(check.model or "" for check in others if check not in own):
             lines.append((AlsoFound if first.topic else SameFor)(code, rest, len(rest)))
-    for key in dict.fromkeys(check.remedy for check in found if check.remedy):
-        lines.append(statement(key, model=next(check.model for check in found if check.remedy == key)))
     return lines

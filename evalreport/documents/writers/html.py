@@ -25,6 +25,7 @@ _FLEXIBLE = (
     "score_axis",
     "segments",
     "stability",
+    "subgroups",
     "sweep",
 )
 # Captions speak of shades and colours, so neither a printer nor a dark theme may take them away.

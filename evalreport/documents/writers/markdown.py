@@ -21,7 +21,6 @@ _IN_NOTES = re.compile(
     r"(^```[^`\n]*\n.*?^```$|\\.|(?<!`)`[^`\n<]+`(?!`))|(<(?!https?://)|(?<=!)\[)|^#{1,3}(?= )", re.M | re.S
 )
 _CHANGE_COLUMNS = {"model": "model", "figure": "text", "then": "", "now": "", "change": "", "p": "p"}
-_OF_KEY_FIGURES = ("summary.shown", "summary.changes", "summary.changes_moved")  # which Markdown does not show
 _SIGNS = {"found": "❌ ", "untested": "❔ ", "clear": "✅ "}
 
 
@@ -45,8 +44,7 @@ def _blocks(results: Results, translator: Translator) -> Iterator[str]:
         yield _requirements(results, translator)
     yield "### " + _text(t("markdown.models"))
     yield from _figures(overview(results), translator)
-    terms = [words for words in page.terms if words.key not in _OF_KEY_FIGURES]
-    yield _text(f"{t('markdown.caption', level=settings.level)} {said(terms)}")
+    yield _text(f"{t('markdown.caption', level=settings.level)} {said(page.terms)}")
     if changed := since(results):
         yield "### " + _text(t("previous.topic"))
         yield from _figures(
@@ -64,7 +62,7 @@ def _blocks(results: Results, translator: Translator) -> Iterator[str]:
 
 def _figures(source: Table, translator: Translator) -> Iterator[str]:
     shown = printed(source, translator)
-    sides = "".join("r" if style == "number" else "l" for style in shown.styles)
+    sides = "".join("l" if style in ("model", "text") else "r" for style in shown.styles)
     yield _table(shown.headings, sides, [[cell.in_one_line for cell in row] for row in shown.rows])
     if shown.footnotes:
         yield _text(" ".join(f"({mark}) {sentence}" for mark, sentence in shown.footnotes.items()))

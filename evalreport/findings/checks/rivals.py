@@ -13,7 +13,7 @@ from evalreport.measures.statistics.gaps import Side, Status, exceeds, side, wor
 from evalreport.measures.task import Measured
 from evalreport.settings import Settings
 
-_MATERIAL = 0.02  # in AUC or accuracy
+MATERIAL = 0.02  # in AUC or accuracy
 _DEARER = 0.05  # of the baseline's cost
 _FEWER_CAUGHT = 0.1  # in recall, beyond any loss over all the cases
 _LARGE_LOSS = 2  # so that what must be ruled out is about as large as between groups
@@ -53,7 +53,7 @@ def late_lead(measured: Measured, model: str, baseline: str, level: float) -> It
     for compared in (one for one in measured.slice_comparisons if (one.model, one.kind) == (model, "periods")):
         old, new = (_twin(measured.model(name).periods, compared) for name in (baseline, model))
         gain = side(compared.tests[metric].difference.times(METRICS[metric].direction), level, new.freedom)
-        margin = _DEARER * (old.cost.value or 0) if metric == "cost" else _MATERIAL
+        margin = _DEARER * (old.cost.value or 0) if metric == "cost" else MATERIAL
         if gain and new.n >= _FEWEST and exceeds(gain, Side(0), margin, 1) == "found":
             figures = (Figure(metric, part.all_metrics[metric]) for part in (old, new))
             yield claims.WorseLately(baseline, model, compared.column, compared.label, *figures)
@@ -65,7 +65,7 @@ def _losses(
     """In the criterion; and, since the AUC cannot see scores that sink under the threshold, in what is caught."""
     name, criterion = compared.model, "auc" if measured.criterion == "brier" else measured.criterion
     own, other = (_twin(getattr(measured.model(model), compared.kind), compared) for model in (name, baseline))
-    margins = {criterion: _DEARER * (other.cost.value or 0) if criterion == "cost" else _MATERIAL}
+    margins = {criterion: _DEARER * (other.cost.value or 0) if criterion == "cost" else MATERIAL}
     if criterion != "cost" and "recall" in compared.tests and 2 * (own.recall.value or 0) < (other.recall.value or 0):
         overall = measured.comparison(name, baseline).lead(name, "recall").value or 0
         margins["recall"] = _FEWER_CAUGHT - min(0, overall)

@@ -8,7 +8,6 @@ from evalreport.findings.checks.models import model_checks
 from evalreport.findings.checks.rivals import rival_checks
 from evalreport.findings.checks.segments import segment_checks
 from evalreport.findings.checks.slices import Examination
-from evalreport.findings.checks.tags import tag_checks
 from evalreport.findings.checks.tasks import task_checks
 from evalreport.findings.claims.model import Renumbered
 from evalreport.findings.faults import CODES, Check, found
@@ -20,15 +19,18 @@ from evalreport.settings import Settings
 
 
 def run_checks(measured: Measured, previous: Previous | None, settings: Settings) -> tuple[Check, ...]:
-    checks = [*data_checks(measured.data, settings), *task_checks(measured), *rival_checks(measured, settings)]
-    checks += tag_checks(measured, settings)
+    checks = [
+        *data_checks(measured.data, settings),
+        *task_checks(measured, settings),
+        *rival_checks(measured, settings),
+    ]
     for name, better in renumberings(measured).items():
         checks.append(found("labels_permuted", name, Renumbered(name, better.accuracy)))
     for model in measured.models:
         checks += model_checks(model, measured, settings)
         checks += calibration_checks(model, measured, settings.level)
         checks += Examination(model, measured, settings.level).checks()
-        checks += segment_checks(model, measured.data.dropped, settings)
+        checks += segment_checks(model, measured, settings)
     checks += previous.checks() if previous else ()
     return tuple(sorted((_unless_lost(one, measured.data) for one in checks), key=lambda one: CODES.index(one.code)))
 

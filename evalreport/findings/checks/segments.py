@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from evalreport.findings.checks.rivals import MATERIAL
 from evalreport.findings.claim import Claim, Figure
 from evalreport.findings.claims import slices as claims
 from evalreport.findings.claims.comparison import WorseOnSegment
@@ -11,7 +12,8 @@ from evalreport.findings.statement import Statement, statement
 from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.slices.segments.segment import Condition, Segment
 from evalreport.measures.statistics.estimate import Estimate
-from evalreport.measures.statistics.gaps import Status
+from evalreport.measures.statistics.gaps import Side, Status, exceeds, side
+from evalreport.measures.task import Measured
 from evalreport.settings import Settings
 
 _LARGE_FAULT = 1.5  # in log odds; the check is clear only where the search would have noticed that
@@ -26,25 +28,37 @@ _CONDITIONS = {
 _OF_DATES = {"<=": "condition.at_most_date", ">": "condition.above_date"}
 
 
-def segment_checks(model: ModelEvaluation, dropped: int, settings: Settings) -> Iterator[Check]:
+def segment_checks(model: ModelEvaluation, measured: Measured, settings: Settings) -> Iterator[Check]:
     if model.search is None:
         return
     reach = model.search.reach
     could_tell = reach and reach.log_odds and reach.log_odds <= _LARGE_FAULT
-    absent: Status = "clear" if could_tell and dropped < model.search.least_cases else "untested"
+    absent: Status = "clear" if could_tell and measured.data.dropped < model.search.least_cases else "untested"
     weak = tuple(weakness(model, segment, settings) for segment in model.segments[:1])
     yield Check("weak_segment", "found" if weak else absent, model.name, None, weak, "segments")
-    if model.regressions is None:
-        return
-    worse: tuple[Claim, ...] = ()
-    for one in model.regressions[:1]:
-        losses = (one.loss, one.baseline_loss)
+    more_errors, ranks_worse = tuple(_more_errors(model, settings)), tuple(_ranks_worse(model.name, measured, settings))
+    if model.regressions is not None:
+        yield Check("segment_regression", "found" if more_errors else absent, model.name, None, more_errors, "segments")
+    if model.regressions is not None or ranks_worse:
+        worse = more_errors or ranks_worse[:1]
+        yield Check("worse_in_group", "found" if worse else absent, model.name, None, worse, "segments")
+
+
+def _more_errors(model: ModelEvaluation, settings: Settings) -> Iterator[Claim]:
+    for one in (model.regressions or ())[:1]:
         own, other = (
-            Figure("cost", Estimate(x)) if settings.has_costs else Figure("accuracy", Estimate(1 - x)) for x in losses
+            Figure("cost", Estimate(x)) if settings.has_costs else Figure("accuracy", Estimate(1 - x))
+            for x in (one.loss, one.baseline_loss)
         )
-        worse = (WorseOnSegment(model.name, settings.baseline or "", _cases_with(one.conditions), own, other),)
-    for code in ("segment_regression", "worse_in_group"):
-        yield Check(code, "found" if worse else absent, model.name, None, worse, "segments")
+        yield WorseOnSegment(model.name, settings.baseline or "", _cases_with(one.conditions), own, other)
+
+
+def _ranks_worse(name: str, measured: Measured, settings: Settings) -> Iterator[Claim]:
+    for one in (one for one in measured.segment_comparisons if one.model == name):
+        gain, auc = side(one.gain, settings.level, one.freedom), one.segment.auc
+        if gain and exceeds(Side(0), gain, MATERIAL, one.tests) == "found":
+            figures = Figure("auc", auc), Figure("auc", Estimate((auc.value or 0) - gain.value))
+            yield WorseOnSegment(name, settings.baseline or "", _cases_with(one.segment.conditions), *figures)
 
 
 def weakness(model: ModelEvaluation, segment: Segment, settings: Settings) -> Claim:

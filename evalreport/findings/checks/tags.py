@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from evalreport.findings.claim import Figure
 from evalreport.findings.claims.tags import WorseOnTag
 from evalreport.findings.faults import Check
-from evalreport.measures.multilabel.model import FEWEST_TO_RANK, TagModel
+from evalreport.measures.multilabel.model import FEWEST_TO_RANK
+from evalreport.measures.multilabel.task import TagMeasurements
 from evalreport.measures.statistics.gaps import Status, exceeds, side, worst
-from evalreport.measures.task import Measured
 from evalreport.settings import Settings
 
 _MATERIAL = 0.1  # in a tag's F1
 
 
-def tag_checks(measured: Measured, settings: Settings) -> Iterator[Check]:
+def tag_checks(measured: TagMeasurements, settings: Settings) -> Iterator[Check]:
     """The two intervals are joined as if independent, which on the same cases errs towards silence."""
-    models = {model.name: model for model in measured.models if isinstance(model, TagModel)}
+    models = {model.name: model for model in measured.models}
     if (old := models.pop(settings.baseline or "", None)) is None:
         return
     for name, model in models.items():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from evalreport.findings.claim import Claim, Figure
@@ -21,14 +22,20 @@ class Expects(Claim):
         return fit is not None and self.stated == fit.mean_probability
 
 
-class TooHigh(Expects):
+class _Shifted(Expects):
+    @property
+    def values(self) -> Mapping[str, object]:
+        return {**vars(self), "gap": abs(self.observed / self.stated - 1) if self.stated else None}
+
+
+class TooHigh(_Shifted):
     key, brief_key = "claim.too_high", "brief.too_high"
 
     def holds(self, results: Conclusions) -> bool:
         return super().holds(results) and self.stated > self.observed
 
 
-class TooLow(Expects):
+class TooLow(_Shifted):
     key, brief_key = "claim.too_low", "brief.too_low"
 
     def holds(self, results: Conclusions) -> bool:
@@ -36,11 +43,11 @@ class TooLow(Expects):
 
 
 class TooSure(TooHigh):
-    key, brief_key = "claim.too_sure", "brief.too_sure"
+    key, brief_key = "claim.too_sure", ""
 
 
 class TooUnsure(TooLow):
-    key, brief_key = "claim.too_unsure", "brief.too_unsure"
+    key, brief_key = "claim.too_unsure", ""
 
 
 class Calibrated(Expects):

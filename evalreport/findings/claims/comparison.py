@@ -27,6 +27,10 @@ class Beats(_Stands):
     key, place = "claim.beats", Place.AHEAD
 
 
+class Leads(Beats):
+    key = "claim.leads"
+
+
 class BeatsNarrowly(Beats):
     key = "claim.beats_narrowly"
 
@@ -84,8 +88,7 @@ class Differs(_Pair):
     level: float
 
     def holds(self, results: Conclusions) -> bool:
-        pair = results.measurements.comparison(self.model, self.rival)
-        return pair.lead(self.model, self.difference.metric) == self.difference.estimate
+        return results.standings.gain(self.model, self.rival) == self.difference.estimate and self.difference.value > 0
 
 
 class CostsLess(_Pair):
@@ -154,7 +157,8 @@ class WorseOnSegment(_Pair):
     other: Figure
 
     def holds(self, results: Conclusions) -> bool:
-        return bool(results.model(self.model).regressions) and self.rival == results.settings.baseline
+        is_worse = (self.own.value - self.other.value) * METRICS[self.own.metric].direction < 0
+        return is_worse and results.has("worse_in_group", self.model) and self.rival == results.settings.baseline
 
 
 class CatchesFewer(_Pair):

@@ -24,6 +24,15 @@ class Has(_OfModel):
         return results.figure(self.model, self.figure.metric) == self.figure
 
 
+class HasBeside(Has):
+    key = "claim.has_beside"
+    rival: str
+    other: Figure
+
+    def holds(self, results: Conclusions) -> bool:
+        return super().holds(results) and results.figure(self.rival, self.other.metric) == self.other
+
+
 class BeatsChance(_OfModel):
     key, brief_key = "claim.beats_chance", "brief.beats_chance"
 
@@ -92,14 +101,12 @@ class Catches(_OfModel):
 class Errs(Claim):
     key = "claim.errs"
     model: str
-    missed: Statement
+    caught: float
+    positives: Statement
     alarms: Statement
 
     def holds(self, results: Conclusions) -> bool:
-        return (
-            bool(self.missed.values["count"]) == ((results.model(self.model).recalls[1] or 0) < 1)
-            or not results.data.cases[1]
-        )
+        return (self.caught == self.positives.values["count"]) == (not results.points[self.model].fn)
 
 
 class Trades(Claim):
@@ -111,7 +118,7 @@ class Trades(Claim):
     alarms: Statement
 
     def holds(self, results: Conclusions) -> bool:
-        return results.model(self.model).threshold in (self.start, self.end)
+        return results.shown[self.model].threshold in (self.start, self.end)
 
 
 class Weakest(Claim):
@@ -127,7 +134,7 @@ class Weakest(Claim):
 
 
 class Confuses(Claim):
-    key, brief_key = "claim.confuses", "brief.confuses"
+    key = "claim.confuses"
     model: str
     actual: str
     predicted: str

@@ -101,7 +101,7 @@ def assemble(
         truth_column,
         design.count(is_dropped),
         paths=tuple(path for table in of_table for path in table.paths),
-        gaps=gaps(entries, [rows & known for rows in lacking], cases.parts, design),
+        gaps=gaps(entries, [rows & known for rows in lacking], design),
         unknown_answers=tuple(UnknownAnswers(name, count) for name, count in invalid if count),
         repeated_ids=repeated,
         notes=_notes(readings) + notes,

@@ -53,14 +53,13 @@ def ask_about_gaps(entries: Sequence[Entry], lacking: Sequence[Array], cases: Ar
             raise Question(key, "missing", candidates, **about, total=int(cases.sum()))
 
 
-def gaps(entries: Sequence[Entry], lacking: Sequence[Flags], parts: Sequence[Part], design: Design) -> tuple[Gap, ...]:
+def gaps(entries: Sequence[Entry], lacking: Sequence[Flags], design: Design) -> tuple[Gap, ...]:
     """None where every model lacks the same scores: that is no model's doing."""
-    has_files = len({parts[entry.part].table for entry in entries}) > 1
-    found = []
-    for entry, rows in zip(entries, lacking, strict=True):
-        if rows.any():
-            file = next((file.name for file in parts[entry.part].table.files if has_files), None)
-            found.append(Gap(entry.name, design.count(rows), file, isinstance(entry.output, Answers)))
+    found = [
+        Gap(entry.name, design.count(rows), isinstance(entry.output, Answers))
+        for entry, rows in zip(entries, lacking, strict=True)
+        if rows.any()
+    ]
     if (
         len(found) == len(entries) > 1
         and not found[0].is_labels

@@ -25,7 +25,7 @@ from evalreport.measures.statistics.estimate import Estimate, undefined
 from evalreport.measures.statistics.variance import Sample
 from evalreport.measures.task import DefaultThresholds
 from evalreport.predictions import Model, Predictions
-from evalreport.settings import Settings
+from evalreport.settings import Rule, Settings
 
 NEED_THRESHOLD = (*AT_THRESHOLD, "cost", "loss_avoided", "net_benefit")
 _TOO_LITTLE = 0.2  # recall at which a default threshold says more about the threshold than about the model
@@ -155,6 +155,14 @@ class BinaryModel(ScoredModel):
     @property
     def costs(self) -> Costs | None:
         return self.plot_data.costs
+
+    @property
+    def at_top_tenth(self) -> "BinaryModel":
+        """In place of a default threshold. Its slices keep that one."""
+        point = self.plot_data.top_tenth
+        if not self.choice.is_default or self.is_labels or point.threshold is None:
+            return self
+        return replace(self, operating_point=point, choice=Choice(point.threshold, Rule("top", 0.1), is_default=True))
 
     @property
     def finds_too_little(self) -> bool:

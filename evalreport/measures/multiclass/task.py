@@ -34,7 +34,7 @@ class MulticlassTask(Task):
     main_metric = "accuracy"
     key_metrics = ("balanced_accuracy", "macro_f1", "mcc", "auc")
     tracked_metrics = ("accuracy", "balanced_accuracy", "macro_f1", "mcc", "auc", "log_loss")
-    table_metrics = ("accuracy", "balanced_accuracy", "macro_f1", "weighted_f1", "mcc", "kappa", "auc", "log_loss")
+    table_metrics = ("accuracy", "balanced_accuracy", "macro_f1", "mcc", "auc", "log_loss")
     slice_metrics = dict.fromkeys(KINDS, ("accuracy", "macro_f1", "auc", "observed_expected"))
     gap_metrics = ("accuracy",)
     section_folders = ("sections/multiclass", "sections")

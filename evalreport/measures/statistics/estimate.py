@@ -24,7 +24,7 @@ class Estimate:
     def in_money(self, per: int) -> "Estimate":
         """For so many cases. Its ends have the same digits, and a large amount has no cents."""
         ends = [None if end is None else end * per for end in (self.value, self.low, self.high)]
-        if any(abs(end or 0) >= 100 for end in ends):
+        if any(abs(end or 0) >= (100 if per == 1 else 10) for end in ends):
             ends = [None if end is None else float(round(end)) for end in ends]
         return Estimate(ends[0], ends[1], ends[2], self.reason)
 

@@ -48,6 +48,7 @@ _ROLES: dict[str, Role] = {
     "name": "line",
     "big": "big",
     "label": "label",
+    "scope": "label",
     "note": "note",
 }
 _ALIGNMENTS: dict[str, Align] = {"center": "center", "right": "right", "end": "right"}

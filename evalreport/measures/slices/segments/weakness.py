@@ -46,8 +46,10 @@ class Weakness:
     def is_testable(self) -> bool:
         return bool(self.space.columns) and bool(self._events.any()) and not self._events.all()
 
-    def segments(self) -> tuple[Segment, ...]:
-        return tuple(map(self._segment, self._trial.hits()))
+    def segments(self) -> list[tuple[Segment, Flags, int]]:
+        """Each with its rows, and the number of tests that it was picked from."""
+        hits = [self._turned(hit) or hit for hit in self._trial.hits()]
+        return [(self._segment(hit), hit.rows, self._trial.tests(len(hit.terms))) for hit in hits]
 
     def reach(self) -> Reach:
         whole = freedom(self.rows.design)
@@ -137,7 +139,6 @@ class Weakness:
         return Hit(terms, "fewer" if hit.fault == "more" else "more", ~hit.rows, hit.p)
 
     def _segment(self, hit: Hit) -> Segment:
-        hit = self._turned(hit) or hit
         kind: Kind = "more_errors" if self.counts_errors else _KINDS[hit.fault]
         # A category reads best before a number; the two ends of a range keep their order.
         terms = tuple(sorted(hit.terms, key=lambda term: self.space.conditions((term,))[0].op in ("<=", ">")))
