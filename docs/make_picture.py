@@ -13,7 +13,7 @@ from PIL import Image, ImageOps
 
 HERE = Path(__file__).resolve().parent
 PAGES = (("churn-summary-en.pdf", 1), ("churn-review-en.pdf", 3), ("lecture-handout-es.pdf", 2))
-SLIDE = ("churn-review-en.pptx", 6)
+SLIDE = ("churn-review-en.pptx", 5)
 DEMO = HERE.parent / "demo"
 GAP = 24  # pixels
 
