@@ -14,6 +14,7 @@ from evalreport.measures.statistics.estimate import Estimate
 _MARKS = "abcdefghijklmnop"
 _ALIGNMENTS = {"model": "model", "text": "text", "label": "text", "aside": "text aside"}
 _WIDEST = 118  # characters that fit across the page
+_LONGEST_WORD = 16  # in a heading; a longer one is a name of the user's
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,11 @@ class PrintedTable:
     @property
     def widths(self) -> tuple[float, ...]:
         return percentages(self)
+
+    @property
+    def long_headings(self) -> set[str]:
+        """Those that must break within a word, or they would push columns off the page."""
+        return {heading for heading in self.headings if any(len(word) > _LONGEST_WORD for word in heading.split())}
 
 
 @dataclass(frozen=True)

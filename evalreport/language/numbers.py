@@ -114,12 +114,14 @@ class Numbers:
             return "<\N{NO-BREAK SPACE}" + self.fixed(0.001, 3)
         return self.figure(p, 3)
 
-    def money(self, value: float | None, currency: str | None) -> str:
+    def money(self, value: float | None, currency: str | None, *, is_exact: bool = False) -> str:
         """To the unit, or to three digits when small. `currency` is an ISO code, or a symbol or word as given."""
         if value is None:
             return DASH
         size = abs(value)
         digits = 0 if size >= 100 or size == int(size) else max(2, 2 - math.floor(math.log10(size)))
+        if is_exact and decimals(size):  # a limit that a reader will apply
+            digits = max(2, decimals(size))
         written, sign = self.fixed(size, min(digits, _MOST_DIGITS)), "−" * (value < 0)
         if not currency:
             return sign + written

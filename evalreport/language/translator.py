@@ -133,8 +133,8 @@ class Translator:
                 return numbers.p_value(value)
             case "fine":
                 return self._figure(Figure("auc", value), "")
-            case "money":
-                return numbers.money(value, self._currency)
+            case "money" | "exact_money":
+                return numbers.money(value, self._currency, is_exact=form == "exact_money")
             case "signed_count" | "signed_money":
                 written = self.write(value, form.removeprefix("signed_"))
                 return f"+{written}" if value > 0 else written

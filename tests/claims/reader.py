@@ -449,19 +449,23 @@ READINGS = {
     "M ranks far better within each Q than these pooled figures show.": lambda r, m, c: (
         _within(r, m, c) > r.figure(m, "AUC") + 0.05
     ),
-    "M underestimates (.* with .*): it puts their risk at N, and the real rate is N.": lambda r, m, s, a, b: (
+    "M underestimates the risk of (.* with .*): it predicts N, and the real rate is N.": lambda r, m, s, a, b: (
         _segment(r, m, s, a, b) and number(a) < number(b)
     ),
-    "M overestimates (.* with .*): it puts their risk at N, and the real rate is N.": lambda r, m, s, a, b: (
+    "M overestimates the risk of (.* with .*): it predicts N, and the real rate is N.": lambda r, m, s, a, b: (
         _segment(r, m, s, a, b) and number(a) > number(b)
     ),
-    "M underestimates (.* with .*”).": lambda r, m, s: r.rate_in(m, s)[1] < r.rate_in(m, s)[2],
-    "M overestimates (.* with .*”).": lambda r, m, s: r.rate_in(m, s)[1] > r.rate_in(m, s)[2],
-    "M underestimates (.* with .*), relative to the rest(?:: N are positive cases, X|.)": lambda r, m, s, n: (
-        r.rate_in(m, s)[2] / r.rate_in(m, s)[1] > _ratio(r, m) and (not n or shows(n, r.rate_in(m, s)[2]))
+    "M underestimates the risk of (.* with .*”).": lambda r, m, s: r.rate_in(m, s)[1] < r.rate_in(m, s)[2],
+    "M overestimates the risk of (.* with .*”).": lambda r, m, s: r.rate_in(m, s)[1] > r.rate_in(m, s)[2],
+    "M underestimates the risk of (.* with .*), relative to the rest(?:: N are positive cases, X|.)": (
+        lambda r, m, s, n: (
+            r.rate_in(m, s)[2] / r.rate_in(m, s)[1] > _ratio(r, m) and (not n or shows(n, r.rate_in(m, s)[2]))
+        )
     ),
-    "M overestimates (.* with .*), relative to the rest(?:: N are positive cases, X|.)": lambda r, m, s, n: (
-        r.rate_in(m, s)[2] / r.rate_in(m, s)[1] < _ratio(r, m) and (not n or shows(n, r.rate_in(m, s)[2]))
+    "M overestimates the risk of (.* with .*), relative to the rest(?:: N are positive cases, X|.)": (
+        lambda r, m, s, n: (
+            r.rate_in(m, s)[2] / r.rate_in(m, s)[1] < _ratio(r, m) and (not n or shows(n, r.rate_in(m, s)[2]))
+        )
     ),
     "M makes more errors than expected on (.* with .*”)(?:: N, X|.)": lambda r, m, s, n: (
         r.rate_in(m, s)[2] < r.rate_in(m, s)[1] and (not n or shows(n, 1 - r.rate_in(m, s)[2]))

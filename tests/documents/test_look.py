@@ -3,6 +3,7 @@ import io
 import re
 import subprocess
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -173,14 +174,28 @@ def test_a_faulty_settings_file_is_named_with_the_fix(cli, line, hint):
     assert outcome.status == 2 and "s.toml" in outcome.err and hint in outcome.err
 
 
+def stays_inside(path):
+    words = subprocess.run(["pdftotext", "-bbox", path, "-"], capture_output=True, text=True, check=True).stdout
+    return max(map(float, re.findall(r'xMax="([\d.]+)"', words))) * 25.4 / 72 < 210 - 19 + 0.1
+
+
 @pytest.mark.parametrize("lang", ["en", "es"])
 @pytest.mark.parametrize("length", [3, 9, 12, 15])
 def test_a_wide_table_stays_inside_the_margin(tmp_path, length, lang):
     truth, scores = simulated(2, 8000, (2.2, 1.8), prevalence=0.01)
     evaluation = evalreport.evaluate(truth, {name.ljust(length, "n"): values for name, values in scores.items()})
-    path = evalreport.report(evaluation, sections="calibration", lang=lang).save(tmp_path / "r.pdf")
-    words = subprocess.run(["pdftotext", "-bbox", path, "-"], capture_output=True, text=True, check=True).stdout
-    assert max(map(float, re.findall(r'xMax="([\d.]+)"', words))) * 25.4 / 72 < 210 - 19 + 0.1
+    assert stays_inside(evalreport.report(evaluation, sections="calibration", lang=lang).save(tmp_path / "r.pdf"))
+
+
+@pytest.mark.parametrize("models, length", [(2, 48), (3, 16), (3, 24), (4, 16), (4, 48)])
+def test_so_does_one_whose_headings_are_long_names(tmp_path, models, length):
+    truth, scores = simulated(2, 900, (2.2, 1.8, 1.5, 1.2)[:models])
+    named = {name.ljust(length, letter): scores[name] for name, letter in zip(scores, "nouh", strict=False)}
+    column, baseline = "region".ljust(length, "n"), list(named)[1]
+    frame = pd.DataFrame({"y": truth, **named, column: ["north", "south", "east"] * 300})
+    evaluation = evalreport.evaluate(frame, score=list(named), group=column, baseline=baseline, cost_fp=20, cost_fn=60)
+    report = evalreport.report(evaluation, sections=["figures", "subgroups"], lang="es", currency="EUR")
+    assert stays_inside(report.save(tmp_path / "r.pdf"))
 
 
 @pytest.mark.parametrize("lang", ["en", "es"])

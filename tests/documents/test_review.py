@@ -107,3 +107,12 @@ def test_the_figures_of_a_column_have_the_same_digits(cli, tmp_path):
     )
     areas = re.findall(r"2026-0\d \d+ \d+% (\S+) (\S+)–(\S+)", html_text(tmp_path / "r.html"))
     assert len(areas) == 6 and {len(number) for row in areas for number in row} == {len("0.817")}
+
+
+def test_the_calibration_heading_is_about_a_model_that_is_drawn(tmp_path):
+    truth, scores = simulated(1, 4000, (2.4, 2.2, 2.0, 1.8, 1.6, 1.4, 1.2))
+    evaluation = evalreport.evaluate(truth, {**scores, "last": scores["m6"] ** 4})
+    markup = evalreport.report(evaluation, sections="calibration").save(tmp_path / "r.html").read_text("utf-8")
+    (heading,) = re.findall(r"<h2.*?</h2>", markup, re.S)
+    assert ("miscalibrated", "last") in {(one.code, one.model) for one in evaluation.findings}
+    assert "m0" in heading and "last" not in heading

@@ -48,3 +48,8 @@ def test_a_share_and_its_ends_have_the_same_digits_and_it_is_never_a_false_zero_
     shown, ends = written("recall", value, low, high).split()
     assert {len(end) for end in ends.split("–")} == {len(shown)} and 0 < float(shown) < 1
     assert len(set(ends.split("–"))) == 2
+
+
+@pytest.mark.parametrize("limit, text", [(15.9, "$15.90"), (2.876, "$2.876"), (1250.5, "$1,250.50"), (40.0, "$40")])
+def test_a_limit_on_the_saving_is_money_with_every_digit(limit, text):
+    assert Translator(Settings(currency="USD")).translate("rule.by_saving", least=limit).endswith(f"above {text}")

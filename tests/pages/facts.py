@@ -101,7 +101,7 @@ def segment(document, model, label):
         "Cases": len(rows),
         "Predicted": rows[model].mean(),
         "Observed rate": {"value": rows["y"].mean(), "low": low, "high": high},
-        "Excess positive cases": (rows["y"] - rows[model]).sum(),
+        "Positive cases beyond those expected": (rows["y"] - rows[model]).sum(),
         "Adjusted p": evaluated(document)[1].models[model].regressions[0].p,
     } | {f"Errors, {name}": ((rows[name] > 0.5) != rows["y"]).mean() for name in evaluated(document)[1].models}
 

@@ -29,7 +29,7 @@ def section(frame, **options):
 
 def assert_quotes(text, rows):
     gap = (rows["y"] - rows["score"]).sum()
-    quoted = re.search(r"their risk at ([\d.]+)%, and the real rate is ([\d.]+)%", text).groups()
+    quoted = re.search(r"it predicts ([\d.]+)%, and the real rate is ([\d.]+)%", text).groups()
     assert list(map(float, quoted)) == pytest.approx(100 * rows[["score", "y"]].mean().to_numpy(), abs=0.5)
     first = re.search("<tbody>(.*?)</tr>", text, re.S)[1]
     cells = [cell.strip() for cell in re.findall("<td[^>]*>(.*?)</td>", first, re.S)]
@@ -54,7 +54,7 @@ def test_where_no_condition_names_the_rest_the_segment_is_said_to_hold(is_right,
     (segment,) = evaluation.to_dict()["models"][0]["segments"]
     right = filtered(frame, segment["conditions"]).index
     assert segment["kind"] == "off_elsewhere" and is_right[right].mean() > 0.9
-    assert f"{verb}estimates all cases but those with" in text and "the worst" not in text
+    assert f"{verb}estimates the risk of all cases but those with" in text and "the worst" not in text
     assert_quotes(text, frame.drop(right))
 
 
@@ -68,7 +68,7 @@ def test_a_large_segments_harm_is_counted_from_what_the_model_predicted():
 def test_the_words_are_true_whichever_way_the_scores_run(sign):
     frame = customers(missed=2)
     text, _ = section(frame.assign(score=600 + sign * 50 * logit(frame["score"])), lower_is_positive=sign < 0, at=600)
-    assert "underestimates cases with plan “prepaid”" in text and "relative to the rest" in text
+    assert "underestimates the risk of cases with plan “prepaid”" in text and "relative to the rest" in text
     assert "too low" not in text and "too high" not in text
 
 

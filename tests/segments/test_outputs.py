@@ -26,9 +26,9 @@ def page(frame, folder, document=None, **options):
 def test_the_section_gives_the_segment_its_cost_and_its_neighbours(tmp_path):
     text, (segment,) = page(MISSED, tmp_path, {"case_name": "customer/customers"})
     rows, age = filtered(MISSED, segment["conditions"]), f"{segment['conditions'][1]['value']:g}"
-    assert f"underestimates customers with plan “prepaid” and age {age} or under" in text
+    assert f"underestimates the risk of customers with plan “prepaid” and age {age} or under" in text
     stated, observed, surplus = rows["score"].mean(), rows["y"].mean(), (rows["y"] - rows["score"]).sum()
-    assert f"their risk at {stated:.0%}, and the real rate is {observed:.0%}" in text
+    assert f"it predicts {stated:.0%}, and the real rate is {observed:.0%}" in text
     assert re.search(rf"or under {len(rows)} {stated:.0%} {observed:.0%} \S+ \+{surplus:.0f} ", text)
     assert f"plan other than “prepaid”; age over {age}" in text
 
@@ -36,7 +36,7 @@ def test_the_section_gives_the_segment_its_cost_and_its_neighbours(tmp_path):
 def test_probabilities_that_are_off_everywhere_are_not_quoted(tmp_path):
     text, (segment,) = page(MISSED.assign(score=expit(logit(MISSED["score"]) + 3)), tmp_path)
     assert segment["predicted"] > segment["observed"]["value"] > segment["expected"]
-    assert "relative to the rest" in text and "their risk at" not in text
+    assert "relative to the rest" in text and "it predicts" not in text
 
 
 def test_with_nothing_found_the_section_says_what_could_have_been_missed(tmp_path):

@@ -225,3 +225,10 @@ def test_a_fall_from_training_of_doubtful_size_is_given_in_figures(cli, tmp_path
     flags = ("--truth", "default", "--score", "pd", "--split", "sample", "--at", "none")
     cli("build", SAMPLES / "credit.csv", *flags, "-o", "r.md")
     assert "The model falls from 0.802 in training to 0.755 in the test (AUC)." in (tmp_path / "r.md").read_text()
+
+
+@pytest.mark.parametrize("events, is_told", [(1000, False), (1150, True)])
+def test_a_shift_too_small_for_a_finding_has_its_remedy(events, is_told):
+    evaluation = graded((0.05, 20_000, events), (0.2, 5000, events))
+    assert "miscalibrated" not in codes(evaluation)
+    assert ("What to do. Recalibrate" in words(evaluation, "calibration")) == is_told

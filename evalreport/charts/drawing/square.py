@@ -111,7 +111,7 @@ def _free_spot(
             at[0] + dx + width / 2,
             at[1] + dy + 1.3,
         )
-        inside = left > _LEFT - 1 and right < canvas.width and bottom > _BOTTOM and top < canvas.height
+        inside = left > _LEFT and right < canvas.width and bottom > _BOTTOM and top < canvas.height
         on_line = ((drawn > (left, bottom)) & (drawn < (right, top))).all(axis=1).any()
         if inside and not on_line and not _touches(box, taken):
             taken.append(box)

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evalreport.documents.content.checklist import REASSURANCES, doubts_left, is_off_within
+from evalreport.documents.content.common import model_line_styles
 from evalreport.findings.checks.calibration import overall_claim
 from evalreport.findings.claim import Words, holding
-from evalreport.findings.claims.calibration import Calibrated, Expects
+from evalreport.findings.claims.calibration import Calibrated, Expects, TooHigh, TooLow
 from evalreport.findings.claims.slices import AlsoFound, SameFor
 from evalreport.findings.faults import FAULTS, Check
 from evalreport.findings.statement import statement
 from evalreport.results.run import Results
 
-_OF_EVERY_MODEL = ("data", "ranking", "comparison", "calibration")  # the others show the figures of the subjects
+_OF_EVERY_MODEL = ("data", "ranking", "comparison")  # the others draw only some
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,9 @@ def _section(name: str, results: Results) -> Told:
     if name == "confusion":  # only of the matrices that it shows, and the top tenth's is not the one checked
         checks = [one for one in checks if (one.topic or one.model in results.subjects) and not results.is_top_tenth]
     found = [check for check in checks if check.status == "found"]
-    shown = order if name in _OF_EVERY_MODEL else [None, *results.subjects]
+    shown: Sequence[str | None] = order if name in _OF_EVERY_MODEL else [None, *results.subjects]
+    if name == "calibration":
+        shown = [model for model, style in model_line_styles(results).items() if style.stands_out]
     faults = [check for check in checks if check.claims and check.topic and check.model in shown]
     faults.sort(key=lambda one: (one.status != "found", one.code != "worse_in_group", list(FAULTS).index(one.code)))
     heading: Words | None = faults[0].claims[0] if faults else None
@@ -45,6 +48,8 @@ def _section(name: str, results: Results) -> Told:
         claim = overall_claim(results.model(own.model or ""), own)
         if isinstance(claim, Calibrated) and is_off_within(results, own.model):
             claim = Expects(claim.model, claim.stated, claim.observed)
+        elif isinstance(claim, TooHigh | TooLow):  # too small for a finding, but the first page says No
+            found.insert(0, own)
         heading, lines = heading or claim, [*lines, claim]
     retired = results.decision.baseline if results.decision and results.decision.code == "replace" else ""
     mendable = {one.remedy: one.model for one in reversed(found) if one.remedy and one.model != retired}
