@@ -1,5 +1,6 @@
 import csv
 import re
+import subprocess
 from decimal import ROUND_HALF_UP, Decimal
 from xml.etree import ElementTree
 
@@ -116,3 +117,12 @@ def test_the_calibration_heading_is_about_a_model_that_is_drawn(tmp_path):
     (heading,) = re.findall(r"<h2.*?</h2>", markup, re.S)
     assert ("miscalibrated", "last") in {(one.code, one.model) for one in evaluation.findings}
     assert "m0" in heading and "last" not in heading
+
+
+def test_every_table_has_a_caption_and_a_long_topic_wraps_in_the_contents(cli):
+    options = ("--tag-separator", "|", "--baseline", "current", "--sections", "all", "--lang", "es")
+    cli("build", SAMPLES / "tickets.csv", *options, "-o", "r.pdf")
+    lines = subprocess.run(["pdftotext", "-layout", "r.pdf", "-"], capture_output=True, text=True, check=True).stdout
+    captions = re.findall(r"^ *Tabla \d+\.(.*)$", lines, re.M)
+    assert len(captions) > 4 and all(caption.strip() for caption in captions)
+    assert re.search(r"Q ?U ?E S ?E +Cuando candidate omite", lines)
