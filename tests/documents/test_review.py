@@ -26,7 +26,10 @@ def test_the_pdf_prints_the_jsons_numbers(cli, lang, mark):
 
     assert result["verdict"]["message"].removesuffix(".") in text
     best_first = sorted(result["models"], key=lambda model: -model["auc"]["value"])
-    assert " ".join(printed(model["auc"], 3, "{} ({}–{})") for model in best_first) in text
+    areas = " ".join(printed(model["auc"], 3, "{} ({}–{})") for model in best_first)
+    assert re.search(rf"AUC [^\d]+ {re.escape(areas)}", text.replace(f"0{mark}5 ", ""))
+    names = "|".join(model["name"] for model in best_first)
+    blocks = dict(re.findall(rf"({names})( 0\{mark}20 (?:(?!{names}).)+)", text))
     for model in result["models"]:
         for point in model["thresholds"]:
             counts = " ".join(f"{point[cell]:{',' * (lang == 'en')}d}" for cell in ("tp", "fn", "fp", "tn"))
@@ -34,7 +37,7 @@ def test_the_pdf_prints_the_jsons_numbers(cli, lang, mark):
                 "|".join(re.escape(printed(point[name], digits)) for digits in (2, 3))
                 for name in ("recall", "specificity")
             )
-            assert re.search(rf"\d {counts} ({recall}) ({specificity}) ", text)
+            assert re.search(rf"\d {counts} ({recall}) ({specificity}) ", blocks[model["name"]])
 
 
 def test_a_hostile_name_prints_as_exactly_that(cli, tmp_path):
