@@ -33,9 +33,8 @@ class Claim:
     brief_key: ClassVar[str] = ""  # of the same assertion without its figures, for a heading
 
     def __init_subclass__(cls) -> None:
-        if cls.__annotations__ or not is_dataclass(
-            cls
-        ):  # the others inherit it all, and making one takes a millisecond
+        # One with no fields of its own inherits it all, and making a dataclass takes a millisecond.
+        if cls.__annotations__ or not is_dataclass(cls):
             dataclass(frozen=True)(cls)
 
     def holds(self, results: "Conclusions") -> bool:

@@ -106,7 +106,7 @@ class Conclusions:
         models = self.measurements.in_order(self.focus_first)
         return {m.name: m.at_top_tenth if self.is_top_tenth and isinstance(m, BinaryModel) else m for m in models}
 
-    @property
+    @cached_property
     def points(self) -> Mapping[str, Point]:
         return {name: model.operating_point for name, model in self.shown.items() if isinstance(model, BinaryModel)}
 

@@ -49,7 +49,7 @@ def _policy(model: BinaryModel, results: Results) -> Iterator[Words]:
     if not (results.settings.policy_flag and results.verdict.is_judged):
         return
     yield statement("policy.rule", rule=flagged_when(model, model.threshold, results))
-    yield from over_one_threshold(model, results) if model.choice.rule.name == "expected" else ()
+    yield from over_one_threshold(model, results)
     if model.costs:
         yield from few_make_it(model.costs.handful, model.costs.best_without_model)
 

@@ -12,6 +12,7 @@ from evalreport.findings.claims import calibration, comparison, decision, slices
 from evalreport.findings.claims.model import BeatsChance
 from evalreport.findings.faults import FAULTS, Check
 from evalreport.findings.statement import Statement, statement
+from evalreport.measures.model import ModelEvaluation
 from evalreport.measures.statistics.gaps import Status
 from evalreport.results.run import Results
 
@@ -108,26 +109,30 @@ def _without_a_finding(checks: Sequence[Check], column: str | None, results: Res
 
 def _spread(check: Check, models: Sequence[str], results: Results) -> Iterator[Words]:
     """How alike the groups, periods or folds are."""
-    for model in map(results.model, models[:1] if check.kind in ("groups", "periods", "folds") else ()):
-        parts = [part.in_use for part in getattr(model, check.kind) if check.column in (None, part.column)]
-        figures = [Figure(model.main_metric, part.all_metrics[model.main_metric]) for part in parts]
-        if (
-            len(known := sorted((one for one in figures if one.estimate.value is not None), key=lambda one: one.value))
-            > 1
-        ):
-            yield statement("checklist.spread", model=model.name, low=known[0], high=known[-1])
+    if not models or check.kind not in ("groups", "periods", "folds"):
+        return
+    model = results.model(models[0])
+    parts = [part.in_use for part in getattr(model, check.kind) if check.column in (None, part.column)]
+    figures = [Figure(model.main_metric, part.all_metrics[model.main_metric]) for part in parts]
+    known = sorted((one for one in figures if one.estimate.value is not None), key=lambda one: one.value)
+    if len(known) > 1:
+        yield statement("checklist.spread", model=model.name, low=known[0], high=known[-1])
 
 
 def doubts_left(codes: Sequence[str], models: Sequence[str], results: Results) -> tuple[Words, ...]:
-    """A fall from training may be plain, although its size is in doubt."""
-    fall: list[Words] = []
-    for model in map(results.model, models[:1] if "overfit" in codes else ()):
-        for part in [part for part in model.splits if part.role == "train"][:1]:
-            then, now = (Figure(model.main_metric, one.all_metrics[model.main_metric]) for one in (part, model))
-            if now.estimate.value is not None and now.value < then.value:
-                fall = [statement("checklist.fall", model=model.name, then=then, now=now), statement("checklist.size")]
+    fall = _fall_from_training(results.model(models[0])) if models and "overfit" in codes else ()
     others = tuple(code for code in codes if not (fall and code == "overfit"))
-    return (*fall, slices.CannotRuleOut(others)) if others else tuple(fall)
+    return (*fall, slices.CannotRuleOut(others)) if others else fall
+
+
+def _fall_from_training(model: ModelEvaluation) -> tuple[Words, ...]:
+    """It may be plain, although its size is in doubt."""
+    if (train := next((part for part in model.splits if part.role == "train"), None)) is None:
+        return ()
+    then, now = (Figure(model.main_metric, one.all_metrics[model.main_metric]) for one in (train, model))
+    if now.estimate.value is not None and now.value < then.value:
+        return statement("checklist.fall", model=model.name, then=then, now=now), statement("checklist.size")
+    return ()
 
 
 def _is_fair(results: Results) -> bool:

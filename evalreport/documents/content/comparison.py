@@ -35,6 +35,7 @@ class ComparisonSection:
     lines: tuple[Words, ...]
     tables: Mapping[str, list[dict[str, object]]]  # by metric, a row for each pair
     pairs: int  # that each shows
+    all_pairs: int
 
 
 def comparison(results: Results, told: Told) -> ComparisonSection | None:
@@ -47,7 +48,7 @@ def comparison(results: Results, told: Told) -> ComparisonSection | None:
     doubts = [Brief(one.claims[0]) for one in results.findings if one.model == names[0] and one.code in _UNFAIR]
     heading, *lines = (*told.whole, *claims, *doubts) if told.heading else (*claims, *told.whole, *doubts)
     tables = {metric: [_row(*pair, metric, results) for pair in pairs] for metric in _compared(results)}
-    return ComparisonSection(heading, tuple(lines), tables, len(pairs))
+    return ComparisonSection(heading, tuple(lines), tables, len(pairs), len(results.measurements.comparisons))
 
 
 def _row(a: str, b: str, metric: str, results: Results) -> dict[str, object]:

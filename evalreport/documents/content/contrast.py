@@ -22,7 +22,12 @@ _MEANINGS = {
 
 
 def contrast(results: Results) -> Exhibit | None:
-    return _by_slice(results) or _by_segment(results) or _differences(results)
+    reasons = [one.claim for one in results.decision.reasons] if results.decision else []
+    if in_slices := [claim for claim in reasons if isinstance(claim, WorseIn)]:
+        return _by_slice(in_slices[0], results)
+    if in_segments := [claim for claim in reasons if isinstance(claim, WorseOnSegment)]:
+        return _by_segment(in_segments[0], results)
+    return _differences(results)
 
 
 def moved_point(results: Results) -> Point | None:
@@ -75,11 +80,8 @@ def _heading(model: str, rivals: Sequence[str], results: Results) -> Words:
     )
 
 
-def _by_slice(results: Results) -> Exhibit | None:
+def _by_slice(claim: WorseIn, results: Results) -> Exhibit:
     """Where a rival is held back for one group or period: each of them, from the baseline to the rival."""
-    reasons = results.decision.reasons if results.decision else ()
-    if (claim := next((one.claim for one in reasons if isinstance(one.claim, WorseIn)), None)) is None:
-        return None
     metric, names = claim.own.metric, (claim.rival, claim.model)
     old, new = (results.parts(name, claim.column) for name in names)
     largest = sorted(old, key=lambda label: (label != claim.label, -old[label].n))[:_MOST_GROUPS]
@@ -94,10 +96,7 @@ def _by_slice(results: Results) -> Exhibit | None:
     )
 
 
-def _by_segment(results: Results) -> Exhibit | None:
-    reasons = results.decision.reasons if results.decision else ()
-    if (claim := next((one.claim for one in reasons if isinstance(one.claim, WorseOnSegment)), None)) is None:
-        return None
+def _by_segment(claim: WorseOnSegment, results: Results) -> Exhibit:
     metric, names, label = claim.own.metric, (claim.rival, claim.model), results.translator().translate(claim.segment)
     rows = [(None, *(results.figure(name, metric) for name in names)), (label, claim.other, claim.own)]
     shows = statement("contrast.by_segment", model=claim.model, baseline=claim.rival, metric=metric)

@@ -1,9 +1,8 @@
 """Every model's main figures, at the prevalence in use."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import Any
 
 from evalreport.documents.content.policy import referrals
 from evalreport.documents.tables import Column, Table, table
@@ -84,28 +83,22 @@ def referral_columns(results: Results) -> list[Column]:
     ]
 
 
-def unexplained(results: Results) -> list[str]:
-    """The figures of a main table that has no room to say what each measures."""
-    if len(results.ranked) < _MOST_ACROSS:
-        return []
-    rows, columns = main_figures(results)
-    names = (
-        [column.name for column in columns]
-        if len(results.ranked) > _MOST_ACROSS
-        else [row[1].values["name"] for row in rows]
-    )
-    return [name for name in names if name in METRICS and name != "cost"]
+@dataclass(frozen=True)
+class MainFigures:
+    rows: Sequence[object]
+    columns: Sequence[Column]
+    unexplained: Sequence[str]  # the figures whose meaning has no room in it, and goes in the caption
 
 
-def main_figures(results: Results) -> tuple[Sequence[Any], Sequence[Column]]:
+def main_figures(results: Results) -> MainFigures:
     """The review's table: a row for each figure, or, with many models, for each of them."""
     models, measured = [results.shown[name] for name in results.verdict.ranking], results.measurements
     if len(models) > _MOST_ACROSS:
         short = _at_thresholds(results)
-        return short.values, for_a_page(short, results)
+        return MainFigures(short.values, for_a_page(short, results), _to_explain(one.name for one in short.columns))
     settings, write = results.settings, results.translator().write
     asked = [one.figure for one in settings.require] + (["gini", "ks"] if settings.grade else [])
-    rows: list[tuple[object, ...]] = []
+    rows: dict[str, tuple[object, ...]] = {}
     for name in dict.fromkeys((*measured.task.table_metrics, measured.criterion, *_of_answers(results), *asked)):
         heading, known = statement("requirements.figure", name=name), [m.all_metrics.get(name) for m in models]
         if name == "threshold" and any(model.threshold is not None for model in models):
@@ -117,7 +110,7 @@ def main_figures(results: Results) -> tuple[Sequence[Any], Sequence[Column]]:
             cells = [Figure(name, model.cost.in_money(PER)) for model in models]
         else:
             cells = [Figure(name, model.all_metrics[name]) for model in models]
-        rows.append((heading, statement("figures.meaning", name=name), *cells))
+        rows[name] = (heading, statement("figures.meaning", name=name), *cells)
     names = results.translator().short_names
     labels = (
         [names.get(model.name, model.name) for model in models]
@@ -126,7 +119,13 @@ def main_figures(results: Results) -> tuple[Sequence[Any], Sequence[Column]]:
     )
     columns = [Column(model.name, of=str(at + 2), label=labels[at]) for at, model in enumerate(models)]
     meaning = [Column("meaning", "aside", "1")] if len(models) < _MOST_ACROSS else []
-    return rows, [Column("figure", "text", "0"), *meaning, *columns]
+    return MainFigures(
+        list(rows.values()), [Column("figure", "text", "0"), *meaning, *columns], [] if meaning else _to_explain(rows)
+    )
+
+
+def _to_explain(names: Iterable[str]) -> list[str]:
+    return [name for name in names if name in METRICS and name != "cost"]
 
 
 @dataclass(frozen=True)

@@ -40,13 +40,13 @@ def policy_section(results: Results) -> PolicySection | None:
         )
     if not isinstance(model, BinaryModel) or not (model.queue or model.gain_over_threshold):
         return None
-    said = [*over_one_threshold(model, results), *queue_lines(model.queue, results)]
+    said = list(over_one_threshold(model, results))
     if gain := model.gain_over_threshold:
-        ends = gain.in_money(PER)
-        said[1:1] = [statement("policy.rule", rule=statement("rule.by_saving", least=model.choice.threshold))]
-        said.insert(2, statement("policy.expected_saving"))
-        if ends.low is not None:
-            said.insert(1, statement("policy.gain_range", low=ends.low, high=ends.high, per=PER))
+        if (ends := gain.in_money(PER)).low is not None:
+            said.append(statement("policy.gain_range", low=ends.low, high=ends.high, per=PER))
+        rule = statement("rule.by_saving", least=model.choice.threshold)
+        said += statement("policy.rule", rule=rule), statement("policy.expected_saving")
+    said += queue_lines(model.queue, results)
     rooms = (Room(model.queue.capacity, model.operating_point), *model.more_room) if model.queue else ()
     rows = tuple({"capacity": one.capacity, **vars(one.point), **one.point.metrics} for one in rooms)
     chart = queue_exhibit(model.name, model.queue, results)

@@ -3,7 +3,7 @@
 from evalreport.documents.content.comparison import comparison
 from evalreport.documents.content.examples import example_rows
 from evalreport.documents.content.first_page import first_page
-from evalreport.documents.content.overview import main_figures, ranks, referral_columns, side_by_side, unexplained
+from evalreport.documents.content.overview import main_figures, ranks, referral_columns, side_by_side
 from evalreport.documents.content.policy import policy_section
 from evalreport.documents.content.segments import segment_section
 from evalreport.documents.content.since import change_row, since
@@ -34,7 +34,6 @@ def section_context(results: Results) -> dict[str, object]:
         "cases": presenter(results).cases(results),
         "told": lines,
         "main_figures": main_figures(results),
-        "unexplained": unexplained(results),
         "side_by_side": side_by_side(results),
         "examples": example_rows(results),
         "requirements_heading": _requirements_heading(results),

@@ -51,17 +51,21 @@ def _section(name: str, results: Results) -> Told:
         elif isinstance(claim, TooHigh | TooLow):  # too small for a finding, but the first page says No
             found.insert(0, own)
         heading, lines = heading or claim, [*lines, claim]
-    retired = results.decision.baseline if results.decision and results.decision.code == "replace" else ""
-    mendable = {one.remedy: one.model for one in reversed(found) if one.remedy and one.model != retired}
-    if "remedy.keep" in mendable:  # the model in use is a model of their own
-        mendable.pop("remedy.apart", None)
-    remedies = [statement(key, model=model) for key, model in reversed(mendable.items())]
     if name in REASSURANCES and not faults:
         heading = next(iter(holding(results, REASSURANCES[name](results.verdict.ranking, None))), None)
         if untested := [one for one in checks if one.status == "untested" and one.model in shown]:
             doubts = doubts_left(tuple(dict.fromkeys(one.code for one in untested)), results.subjects, results)
             heading, lines = heading or doubts[0], [*doubts, *lines]
-    return Told(heading, tuple(line for line in lines if line != heading), tuple(remedies))
+    return Told(heading, tuple(line for line in lines if line != heading), _remedies(found, results))
+
+
+def _remedies(found: Sequence[Check], results: Results) -> tuple[Words, ...]:
+    """Each once, for the first model that needs it. A model that is being replaced needs none."""
+    retired = results.decision.baseline if results.decision and results.decision.code == "replace" else ""
+    mendable = {one.remedy: one.model for one in reversed(found) if one.remedy and one.model != retired}
+    if "remedy.keep" in mendable:  # the model in use is a model of their own
+        mendable.pop("remedy.apart", None)
+    return tuple(statement(key, model=model) for key, model in reversed(mendable.items()))
 
 
 def _lines(found: Sequence[Check], results: Results) -> list[Words]:
